@@ -1,0 +1,86 @@
+"""The ways in which the simulated camera can be made to fail."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from edgemcp.simulator.wire import Request, html_reply, text_reply
+
+Answer = Callable[[], Awaitable[web.StreamResponse]]
+
+_BODIES = {
+    "json-error": ('{"apiVersion":"1.0","error":{"code":8000,"message":"Internal error"}}', "application/json"),
+    "rest-error": ('{"status":"error","error":{"code":0,"message":"Internal error"}}', "application/json"),
+    "param-error": ("# Error: Internal error\n", "text/plain"),
+    "text-error": ("Error: Internal error\n", "text/plain"),
+    "xml-error": ('<reply result="error"><error type="1" message="Internal error"/></reply>', "text/xml"),
+    "empty-json": ("{}", "application/json"),
+    "empty": ("", "text/plain"),
+}
+_STATUSES = ("401", "403", "404", "500", "503")
+BROKEN_REPLIES = (*_STATUSES, *_BODIES, "html", "cut-off", "drop", "hang", "endless")
+KINDS = (*BROKEN_REPLIES, "slow", "ignore-writes")
+
+
+@dataclass
+class Fault:
+    kind: str
+    path: str = ""
+    """Only requests whose path holds this text are hit."""
+    after: int = 0
+    """So many of them are answered properly first."""
+    times: int | None = None
+    """The fault ends after so many hits."""
+    delay: float = 2.0
+    """For `slow`, in seconds."""
+
+    def hits(self, request: Request) -> bool:
+        if self.path not in request.path or self.times == 0:
+            return False
+        self.after -= 1
+        if self.after >= 0:
+            return False
+        if self.times is not None:
+            self.times -= 1
+        return True
+
+    async def reply(self, request: Request, answer: Answer) -> web.StreamResponse:
+        if self.kind in _STATUSES:
+            return html_reply(int(self.kind), f"Error {self.kind}")
+        if self.kind in _BODIES:
+            body, content_type = _BODIES[self.kind]
+            return text_reply(body, content_type=content_type)
+        if self.kind == "html":
+            return html_reply(200, "Log in")
+        if self.kind == "slow":
+            await asyncio.sleep(self.delay)
+            return await answer()
+        return await self._break_connection(request, answer)
+
+    async def _break_connection(self, request: Request, answer: Answer) -> web.StreamResponse:
+        stream = web.StreamResponse()
+        if self.kind == "hang":
+            await asyncio.Event().wait()
+        elif self.kind == "endless":
+            await stream.prepare(request.raw)
+            with suppress(ConnectionError):
+                while True:
+                    await stream.write(b"x" * 65536)
+                    await asyncio.sleep(0)
+        elif self.kind == "cut-off" and "Upgrade" not in request.raw.headers:
+            whole = await answer()
+            if isinstance(whole, web.Response) and isinstance(whole.body, bytes) and whole.body:
+                stream.content_type, stream.content_length = whole.content_type, len(whole.body)
+                await stream.prepare(request.raw)
+                await stream.write(whole.body[: len(whole.body) // 2])
+        return drop(request)
+
+
+def drop(request: Request) -> web.StreamResponse:
+    """Close the connection without a further byte."""
+    if request.raw.transport:
+        request.raw.transport.close()
+    return web.Response()
