@@ -1,4 +1,4 @@
-from xml.etree import ElementTree
+import xml.etree.ElementTree as ET
 
 import pytest
 
@@ -91,6 +91,6 @@ async def test_definitions_are_latin_1_xml(http, tree):
     query = {"action": "listdefinitions", "listformat": "xmlschema", "group": "Image.I0.Name,HTTPS"}
     body = await (await http.get(PATH, params=query)).read()
     assert b"Entr\xe9e" in body
-    root = ElementTree.fromstring(body).find("{*}group[@name='root']")
+    root = ET.fromstring(body).find("{*}group[@name='root']")
     assert root.find("*[@name='Image']/*[@name='I0']/*[@name='Name']").get("value") == "Entrée <門>"
     assert root.find("*[@name='HTTPS']/*[@name='Port']/{*}type/{*}int").get("max") == "65535"

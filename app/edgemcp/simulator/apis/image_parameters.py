@@ -91,7 +91,7 @@ class ImageParameters(Api):
             "Appearance.Resolution": Parameter(resolutions[0], choices=resolutions),
             "Appearance.Rotation": choice("0", _ROTATIONS),
             "Overlay.MaskWindows.Color": choice("black", "black grey white red mosaic"),
-            "Overlay.MaskWindows.MosaicScale": integer(3, 1, 8),
+            "Overlay.MaskWindows.MosaicScale": integer(3, 3, 16),
             "Stream.FPS": integer(30, 0, 60),
         }
         if profile.name in MODERN:

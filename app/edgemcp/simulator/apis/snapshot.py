@@ -1,0 +1,67 @@
+"""jpg/image.cgi: a picture of the yard as the camera is now aimed and set."""
+
+import asyncio
+
+from aiohttp import web
+
+from edgemcp.simulator.apis.optics import IR_CUT_FILTER, SHARP_FOCUS, Lens
+from edgemcp.simulator.apis.ptz import Ptz
+from edgemcp.simulator.device import Api
+from edgemcp.simulator.lens import Aim
+from edgemcp.simulator.wire import Request, Routes, html_reply
+
+_DEPTH_OF_FIELD = 0.03
+
+
+class Snapshot(Api):
+    def routes(self) -> Routes:
+        return {"/axis-cgi/jpg/image.cgi": self._handle}
+
+    async def _handle(self, request: Request) -> web.Response:
+        from edgemcp.simulator import scene  # noqa: PLC0415 - only a picture needs Pillow
+
+        tree, args = self.device.parameters, request.args
+        camera = args.get("camera", "1")
+        cameras = {str(index + 1): index for index in range(int(tree["Image.NbrOfConfigs"]))}
+        if camera not in cameras or tree[f"Image.I{cameras[camera]}.Enabled"] != "yes":
+            return html_reply(400, "400 Bad Request")
+        view = f"Image.I{cameras[camera]}"
+        if not self._allows(view, args):
+            return html_reply(400, "400 Bad Request")
+
+        def setting(name: str) -> str:
+            return args.get(name.lower(), tree[f"{view}.Appearance.{name}"])
+
+        width, height = map(int, setting("Resolution").split("x"))
+        grey = "no" in (tree[IR_CUT_FILTER], tree[f"{view}.Appearance.ColorEnabled"])
+        aim, caption = self._aim(int(camera))
+        shot = scene.Shot(
+            aim,
+            (width, height),
+            caption,
+            rotation=int(setting("Rotation")),
+            mirrored=tree[f"{view}.Appearance.MirrorEnabled"] == "yes",
+            compression=int(setting("Compression")),
+            brightness=int(tree["ImageSource.I0.Sensor.Brightness"]),
+            contrast=int(tree["ImageSource.I0.Sensor.Contrast"]),
+            colour=0 if grey else int(tree["ImageSource.I0.Sensor.ColorLevel"]),
+            blur=max(abs(self.device.api(Lens).position("focus") - SHARP_FOCUS) - _DEPTH_OF_FIELD, 0) / 60,
+        )
+        return web.Response(body=await asyncio.to_thread(scene.jpeg, shot), content_type="image/jpeg")
+
+    def _allows(self, view: str, args: dict[str, str]) -> bool:
+        tree = self.device.parameters
+        rotation = tree["ImageSource.I0.Rotation"]
+        if tree["ImageSource.I0.SourceRotation"] == "yes" and args.get("rotation", rotation) != rotation:
+            return False
+        return args.get("squarepixel", "0") in ("0", "1") and all(
+            tree.definitions[f"{view}.Appearance.{name.title()}"].accepts(args[name])
+            for name in ("resolution", "compression", "rotation")
+            if name in args
+        )
+
+    def _aim(self, channel: int) -> tuple[Aim, str]:
+        if self.device.has(Ptz) and channel in (ptz := self.device.api(Ptz)).state:
+            pan, tilt, zoom = ptz.position(channel)
+            return ptz.aim(channel), f"SIMULATED    pan  {pan:z.1f}    tilt  {tilt:z.1f}    zoom  {zoom:.0f}"
+        return Aim(magnification=self.device.api(Lens).position("zoom")), "SIMULATED"

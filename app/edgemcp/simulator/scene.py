@@ -1,0 +1,124 @@
+"""Draws the yard as a JPEG. The same shot always gives the same bytes."""
+
+import io
+import math
+import random
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageOps
+
+from edgemcp.simulator import yard
+from edgemcp.simulator.lens import Aim
+
+_HORIZON, _ZENITH = (208, 226, 240), (72, 134, 210)
+_GRAIN_TILE, _GRAIN_DEPTH = 256, 20
+
+
+@dataclass(frozen=True)
+class Shot:
+    aim: Aim
+    size: tuple[int, int]
+    """Before rotation."""
+    caption: str
+    rotation: int
+    mirrored: bool
+    compression: int
+    brightness: int
+    contrast: int
+    colour: int
+    """Like brightness and contrast a level from 0 to 100, of which 50 changes nothing."""
+    blur: float
+    """The radius as a share of the width."""
+
+
+@lru_cache(maxsize=4)
+def jpeg(shot: Shot) -> bytes:
+    width, height = shot.size
+    # Pillow's polygons have hard edges, which show at small sizes: draw those larger and shrink them.
+    scale = 2 if width <= 1920 else 1
+    picture = _draw_yard(shot.aim, width * scale, height * scale).reduce(scale)
+    if shot.blur:
+        picture = picture.filter(ImageFilter.BoxBlur(shot.blur * width))
+    picture = ImageChops.add(picture, _grain(shot.size), offset=-_GRAIN_DEPTH // 2)
+    picture = _adjust(picture, shot)
+    picture = picture.rotate(-shot.rotation, expand=True)
+    if shot.mirrored:
+        picture = ImageOps.mirror(picture)
+    size = max(9, height // 50)
+    _label(picture, shot.caption, (size, picture.height - size), size, "ld", (0, 0, 0))
+    file = io.BytesIO()
+    picture.save(file, "JPEG", quality=100 - shot.compression * 9 // 10)
+    return file.getvalue()
+
+
+def _draw_yard(aim: Aim, width: int, height: int) -> Image.Image:
+    picture = Image.new("RGB", (width, height))
+    draw, focal = ImageDraw.Draw(picture), aim.focal_length * width
+
+    def project(point: yard.Point) -> tuple[float, float]:
+        return width / 2 + focal * point[0] / point[2], height / 2 + focal * point[1] / point[2]
+
+    for row in range(0, height, 4):
+        elevation = aim.tilt + math.degrees(math.atan((height / 2 - row) / focal))
+        share = min(max(elevation / 30, 0), 1) ** 0.7
+        sky = tuple(round(low + (high - low) * share) for low, high in zip(_HORIZON, _ZENITH, strict=True))
+        draw.rectangle((0, row, width, row + 3), sky)
+    slopes = (width / 2 + 2) / focal, (height / 2 + 2) / focal
+    for face in yard.faces():
+        corners = _clip([aim.see(corner) for corner in face.corners], slopes)
+        if len(corners) > 2:
+            draw.polygon([project(corner) for corner in corners], face.colour)
+    for text, place in yard.SIGNS.items():
+        seen = aim.see(place)
+        if _clip([seen], (slopes[0] * 1.3, slopes[1] * 1.3)):
+            _label(picture, text, project(seen), min(focal / seen[2], height / 14), "mm", (22, 48, 92))
+    return picture
+
+
+def _clip(corners: list[yard.Point], slopes: tuple[float, float]) -> list[yard.Point]:
+    """The part of a polygon inside the four planes that bound the view."""
+    for axis, sign in ((0, 1), (0, -1), (1, 1), (1, -1)):
+        margins = [corner[2] * slopes[axis] - sign * corner[axis] for corner in corners]
+        if max(margins) <= 0:
+            return []
+        if min(margins) > 0:
+            continue
+        kept = []
+        for index, corner in enumerate(corners):
+            if (margins[index] > 0) != (margins[index - 1] > 0):
+                share = margins[index] / (margins[index] - margins[index - 1])
+                x, y, z = (a + (b - a) * share for a, b in zip(corner, corners[index - 1], strict=True))
+                kept.append((x, y, z))
+            if margins[index] > 0:
+                kept.append(corner)
+        corners = kept
+    return corners
+
+
+def _label(
+    picture: Image.Image, text: str, at: tuple[float, float], size: float, anchor: str, ground: yard.Colour
+) -> None:
+    draw, font, margin = ImageDraw.Draw(picture), ImageFont.load_default(size), size / 3
+    left, top, right, bottom = draw.textbbox(at, text, font, anchor)
+    draw.rounded_rectangle((left - margin, top - margin, right + margin, bottom + margin), margin, ground)
+    draw.text(at, text, "white", font, anchor)
+
+
+@lru_cache(maxsize=2)
+def _grain(size: tuple[int, int]) -> Image.Image:
+    """Fine texture, without which a frame would compress far better than a real one."""
+    noise = random.Random(0).randbytes(_GRAIN_TILE**2)  # noqa: S311 - texture, and it must repeat
+    tile = Image.frombytes("L", (_GRAIN_TILE, _GRAIN_TILE), noise).point(lambda level: level * _GRAIN_DEPTH // 255)
+    grain = Image.new("L", size)
+    for x in range(0, size[0], _GRAIN_TILE):
+        for y in range(0, size[1], _GRAIN_TILE):
+            grain.paste(tile, (x, y))
+    return grain.convert("RGB")
+
+
+def _adjust(picture: Image.Image, shot: Shot) -> Image.Image:
+    if shot.colour != 50:
+        picture = ImageEnhance.Color(picture).enhance(shot.colour / 50)
+    gain, lift = 0.3 + shot.contrast * 0.014, (shot.brightness - 50) * 2
+    return picture.point([min(max(round((level - 128) * gain + 128 + lift), 0), 255) for level in range(256)] * 3)
