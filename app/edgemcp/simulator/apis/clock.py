@@ -1,0 +1,49 @@
+"""time.cgi and the Time parameters."""
+
+from datetime import UTC, datetime, timedelta, timezone
+from zoneinfo import ZoneInfo, available_timezones
+
+from edgemcp.simulator.device import Api
+from edgemcp.simulator.json_cgi import NETWORK_CODES, JsonCgi, Params
+from edgemcp.simulator.parameters import choice, constant, yes_no
+from edgemcp.simulator.profiles import MODERN
+from edgemcp.simulator.wire import Routes
+
+
+class Clock(Api):
+    discovery = {"time-service": "1.1"}
+
+    def install(self) -> None:
+        self.state = {"zone": "Europe/Stockholm"}
+        members = {
+            "DST.Enabled": yes_no("yes"),
+            "ObtainFromDHCP": yes_no("no"),
+            "POSIXTimeZone": constant("CET-1CEST,M3.5.0,M10.5.0/3"),
+            "SyncSource": choice("NTP", "PC NTP None"),
+        }
+        self.device.parameters.define("Time", members)
+
+    def routes(self) -> Routes:
+        methods = {"getDateTimeInfo": self._info, "getAll": self._all}
+        return {"/axis-cgi/time.cgi": JsonCgi("1.1", NETWORK_CODES, methods)}
+
+    def local(self, moment: datetime) -> datetime:
+        """The moment in the camera's time zone."""
+        local = moment.astimezone(ZoneInfo(self.state["zone"]))
+        if self.device.parameters["Time.DST.Enabled"] == "yes":
+            return local
+        return local.astimezone(timezone((local.utcoffset() or timedelta()) - (local.dst() or timedelta())))
+
+    def _info(self, _: Params) -> dict[str, object]:
+        now = datetime.now(UTC)
+        return {
+            "dateTime": f"{now:%Y-%m-%dT%H:%M:%SZ}",
+            "localDateTime": self.local(now).isoformat(timespec="seconds"),
+            "maxYearSupported": 2069,
+            **({"timeZone": self.state["zone"]} if self.device.profile.name in MODERN else {}),
+            "posixTimeZone": self.device.parameters["Time.POSIXTimeZone"],
+            "dstEnabled": self.device.parameters["Time.DST.Enabled"] == "yes",
+        }
+
+    def _all(self, params: Params) -> object:
+        return self._info(params) | {"timeZones": sorted(available_timezones())}
