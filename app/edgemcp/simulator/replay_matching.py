@@ -92,7 +92,7 @@ def _soap_call(body: bytes) -> dict[str, Any] | None:
     return {
         "method": operation.tag.rpartition("}")[2],
         "params": {name: value for name, value in arguments.items() if value},
-        "content": "".join(operation.itertext()).split(),
+        "content": [((node.text or "").strip(), node.attrib) for node in operation.iter()],
     }
 
 
