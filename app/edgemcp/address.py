@@ -1,0 +1,44 @@
+"""Hosts and URLs as people type them."""
+
+import ipaddress
+import re
+
+from yarl import URL
+
+from edgemcp.errors import Code, EdgeError
+
+_HOST_NAME = re.compile(r"[\w-]+(\.[\w-]+)*\.?")
+
+
+def ip_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+def is_loopback(host: str) -> bool:
+    address = ip_address(host)
+    return address.is_loopback if address else host == "localhost"
+
+
+def parse_url(text: str) -> URL:
+    """An HTTP or HTTPS URL, or a bare host with or without a port, which means HTTP."""
+    text = text.strip()
+    if "@" in text:
+        raise EdgeError(Code.INVALID_ARGUMENT, "An address may not hold a user name or password.")
+    if ":" in text and ip_address(text):
+        text = f"[{text}]"
+    try:
+        url = URL(text if "://" in text else f"http://{text}")
+        host = url.host or ""
+    except ValueError as error:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{text!r} is not an address: {error}.") from error
+    if url.scheme not in ("http", "https") or url.port == 0 or not (ip_address(host) or _HOST_NAME.fullmatch(host)):
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{text!r} is not a host name, an IP address or an http(s) URL.")
+    return url
+
+
+def parse_origin(text: str) -> URL:
+    """Like `parse_url`, less the path that comes along when an address is copied from a browser."""
+    return parse_url(text).origin()

@@ -1,0 +1,30 @@
+"""Finds the one thing that a user means by an id, a name or a part of a name."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from edgemcp.errors import Code, EdgeError
+
+Id = TypeVar("Id")
+
+
+def pick(wanted: str, names: Mapping[Id, str], what: str, *, whole: bool = False, missing: Code = Code.NOT_FOUND) -> Id:
+    """The id of the candidate meant. `whole` refuses a part of a name, as destructive tools must."""
+    folded = wanted.strip().casefold()
+    tiers = [
+        [key for key in names if str(key) == wanted.strip()],
+        [key for key, name in names.items() if name == wanted],
+        [key for key, name in names.items() if folded in (name.casefold(), str(key).casefold())],
+    ]
+    # A number that is nobody's id is a mistake, not a part of "Gate 12".
+    if folded and not whole and not folded.isdigit():
+        tiers.append([key for key, name in names.items() if folded in f"{name}\n{key}".casefold()])
+    matches = next(filter(None, tiers), [])
+    if len(matches) == 1:
+        return matches[0]
+    candidates = [{"id": key, "name": names[key]} for key in matches or names]
+    if matches:
+        raise EdgeError(Code.AMBIGUOUS, f"{wanted!r} fits more than one {what}.", candidates=candidates)
+    message = f"There is no {what} {wanted!r}." + (" This tool takes only a whole name." if whole and names else "")
+    hint = "Use one of the candidates." if names and missing is Code.NOT_FOUND else None
+    raise EdgeError(missing, message, hint, candidates=candidates)
