@@ -1,0 +1,149 @@
+"""One pooled HTTP session to one camera, with one login."""
+
+import asyncio
+import math
+import time
+from dataclasses import dataclass, field
+
+import aiohttp
+from yarl import URL
+
+from edgemcp import __version__
+from edgemcp.errors import Code, EdgeError
+from edgemcp.tls import Trust, distrust
+from edgemcp.vapix.exchange import MAX_REPLY_BYTES, Reply, Request, encode_arguments
+from edgemcp.vapix.login import Credentials, Login
+
+DEFAULT_TIMEOUT = 15.0
+MAX_REQUESTS_AT_ONCE = 8
+"""It also keeps a burst with a wrong password under the 20 failures a second at which a camera blocks us."""
+_FIRST_PAUSE, _LONGEST_PAUSE = 5.0, 60.0
+# Every account may read this, and `usergroup` makes the camera insist on a login for it.
+_LOGIN_PROBE = Request("/axis-cgi/param.cgi", query={"action": "list", "group": "Brand.Brand", "usergroup": "viewer"})
+
+
+@dataclass(frozen=True)
+class Target:
+    url: URL
+    credentials: Credentials
+    trust: Trust = field(default_factory=Trust)
+    timeout: float = DEFAULT_TIMEOUT
+
+
+class _NotRepeatedError(aiohttp.ClientError):
+    """aiohttp sends a GET again after a dropped connection, but many VAPIX writes are GETs. It passes this on."""
+
+
+async def _never_repeat(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+    try:
+        return await send(request)
+    except aiohttp.ClientConnectorError:
+        raise
+    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
+        raise _NotRepeatedError(error) from error
+
+
+class Connection:
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self._login = Login(target.credentials)
+        self._pause = 0.0
+        self._paused_until = 0.0
+        self._slots = asyncio.Semaphore(MAX_REQUESTS_AT_ONCE)
+        self._probing = asyncio.Lock()
+        # Idle connections are dropped before a server would, since a write on a dead one cannot be sent again.
+        tls = target.trust.check() if target.url.scheme == "https" else True
+        connector = aiohttp.TCPConnector(keepalive_timeout=4, ssl=tls)
+        self._session = aiohttp.ClientSession(
+            connector=connector, cookie_jar=aiohttp.DummyCookieJar(), headers={"User-Agent": f"EdgeMCP/{__version__}"}
+        )
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def send(self, request: Request) -> Reply:
+        """The camera's reply, with any status but a refused login or a redirect."""
+        async with self._slots:
+            self._refuse_while_paused()
+            reply = await self._exchange(request)
+            if reply.status in (401, 403):
+                raise await self._denied(request, reply.status)
+        return reply
+
+    def _refuse_while_paused(self) -> None:
+        if (wait := self._paused_until - time.monotonic()) > 0:
+            raise self._wrong_login(wait)
+
+    def _wrong_login(self, wait: float) -> EdgeError:
+        return EdgeError(
+            Code.CAMERA_AUTH,
+            f"The camera refused the login of {self.target.credentials.user!r}. "
+            f"To avoid a lock-out, EdgeMCP waits {math.ceil(wait)} s before it tries again.",
+            retry_after_seconds=math.ceil(wait),
+        )
+
+    async def _denied(self, request: Request, status: int) -> EdgeError:
+        """A camera answers 401 to a wrong password, and also to a right one that may not do this."""
+        async with self._probing:
+            self._refuse_while_paused()
+            if status == 401 and (await self._exchange(_LOGIN_PROBE)).status == 401:
+                self._pause = min(max(self._pause * 2, _FIRST_PAUSE), _LONGEST_PAUSE)
+                self._paused_until = time.monotonic() + self._pause
+                return self._wrong_login(self._pause)
+        self._pause = 0.0
+        return EdgeError(
+            Code.PERMISSION_DENIED,
+            f"The camera does not allow the account {self.target.credentials.user!r} this request to {request.path}.",
+            "The camera account needs more rights, or the value is one that nobody may write.",
+            camera={"status": status},
+        )
+
+    def _url(self, request: Request) -> URL:
+        query = encode_arguments(request.query)
+        return URL(f"{self.target.url}{request.path}{'?' if query else ''}{query}", encoded=True)
+
+    async def _exchange(self, request: Request) -> Reply:
+        seconds = request.timeout or self.target.timeout
+        try:
+            async with self._session.request(
+                request.method,
+                self._url(request),
+                data=request.body,
+                headers={"Content-Type": request.content_type} if request.content_type else None,
+                middlewares=(self._login, _never_repeat) if request.write else (self._login,),
+                timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=5),
+                allow_redirects=False,
+            ) as response:
+                return await self._read(request, response)
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise await self._failure(request, error, seconds) from error
+
+    async def _read(self, request: Request, response: aiohttp.ClientResponse) -> Reply:
+        if 300 <= response.status < 400:
+            raise EdgeError(
+                Code.BAD_REPLY,
+                f"{request.path} is redirected to {response.headers.get('Location', 'nowhere')[:200]!r}.",
+                "EdgeMCP follows no redirect. If the camera takes only HTTPS, give its address with https://.",
+            )
+        body = bytearray()
+        if response.status != 401:
+            async for chunk in response.content.iter_any():
+                body += chunk
+                if len(body) > MAX_REPLY_BYTES:
+                    raise request.unanswered(Code.BAD_REPLY, f"sent more than the limit of {MAX_REPLY_BYTES >> 20} MB")
+        return Reply(request, response.status, response.content_type, bytes(body))
+
+    async def _failure(self, request: Request, error: Exception, seconds: float) -> EdgeError:
+        url = self.target.url
+        if isinstance(error, aiohttp.ClientError) and (refusal := await distrust(url, error)):
+            return refusal
+        if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
+            reason = error.os_error if isinstance(error, aiohttp.ClientConnectorError) else "no answer"
+            https = " AXIS OS 13 may take only https://." if url.scheme == "http" else ""
+            hint = f"Check the camera's address and power; it may be restarting.{https}"
+            return EdgeError(Code.CAMERA_UNREACHABLE, f"Cannot connect to {url}: {reason}.", hint)
+        if isinstance(error, TimeoutError):
+            return request.unanswered(Code.CAMERA_UNREACHABLE, f"did not answer within {seconds:g} s")
+        if isinstance(error, aiohttp.ClientPayloadError | aiohttp.ClientResponseError):
+            return request.unanswered(Code.BAD_REPLY, "sent a reply that is cut off or is not HTTP")
+        return request.unanswered(Code.CAMERA_UNREACHABLE, f"lost its connection ({error})")

@@ -1,0 +1,13 @@
+"""What a camera says that it can do. This is advice: no call is refused because of it."""
+
+from edgemcp.errors import Code
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import Json, JsonApi
+from edgemcp.vapix.shapes import records
+
+_DISCOVERY = JsonApi("/axis-cgi/apidiscovery.cgi", errors={2003: Code.NOT_SUPPORTED, 2004: Code.NOT_SUPPORTED})
+
+
+async def read_api_list(camera: Camera) -> list[Json]:
+    data = await _DISCOVERY.read(camera, "getApiList", expect="apiList")
+    return sorted(records(data["apiList"], "id", "version"), key=lambda api: (api["id"], api["version"]))

@@ -1,0 +1,38 @@
+"""Replies that are a JPEG."""
+
+from dataclasses import dataclass, field
+
+from edgemcp.errors import Code
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.exchange import Arguments, Request
+
+_FRAME_HEADERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+
+
+@dataclass(frozen=True)
+class Jpeg:
+    content: bytes = field(repr=False)
+    width: int
+    height: int
+
+
+def parse_jpeg(content: bytes) -> Jpeg | None:
+    """None unless the picture is whole, from its start marker to its end marker."""
+    if not content.startswith(b"\xff\xd8\xff") or not content.rstrip(b"\r\n\0").endswith(b"\xff\xd9"):
+        return None
+    at = 2
+    while at + 9 < len(content) and content[at] == 0xFF:
+        if content[at + 1] in _FRAME_HEADERS:
+            return Jpeg(content, int.from_bytes(content[at + 7 : at + 9]), int.from_bytes(content[at + 5 : at + 7]))
+        at += 1 if content[at + 1] == 0xFF else 2 + int.from_bytes(content[at + 2 : at + 4])
+    return None
+
+
+async def read_jpeg(camera: Camera, path: str, query: Arguments) -> Jpeg:
+    reply = await camera.send(Request(path, query=query))
+    if reply.status == 400:
+        raise reply.refused(Code.INVALID_ARGUMENT, "HTTP 400", "it does not take these picture options")
+    reply.require_success_status()
+    if picture := parse_jpeg(reply.body):
+        return picture
+    raise reply.unrecognised("a whole JPEG")

@@ -1,0 +1,59 @@
+"""The CGIs that answer in plain text, and report failure with a line that starts with `Error`."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from edgemcp.errors import Code
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.exchange import Arguments, Reply, Request
+
+_ERROR = re.compile(r"\s*#?\s*(?:Error|Request failed)\b:?\s*(.*)", re.DOTALL | re.IGNORECASE)
+_PAIR = re.compile(r"([\w.-]+)=(.*)")
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines that are not blank. `splitlines` would also break at bytes that Latin-1 text may hold."""
+    return [line for line in re.split(r"\r?\n", text) if line.strip()]
+
+
+@dataclass(frozen=True)
+class TextApi:
+    path: str
+    method: str = "GET"
+    errors: Mapping[str, Code] = field(default_factory=dict)
+    """What the camera's error texts mean, by regular expression. Any other is a CAMERA_ERROR."""
+
+    async def read(self, camera: Camera, query: Arguments, *, expect: str, timeout: float | None = None) -> str:
+        """The reply's text, which must start with the regular expression `expect`."""
+        reply = await self.call(camera, query, timeout=timeout)
+        if not re.match(expect, reply.text.lstrip()):
+            raise reply.unrecognised("its usual text")
+        return reply.text
+
+    async def read_pairs(self, camera: Camera, query: Arguments) -> dict[str, str]:
+        """A reply in which every line is `name=value`, and which has at least one."""
+        reply = await self.call(camera, query)
+        pairs = [_PAIR.fullmatch(line.strip()) for line in lines_of(reply.text)]
+        if not pairs or not all(pairs):
+            raise reply.unrecognised("name=value lines")
+        return {pair[1]: pair[2] for pair in pairs if pair}
+
+    async def write(self, camera: Camera, query: Arguments, *, expect: str | None) -> str:
+        """Success is a whole body that fits the regular expression `expect`; with None, it is status 204."""
+        reply = await self.call(camera, query, write=True)
+        if not (reply.status == 204 if expect is None else re.fullmatch(expect, reply.text.strip())):
+            raise reply.unrecognised("an acknowledgement")
+        return reply.text.strip()
+
+    async def call(
+        self, camera: Camera, query: Arguments, *, write: bool = False, timeout: float | None = None
+    ) -> Reply:
+        """A reply with a good status and no error line at its start; its text is not checked further."""
+        reply = await camera.send(Request(self.path, self.method, query, write=write, timeout=timeout))
+        reply.require_success_status()
+        if error := _ERROR.match(reply.text):
+            said = " ".join(error[1][:500].split())
+            known = (code for pattern, code in self.errors.items() if re.search(pattern, said, re.IGNORECASE))
+            raise reply.refused(next(known, Code.CAMERA_ERROR), None, said)
+        return reply
