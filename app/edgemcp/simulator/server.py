@@ -12,9 +12,9 @@ from aiohttp import web
 from yarl import URL
 
 from edgemcp.simulator.device import Device
-from edgemcp.simulator.faults import Fault, drop
+from edgemcp.simulator.faults import KINDS, Fault, drop
 from edgemcp.simulator.login import Login
-from edgemcp.simulator.wire import Handler, Request, html_reply
+from edgemcp.simulator.wire import Handler, Request, html_reply, text_reply
 
 _ANONYMOUS = ("/axis-cgi/systemready.cgi", "/axis-cgi/apidiscovery.cgi")
 
@@ -53,9 +53,21 @@ class Simulator:
             return drop(request)
         if request.path not in _ANONYMOUS and (refusal := self.login.refusal(raw)) is not None:
             return refusal
+        if request.path == "/simulator/fault":
+            return self._switch_fault(request.args)
         self.requests.append(request)
         response = await self._answer_or_fail(request)
         return self.login.challenge(raw) if response.status == 401 else response
+
+    def _switch_fault(self, args: dict[str, str]) -> web.Response:
+        kind = args.get("kind")
+        if kind == "reboot":
+            self.device.reboot()
+        elif kind in (*KINDS, "none"):
+            self.fault = Fault(kind, args.get("path", "")) if kind in KINDS else None
+        else:
+            return text_reply(f"kind is one of: {', '.join(KINDS)}, reboot, none\n", 400)
+        return text_reply("OK\n")
 
     async def _answer_or_fail(self, request: Request) -> web.StreamResponse:
         if self.fault is None or not self.fault.hits(request):

@@ -1,4 +1,4 @@
-"""time.cgi and the Time parameters."""
+"""time.cgi, its REST successor and the Time parameters."""
 
 from datetime import UTC, datetime, timedelta, timezone
 from zoneinfo import ZoneInfo, available_timezones
@@ -7,6 +7,7 @@ from edgemcp.simulator.device import Api
 from edgemcp.simulator.json_cgi import NETWORK_CODES, JsonCgi, Params
 from edgemcp.simulator.parameters import choice, constant, yes_no
 from edgemcp.simulator.profiles import MODERN
+from edgemcp.simulator.rest import RestApi
 from edgemcp.simulator.wire import Routes
 
 
@@ -47,3 +48,25 @@ class Clock(Api):
 
     def _all(self, params: Params) -> object:
         return self._info(params) | {"timeZones": sorted(available_timezones())}
+
+
+class RestClock(RestApi):
+    rest_id = "time"
+    major = 2
+
+    def tree(self) -> object:
+        clock, now = self.device.api(Clock), datetime.now(UTC)
+        zone, posix = clock.state["zone"], self.device.parameters["Time.POSIXTimeZone"]
+        return {
+            "time": {
+                "dateTime": f"{now:%Y-%m-%dT%H:%M:%SZ}",
+                "localDateTime": clock.local(now).isoformat(timespec="seconds"),
+                "maxSupportedYear": 2069,
+            },
+            "timeZone": {
+                "activeTimeZone": zone,
+                "dhcp": {"enabled": False, "timeZone": None},
+                "iana": {"timeZone": zone, "posixTimeZone": posix},
+                "posix": {"timeZone": posix, "dstEnabled": self.device.parameters["Time.DST.Enabled"] == "yes"},
+            },
+        }
