@@ -1,0 +1,101 @@
+"""Keeps a result within what clients accept. Nothing is cut silently."""
+
+import copy
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from edgemcp.errors import Code, EdgeError
+
+MAX_RESULT_BYTES = 30_000
+_ROOM_FOR_NOTICE = 500
+
+
+@dataclass(frozen=True)
+class Paged:
+    member: str
+    """A list or an object."""
+    newest_last: bool = False
+    """As in a log: pages are taken from the end."""
+
+
+def to_text(value: object) -> str:
+    # A lone surrogate from a JSON escape could not be sent as UTF-8.
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()
+
+
+def size_of(value: object) -> int:
+    return len(to_text(value).encode())
+
+
+def leading(entries: Iterable[Any], room: int) -> list[Any]:
+    """The first entries, as many as fit into so many bytes."""
+    kept = []
+    for entry in entries:
+        if (room := room - size_of(entry) - 1) < 0:
+            break
+        kept.append(entry)
+    return kept
+
+
+def page(result: dict[str, Any], paged: Paged, offset: int) -> dict[str, Any]:
+    whole = result.get(paged.member, [])
+    entries = list(whole.items() if isinstance(whole, dict) else whole)
+    if offset and offset >= len(entries):
+        raise EdgeError(Code.INVALID_ARGUMENT, f"offset is {offset}, but there are only {len(entries)} entries.")
+    if not offset and size_of(result) <= MAX_RESULT_BYTES:
+        return result
+    rest = (entries[::-1] if paged.newest_last else entries)[offset:]
+    room = MAX_RESULT_BYTES - _ROOM_FOR_NOTICE - size_of(result | {paged.member: []})
+    kept = leading(rest, room) or rest[:1]
+    result = result | {paged.member: type(whole)(kept[::-1] if paged.newest_last else kept)}
+    if len(kept) < len(rest):
+        following = offset + len(kept)
+        hint = f"Call again with offset={following} for {'older' if paged.newest_last else 'more'} entries."
+        notice = {"member": paged.member, "returned": len(kept), "total": len(entries), "next_offset": following}
+        result["truncated"] = notice | {"hint": hint}
+    return result
+
+
+def fit(result: dict[str, Any]) -> dict[str, Any]:
+    """The result, or a copy whose largest parts are shortened until it fits."""
+    if size_of(result) <= MAX_RESULT_BYTES:
+        return result
+    result = copy.deepcopy(result)
+    notice: dict[str, Any] = result.pop(
+        "truncated", {"hint": "Ask for less, such as one id or a shorter period, to get the rest."}
+    )
+    cuts: dict[str, dict[str, int]] = {}
+    while (excess := size_of(result) + size_of(cuts) + _ROOM_FOR_NOTICE - MAX_RESULT_BYTES) > 0:
+        if len(cuts) > 20:
+            raise EdgeError(Code.INVALID_ARGUMENT, "The result is too large to shorten.", notice["hint"])
+        holder, key, path = _bulk_of(result)
+        whole = holder[key]
+        size = size_of(whole)
+        room = max(size - excess - 100, min(size, MAX_RESULT_BYTES) // 2)  # Other large parts give way too.
+        if isinstance(whole, str):
+            holder[key] = whole[: max(0, len(whole) * room // size)]
+        else:
+            holder[key] = type(whole)(leading(whole.items() if isinstance(whole, dict) else whole, room))
+        if holder[key] == whole:
+            raise EdgeError(Code.INVALID_ARGUMENT, "The result is too large to shorten.", notice["hint"])
+        cuts[path] = {"total": len(whole)} | cuts.get(path, {}) | {"returned": len(holder[key])}
+    return result | {"truncated": notice | {"shortened": cuts}}
+
+
+def _children(node: Any) -> Iterator[tuple[Any, Any]]:
+    members = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ()
+    return ((key, child) for key, child in members if isinstance(child, dict | list | str))
+
+
+def _bulk_of(result: dict[str, Any]) -> tuple[Any, Any, str]:
+    """The holder, key and path of the innermost part that makes up most of the largest member."""
+    holder, (key, node) = result, max(_children(result), key=lambda member: size_of(member[1]))
+    path = str(key)
+    while largest := max(_children(node), key=lambda member: size_of(member[1]), default=None):
+        if size_of(largest[1]) * 3 < size_of(node):
+            break
+        holder, (key, node) = node, largest
+        path += f".{key}"
+    return holder, key, path

@@ -1,0 +1,125 @@
+"""The declaration of a tool. Schema, validation, annotations and the reference page all derive from it."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any, Literal, get_type_hints
+
+from pydantic import BaseModel, create_model
+
+from edgemcp.access import Level
+from edgemcp.catalog.arguments import Fields, arg
+from edgemcp.catalog.schema import portable_schema
+from edgemcp.catalog.size import Paged
+
+Result = dict[str, Any]
+Function = Callable[..., Awaitable[Result]]
+Evidence = Literal["device", "doc", "client", "unverified"]
+
+_CONFIRM = Annotated[bool, arg("Must be true. Set it only after the user has agreed to this very action.")]
+_OFFSET = Annotated[int, arg("How many entries to skip; a truncated result names the next offset.", ge=0)]
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a camera must have for a tool to work. Any one of the signs is enough."""
+
+    api: str | None = None
+    """An id in API discovery."""
+    property: str | None = None
+    """A parameter under `Properties.` that is there and is not `no`."""
+    rest: str | None = None
+    """An id in /config/discover."""
+    apps: tuple[str, ...] = ()
+    """Package names, one of which is installed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    function: Function
+    level: Level
+    evidence: Evidence
+    needs: Needs | None = None
+    destructive: bool = False
+    idempotent: bool = False
+    open_world: bool = False
+    confirm: bool = False
+    paged: Paged | None = None
+    example: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def toolset(self) -> str:
+        return self.function.__module__.split(".")[-2]
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.function.__doc__ or "").split())
+
+    @property
+    def is_read_only(self) -> bool:
+        return self.level is Level.READONLY
+
+    @cached_property
+    def model(self) -> type[BaseModel]:
+        hints = get_type_hints(self.function, include_extras=True)
+        _context, *parameters = inspect.signature(self.function).parameters.values()
+        fields: dict[str, Any] = {"confirm": (_CONFIRM, ...)} if self.confirm else {}
+        fields |= {p.name: (hints[p.name], ... if p.default is p.empty else p.default) for p in parameters}
+        fields |= {"offset": (_OFFSET, 0)} if self.paged else {}
+        return create_model(self.name, __base__=Fields, **fields)
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        return portable_schema(self.model.model_json_schema())
+
+    @cached_property
+    def listing(self) -> dict[str, Any]:
+        """The entry in tools/list."""
+        annotations = {
+            "readOnlyHint": self.is_read_only,
+            "destructiveHint": self.destructive,
+            "idempotentHint": self.is_read_only or self.idempotent,
+            "openWorldHint": self.open_world,
+        }
+        return {
+            "name": self.name,
+            "description": self.description,
+            "inputSchema": self.schema,
+            "annotations": annotations,
+        }
+
+
+def tool(
+    level: Level,
+    *,
+    evidence: Evidence,
+    needs: Needs | None = None,
+    destructive: bool = False,
+    idempotent: bool = False,
+    open_world: bool = False,
+    confirm: bool = False,
+    paged: Paged | None = None,
+    example: Mapping[str, Any] | None = None,
+) -> Callable[[Function], Tool]:
+    """Declares an async function, which takes a `Context` and then its arguments, as a tool.
+
+    Args:
+        level: The access level that it needs. Only read-only tools are READONLY.
+        evidence: The best ground for its wire format: a real device's reply, Axis's documentation, another client.
+        needs: What the camera must have.
+        destructive: It removes, overwrites or interrupts something that cannot simply be set back.
+        idempotent: Calling it twice does no more than calling it once.
+        open_world: It makes the camera talk to other hosts.
+        confirm: It takes `confirm`, and runs only if that is true.
+        paged: The member of its result that can outgrow the size limit. It then takes `offset`.
+        example: Arguments with which it works on the demo camera, for the reference and the whole-catalog tests.
+
+    """
+    return lambda function: Tool(
+        function, level, evidence, needs, destructive, idempotent, open_world, confirm, paged, example or {}
+    )

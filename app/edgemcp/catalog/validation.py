@@ -1,0 +1,82 @@
+"""Turns what a client sent into a tool's typed arguments, or says what is wrong with it."""
+
+import json
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from pydantic import ValidationError
+
+from edgemcp.catalog.schema import Schema
+from edgemcp.catalog.tool import Tool
+from edgemcp.errors import Code, EdgeError
+
+MAX_NESTING = 32
+_NUMBER = re.compile(r"\s*[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d{1,2})?\s*", re.ASCII)
+
+
+def validate(tool: Tool, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Every argument of the tool, with defaults filled in."""
+    coerced = _coerce(dict(arguments), tool.schema, ())
+    if tool.confirm and coerced.get("confirm") is not True:
+        raise EdgeError(Code.CONFIRMATION_REQUIRED, f"{tool.name} runs only with confirm: true.")
+    try:
+        return dict(tool.model.model_validate_json(json.dumps(coerced), strict=True))
+    except ValidationError as error:
+        problems = [f"{_path(problem['loc'])}: {problem['msg']}" for problem in error.errors()[:10]]
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{'; '.join(problems)}.") from None
+
+
+def _path(location: tuple[str | int, ...]) -> str:
+    return ".".join(str(part)[:80] for part in location) or "arguments"
+
+
+def _coerce(value: Any, schema: Schema, location: tuple[str | int, ...]) -> Any:
+    """Some clients send everything as strings, and models write ids as numbers. The declared type decides."""
+    if len(location) > MAX_NESTING:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{location[0]} is nested more than {MAX_NESTING} deep.")
+    kind = schema.get("type")
+    if isinstance(value, str):
+        value = _from_text(value, schema)
+    if isinstance(value, float) and value.is_integer() and kind in ("integer", "string"):
+        value = int(value)
+    # Python would take false for 0; as text it is refused.
+    if (isinstance(value, int | float) and kind == "string") or (isinstance(value, bool) and kind == "integer"):
+        return json.dumps(value)
+    if isinstance(value, list):
+        return [_coerce(item, schema.get("items", {}), (*location, at)) for at, item in enumerate(value)]
+    return _coerce_members(value, schema, location) if isinstance(value, dict) else value
+
+
+def _from_text(text: str, schema: Schema) -> Any:
+    kind, word = schema.get("type"), text.strip().lower()
+    if kind == "string":
+        return next((choice for choice in schema.get("enum", ()) if choice.lower() == word), text)
+    if kind == "boolean":
+        return {"true": True, "false": False}.get(word, text)
+    if kind in ("integer", "number") and _NUMBER.fullmatch(text):
+        return int(word) if word.lstrip("+-").isdigit() else float(word)
+    if kind == "array" and not word.startswith(("[", "{")):
+        return [item.strip() for item in text.split(",")] if word else text
+    try:
+        return json.loads(text) if kind in ("array", "object") else text
+    except (ValueError, RecursionError):
+        return text
+
+
+def _coerce_members(value: dict[str, Any], schema: Schema, location: tuple[str | int, ...]) -> dict[str, Any]:
+    known, others = schema.get("properties", {}), schema.get("additionalProperties", True)
+    if others is False and (unknown := [name for name in value if name not in known]):
+        guess = get_close_matches(unknown[0][:80], known, n=1)
+        takes = f"It takes: {', '.join(known)}." if known else "It takes no arguments."
+        raise EdgeError(
+            Code.INVALID_ARGUMENT,
+            f"Unknown argument: {', '.join(_path((*location, name)) for name in unknown[:10])}.",
+            f"Did you mean {guess[0]}? {takes}" if guess else takes,
+        )
+    return {
+        name: _coerce(member, known.get(name, others if isinstance(others, dict) else {}), (*location, name))
+        for name, member in value.items()
+        if member is not None or name not in known
+    }
