@@ -1,0 +1,1 @@
+"""Typed operations on a camera that more than one tool needs."""

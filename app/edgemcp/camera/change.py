@@ -1,0 +1,67 @@
+"""A write is not done until it is read back."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeVar
+
+from edgemcp.errors import Code, EdgeError
+
+State = TypeVar("State")
+
+POLL_SECONDS = 0.2
+
+
+async def change(
+    read: Callable[[], Awaitable[State]],
+    write: Callable[[State], Awaitable[object]],
+    wanted: Mapping[str, Any] | Callable[[State], bool],
+    *,
+    settle: float = 0,
+) -> dict[str, Any]:
+    """Reads, writes (given what was read, to merge with or to refuse), and reads back.
+
+    `wanted` is what the state must then hold, or a test of it. `settle` is how many seconds the camera may take.
+    """
+    before = await read()
+    await write(before)
+    is_applied = wanted if callable(wanted) else lambda state: holds(state, wanted)
+    after = await read_back(read, is_applied, settle)
+    if not is_applied(after):
+        raise not_applied(before, after)
+    return {"before": before, "after": after, "verified": True}
+
+
+async def read_back(read: Callable[[], Awaitable[State]], is_done: Callable[[State], bool], seconds: float) -> State:
+    """The state after an acknowledged write, once it is done or the time is up."""
+    deadline = time.monotonic() + seconds
+    try:
+        while not is_done(state := await read()) and time.monotonic() < deadline:  # noqa: ASYNC110 - cameras are polled
+            await asyncio.sleep(POLL_SECONDS)
+    except EdgeError as error:
+        raise EdgeError(
+            Code.OUTCOME_UNKNOWN, f"The camera acknowledged the change, but reading it back failed: {error.message}"
+        ) from error
+    return state
+
+
+def not_applied(before: object, after: object, hint: str | None = None) -> EdgeError:
+    message = "The camera acknowledged the change, but does not show it when read back."
+    return EdgeError(Code.NOT_APPLIED, message, hint, before=before, after=after, verified=False)
+
+
+def unverifiable(why: str, **facts: Any) -> dict[str, Any]:
+    """The result of a write that the camera acknowledged and offers no way to read back."""
+    return {**facts, "acknowledged": True, "verified": None, "note": why}
+
+
+def holds(state: object, wanted: object) -> bool:
+    """Whether the state has all that is wanted. Objects may have further members; lists must match item by item."""
+    if isinstance(wanted, Mapping):
+        return isinstance(state, Mapping) and all(key in state and holds(state[key], wanted[key]) for key in wanted)
+    if isinstance(wanted, list):
+        return isinstance(state, list) and len(state) == len(wanted) and all(map(holds, state, wanted))
+    if isinstance(wanted, float) and isinstance(state, int | float):
+        return math.isclose(state, wanted, rel_tol=1e-6)
+    return state == wanted

@@ -1,0 +1,34 @@
+"""One folder a toolset, one module an API family. A declared tool joins the catalog by existing.
+
+What nearly every tool module needs is gathered here.
+"""
+
+from edgemcp.access import Level
+from edgemcp.catalog.arguments import Channel, Fields, OptionalView, View, ViewIndex, arg
+from edgemcp.catalog.context import Context
+from edgemcp.catalog.size import Paged
+from edgemcp.catalog.tool import Needs, Result, tool
+from edgemcp.errors import Code, EdgeError
+
+READONLY, OPERATE, FULL = Level.READONLY, Level.OPERATE, Level.FULL
+VIDEO = Needs(property="Image.Format")
+
+__all__ = [
+    "FULL",
+    "OPERATE",
+    "READONLY",
+    "VIDEO",
+    "Channel",
+    "Code",
+    "Context",
+    "EdgeError",
+    "Fields",
+    "Needs",
+    "OptionalView",
+    "Paged",
+    "Result",
+    "View",
+    "ViewIndex",
+    "arg",
+    "tool",
+]

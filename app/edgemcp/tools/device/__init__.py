@@ -1,0 +1,1 @@
+"""What the device is, how it is doing, its clock and its firmware."""

@@ -1,0 +1,66 @@
+"""What the camera can do."""
+
+from typing import Any
+
+from edgemcp.camera.parts import gather_parts
+from edgemcp.tools import READONLY, Context, Result, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.discovery import read_api_list
+from edgemcp.vapix.parameters import list_parameters, read_group
+from edgemcp.vapix.rest_api import discover_rest
+
+# A camera leaves out the property of a feature that it lacks.
+_FEATURES = {
+    "audio": "Audio.Audio",
+    "local_storage": "LocalStorage.LocalStorage",
+    "sd_card_slot": "LocalStorage.SDCard",
+    "network_share": "NetworkShare.NetworkShare",
+    "day_night": "ImageSource.DayNight",
+    "temperature_sensors": "TemperatureSensor.TemperatureControl",
+    "zipstream": "ZipStream.ZipStream",
+    "overlays": "DynamicOverlay.DynamicOverlay",
+    "guard_tours": "GuardTour.GuardTour",
+    "geolocation": "Geolocation.Geolocation",
+    "dewarping": "Image.Dewarp",
+}
+_LISTS = {"video_formats": "Image.Format", "resolutions": "Image.Resolution", "rotations": "Image.Rotation"}
+
+
+@tool(READONLY, evidence="device")
+async def get_api_list(ctx: Context) -> Result:
+    """The VAPIX APIs that the camera announces, with version and status. A few work without being announced."""
+    apis = await read_api_list(ctx.camera)
+    return {"apiList": [{key: value for key, value in api.items() if key != "docLink"} for api in apis]}
+
+
+@tool(READONLY, evidence="device")
+async def get_capabilities(ctx: Context) -> Result:
+    """What this camera can do: features, video formats and resolutions, what kind of PTZ it has, and its APIs. A
+    feature is an ability; it does not say that, say, a card is inserted.
+    """
+    camera = ctx.camera
+    return await gather_parts(features=_features(camera), ptz=_ptz(camera), apis=_apis(camera), rest_apis=_rest(camera))
+
+
+async def _features(camera: Camera) -> dict[str, Any]:
+    properties = await read_group(camera, "Properties")
+    flags = {feature: properties.get(name) == "yes" for feature, name in _FEATURES.items()}
+    return flags | {feature: properties[name].split(",") for feature, name in _LISTS.items() if name in properties}
+
+
+async def _ptz(camera: Camera) -> dict[str, Any]:
+    """A fixed camera also says PTZ=yes, and means a digital one that is switched off."""
+    values = (await list_parameters(camera, "Properties.PTZ")).values
+    if values.get("Properties.PTZ.PTZ") != "yes":
+        return {"supported": False}
+    state = (await list_parameters(camera, "PTZ.ImageSource.I0.PTZEnabled", "PTZ.Various.V1.Locked")).values
+    is_enabled = state.get("PTZ.ImageSource.I0.PTZEnabled") != "false" and state.get("PTZ.Various.V1.Locked") != "true"
+    return {"supported": True, "digital": values.get("Properties.PTZ.DigitalPTZ") == "yes", "enabled": is_enabled}
+
+
+async def _apis(camera: Camera) -> list[str]:
+    return sorted({api["id"] for api in await read_api_list(camera)})
+
+
+async def _rest(camera: Camera) -> list[str]:
+    return sorted(await discover_rest(camera))

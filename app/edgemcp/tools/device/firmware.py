@@ -1,0 +1,39 @@
+"""Firmware status, restart and factory default."""
+
+from typing import Annotated
+
+from edgemcp.camera.change import unverifiable
+from edgemcp.tools import FULL, READONLY, Code, Context, Result, arg, tool
+from edgemcp.vapix.json_api import JsonApi
+
+_FIRMWARE = JsonApi(
+    "/axis-cgi/firmwaremanagement.cgi", errors={405: Code.NOT_SUPPORTED, 417: Code.NOT_SUPPORTED, 423: Code.BUSY}
+)
+
+
+@tool(READONLY, evidence="device")
+async def get_firmware_properties(ctx: Context) -> Result:
+    """The running AXIS OS firmware version and, where the camera reports them, the version it can roll back to, the
+    last upgrade and the cause of the last restart (resetSource).
+    """
+    return await _FIRMWARE.read(ctx.camera, "status", expect="activeFirmwareVersion")
+
+
+@tool(FULL, evidence="doc", destructive=True, confirm=True, example={"confirm": True})
+async def reboot_camera(ctx: Context) -> Result:
+    """Restart the camera. Live video and recording stop for a minute or more."""
+    await _FIRMWARE.write(ctx.camera, "reboot")
+    return unverifiable("The camera is restarting. When it answers again, get_systemready shows a short uptime.")
+
+
+@tool(FULL, evidence="doc", destructive=True, confirm=True, example={"confirm": True})
+async def factory_default(
+    ctx: Context,
+    hard: Annotated[bool, arg("Also erase the IP address, so that the camera may no longer be found.")] = False,
+) -> Result:
+    """Reset the camera to factory settings and restart it. This erases its users and its apps, EdgeMCP included,
+    and cannot be undone.
+    """
+    mode = "hard" if hard else "soft"
+    await _FIRMWARE.write(ctx.camera, "factoryDefault", {"factoryDefaultMode": mode})
+    return unverifiable("The camera is resetting. It must then be set up again in its web interface.", mode=mode)

@@ -1,0 +1,1 @@
+"""Snapshots, image settings, optics and view areas."""

@@ -1,0 +1,60 @@
+"""Reading inputs and switching outputs."""
+
+from typing import Annotated, Literal
+
+from edgemcp.camera.change import change, not_applied, read_back, unverifiable
+from edgemcp.camera.ports import Port, pulse_output, read_ports, set_output
+from edgemcp.names import pick
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.vapix.client import Camera
+
+SWITCH_SECONDS = 1
+_SHORTEST_VISIBLE_PULSE_MS = 2000
+_PORT = "The port's number, from 1, or its name (io_get_inputs)."
+
+
+@tool(READONLY, evidence="device")
+async def io_get_inputs(ctx: Context, port: Annotated[str | None, arg(f"{_PORT} Omit for all.")] = None) -> Result:
+    """The I/O ports, inputs (door contacts, buttons) and outputs (relays) alike. `active` says whether a port is
+    triggered; `state` is only its circuit, open or closed.
+    """
+    return {"ports": await read_ports(ctx.camera) if port is None else [await _port(ctx.camera, port)]}
+
+
+@tool(OPERATE, evidence="doc", example={"port": "Gate relay", "state": "active"})
+async def io_set_output(
+    ctx: Context,
+    port: Annotated[str, arg(_PORT)],
+    state: Annotated[Literal["active", "inactive", "pulse"], arg("pulse is active for pulse_ms, then inactive.")],
+    pulse_ms: Annotated[float | None, arg("A pulse's length in milliseconds; 500 if omitted.", ge=1, le=65535)] = None,
+) -> Result:
+    """Switch an output relay on or off, or pulse it. It may be wired to a gate, door lock, lamp or siren."""
+    if pulse_ms is not None and state != "pulse":
+        raise EdgeError(Code.INVALID_ARGUMENT, f"pulse_ms goes with state pulse; {state} would last until changed.")
+    output = await _port(ctx.camera, port)
+    if output["direction"] != "output":
+        hint = "io_get_inputs shows which ports are outputs. They are numbered from 1."
+        raise EdgeError(Code.INVALID_ARGUMENT, f"Port {output['port']} ({output.get('name')}) is an input.", hint)
+
+    async def read() -> Port:
+        return await _port(ctx.camera, str(output["port"]))
+
+    if state != "pulse":
+        active = state == "active"
+        return await change(
+            read, lambda now: set_output(ctx.camera, now, active=active), {"active": active}, settle=SWITCH_SECONDS
+        )
+    milliseconds = round(pulse_ms or 500)
+    await pulse_output(ctx.camera, output, milliseconds)
+    after = await read_back(read, lambda now: now["active"], min(SWITCH_SECONDS, milliseconds / 1000))
+    facts = {"before": output, "after": after, "pulse_ms": milliseconds}
+    if after["active"] and not output["active"]:
+        return facts | {"verified": True, "note": "`after` was read during the pulse; the camera ends it by itself."}
+    if not after["active"] and milliseconds >= _SHORTEST_VISIBLE_PULSE_MS:
+        raise not_applied(output, after)
+    return unverifiable("The pulse was not seen: it was too short, or the output was active already.", **facts)
+
+
+async def _port(camera: Camera, wanted: str) -> Port:
+    ports = {port["port"]: port for port in await read_ports(camera)}
+    return ports[pick(wanted, {number: port.get("name", "") for number, port in ports.items()}, "port")]

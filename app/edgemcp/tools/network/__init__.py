@@ -1,0 +1,1 @@
+"""Network settings, time servers and discovery."""

@@ -1,0 +1,44 @@
+"""Reading and writing parameters by name."""
+
+from typing import Annotated
+
+from edgemcp.camera.parameter_writes import write_parameters
+from edgemcp.camera.parts import unavailable
+from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
+from edgemcp.vapix.parameters import group_name, list_parameters
+
+
+def _lacking(groups: list[str]) -> EdgeError:
+    hint = "Names are case-sensitive; list the group above it to see them."
+    return EdgeError(Code.NOT_FOUND, f"The camera has no parameter or group {', '.join(groups)}.", hint)
+
+
+@tool(READONLY, evidence="device", paged=Paged("parameters"), example={"group": "Brand"})
+async def get_params(
+    ctx: Context,
+    group: Annotated[
+        str,
+        arg("Groups or full names, separated by commas, such as Brand or Image.*.Name. Omit for all.", max_length=2000),
+    ] = "",
+) -> Result:
+    """Raw VAPIX configuration parameters (param.cgi) by full name, for settings that no other tool covers. Secrets
+    are masked as ***.
+    """
+    groups = [group_name(name) for name in group.split(",") if name.strip().lower() not in ("", "root")]
+    listing = await list_parameters(ctx.camera, *groups)
+    if not listing.values:
+        raise _lacking(listing.missing)
+    missing = [unavailable(name, _lacking([name])) for name in listing.missing]
+    return {"parameters": listing.values} | ({"unavailable": missing} if missing else {})
+
+
+@tool(FULL, evidence="device", idempotent=True, example={"param": "Image.I0.Appearance.Compression", "value": "40"})
+async def set_param(
+    ctx: Context,
+    param: Annotated[str, arg("The full name, from get_params.")],
+    value: Annotated[str, arg("The new value in the camera's spelling, such as yes, on or 40. May be empty.")],
+) -> Result:
+    """Change one raw VAPIX configuration parameter. Those for users, credentials, network, HTTPS, SNMP and privacy
+    masks can never be written.
+    """
+    return await write_parameters(ctx.camera, {param: value}, missing=Code.NOT_FOUND)

@@ -1,0 +1,1 @@
+"""Recordings on the camera's own storage."""

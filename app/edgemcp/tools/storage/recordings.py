@@ -1,0 +1,132 @@
+"""Listing, starting and stopping recordings."""
+
+from typing import Annotated, Any
+
+from edgemcp.camera.change import change, not_applied, read_back
+from edgemcp.camera.clock import camera_now
+from edgemcp.camera.storage import read_disks, read_recordings
+from edgemcp.camera.views import view_number
+from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
+from edgemcp.names import pick
+from edgemcp.timespan import FORMS, parse_time
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, View, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.xml_api import XmlApi
+
+START_SECONDS = 5
+
+_START = XmlApi("/axis-cgi/record/record.cgi")
+_STOP = XmlApi("/axis-cgi/record/stop.cgi")
+_NEEDS = Needs(api="recording", property="LocalStorage.LocalStorage")
+
+
+@tool(READONLY, evidence="device", needs=_NEEDS)
+async def storage_list_recordings(
+    ctx: Context,
+    diskid: Annotated[str | None, arg("Only this disk, such as SD_DISK (get_system_status).")] = None,
+    recordingid: Annotated[str | None, arg("Only this recording.", min_length=1)] = None,
+    start: Annotated[str | None, arg(f"Only those that last until this time or later: {FORMS}.")] = None,
+    end: Annotated[str | None, arg("Only those that began by this time, written like start.")] = None,
+    limit: Annotated[int, arg("The most to return.", ge=1, le=100)] = 25,
+    offset: Annotated[int, arg("How many to skip.", ge=0)] = 0,
+) -> Result:
+    """The video recordings on the camera's SD card or network share, newest first, with times and trigger. Video
+    that a VMS or recorder stores elsewhere is not listed.
+    """
+    query: dict[str, Any] = {"recordingid": recordingid, "maxnumberofresults": limit, "startatresultnumber": offset}
+    if diskid not in (None, "all"):
+        query["diskid"] = _disk(await read_disks(ctx.camera), diskid)["diskid"]
+    query |= await _period(ctx.camera, start, end)
+    found = await read_recordings(ctx.camera, query)
+    if recordingid not in (None, "all") and not found.matching:
+        raise EdgeError(Code.NOT_FOUND, f"There is no recording {recordingid!r} that fits the other arguments.")
+    if offset and offset >= found.matching:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"offset is {offset}, but only {found.matching} recordings match.")
+    recordings = leading(found.recordings[:limit], MAX_RESULT_BYTES - 1000)
+    result = {"recordings": recordings, "matching": found.matching, "stored": found.stored}
+    if (following := offset + len(recordings)) < found.matching:
+        notice = {
+            "member": "recordings",
+            "returned": len(recordings),
+            "total": found.matching,
+            "next_offset": following,
+        }
+        result["truncated"] = notice | {"hint": f"Call again with offset={following} for older ones."}
+    return result
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS)
+async def storage_start_recording(
+    ctx: Context,
+    camera: View = "1",
+    diskid: Annotated[str | None, arg("Such as SD_DISK (get_system_status). Default: the first usable disk.")] = None,
+) -> Result:
+    """Start recording video to the SD card or network share. It goes on until storage_stop_recording."""
+    view = await view_number(ctx.camera, camera)
+    disks = await read_disks(ctx.camera)
+    usable = [disk for disk in ([_disk(disks, diskid)] if diskid else disks) if disk["status"] == "OK"]
+    if not usable:
+        states = ", ".join(f"{disk['diskid']} is {disk['status']}" for disk in disks) or "it has none"
+        hint = "Insert or mount an SD card, or connect a network share."
+        raise EdgeError(Code.NOT_CONFIGURED, f"The camera has no such disk ready to record to: {states}.", hint)
+    query = {"diskid": usable[0]["diskid"], "options": f"camera={view}"}
+    started = await _START.write(ctx.camera, query, expect="record[@result='OK'][@recordingid]")
+    recordingid = started.attrib["recordingid"]
+    after = await read_back(lambda: _recording(ctx.camera, recordingid), _is_ongoing, START_SECONDS)
+    if not _is_ongoing(after):
+        raise not_applied(None, after, f"The camera named it {recordingid}; look for it again in a moment.")
+    return {"recordingid": recordingid, "before": None, "after": after, "verified": True}
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True)
+async def storage_stop_recording(
+    ctx: Context,
+    recordingid: Annotated[str | None, arg("From storage_list_recordings. May be omitted if one is ongoing.")] = None,
+) -> Result:
+    """Stop an ongoing recording. What was recorded is kept, but nothing more is."""
+    target = await _only_ongoing(ctx.camera) if recordingid is None else recordingid
+
+    async def stop(recording: dict[str, Any] | None) -> None:
+        if not _is_ongoing(recording):
+            raise EdgeError(Code.NOT_FOUND, f"No recording {target!r} is ongoing.")
+        await _STOP.write(ctx.camera, {"recordingid": target}, expect="stop[@result='OK']")
+
+    return await change(
+        lambda: _recording(ctx.camera, target), stop, lambda now: not _is_ongoing(now), settle=START_SECONDS
+    )
+
+
+async def _period(camera: Camera, start: str | None, end: str | None) -> dict[str, str]:
+    texts = {key: text for key, text in (("starttime", start), ("stoptime", end)) if text is not None}
+    if not texts:
+        return {}
+    now = await camera_now(camera)
+    times = {key: parse_time(text, now) for key, text in texts.items()}
+    if len(times) == 2 and times["starttime"].timestamp() > times["stoptime"].timestamp():
+        raise EdgeError(Code.INVALID_ARGUMENT, "start is after end.")
+    return {key: time.isoformat(timespec="seconds") for key, time in times.items()}
+
+
+def _disk(disks: list[dict[str, Any]], wanted: str | None) -> dict[str, Any]:
+    by_id = {disk["diskid"]: disk for disk in disks}
+    return by_id[pick(wanted or "", {key: disk.get("name", "") for key, disk in by_id.items()}, "disk")]
+
+
+def _is_ongoing(recording: dict[str, Any] | None) -> bool:
+    return recording is not None and recording.get("recordingstatus") == "recording"
+
+
+async def _recording(camera: Camera, recordingid: str) -> dict[str, Any] | None:
+    found = await read_recordings(camera, {"recordingid": recordingid, "maxnumberofresults": 1})
+    return next((recording for recording in found.recordings if recording["recordingid"] == recordingid), None)
+
+
+async def _only_ongoing(camera: Camera) -> str:
+    """Never the continuous recording, which must be named."""
+    found = await read_recordings(camera, {"maxnumberofresults": 1000})
+    ongoing = list(filter(_is_ongoing, found.recordings))
+    if not ongoing:
+        raise EdgeError(Code.NOT_FOUND, f"None of the newest {len(found.recordings)} recordings is ongoing.")
+    if len(ongoing) > 1 or ongoing[0].get("recordingtype") == "continuous":
+        raise EdgeError(Code.AMBIGUOUS, "Say which recording to stop.", "Give its recordingid.", candidates=ongoing)
+    return str(ongoing[0]["recordingid"])

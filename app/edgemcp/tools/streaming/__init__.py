@@ -1,0 +1,1 @@
+"""Stream addresses, profiles and compression."""
