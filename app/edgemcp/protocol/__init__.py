@@ -1,0 +1,1 @@
+"""MCP itself: the SDK server, its transports, resources and prompts."""

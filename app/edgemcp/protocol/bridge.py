@@ -1,0 +1,106 @@
+"""Relays a stdio client's messages to an EdgeMCP on HTTP, unchanged, so the far end decides everything."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+import aiohttp
+import mcp_types as types
+from mcp.shared.inbound import NAME_BEARING_METHODS, encode_header_value
+from mcp.shared.message import SessionMessage
+from pydantic import ValidationError
+from yarl import URL
+
+from edgemcp.protocol.stdio import stdio_streams
+from edgemcp.tls import Trust, distrust
+
+Answer = types.JSONRPCResponse | types.JSONRPCError
+
+_TIMEOUT = aiohttp.ClientTimeout(total=58, sock_connect=10)
+_MAX_REPLY_BYTES = 32 * 2**20
+_STATUS_HINTS = {
+    401: "Check EDGEMCP_KEY, and that the URL is one that takes a key: the direct port, or /local/edgemcp/agent.",
+    404: "Check the URL's path.",
+    503: "EdgeMCP may be stopped or still starting.",
+}
+
+
+class Bridge:
+    def __init__(self, session: aiohttp.ClientSession, url: URL) -> None:
+        self._session = session
+        self._url = url
+        self._negotiated: str | None = None
+
+    async def relay(self, request: types.JSONRPCRequest) -> Answer:
+        body = request.model_dump_json(by_alias=True, exclude_unset=True)
+        try:
+            async with self._session.post(
+                self._url, data=body, headers=self._headers(request), allow_redirects=False
+            ) as response:
+                content = bytearray()
+                async for chunk in response.content.iter_any():
+                    content += chunk
+                    if len(content) > _MAX_REPLY_BYTES:
+                        return _failure(request, f"{self._url} sent more than {_MAX_REPLY_BYTES >> 20} MB.")
+        except (aiohttp.ClientError, TimeoutError) as error:
+            return _failure(request, await self._explain(error))
+        with suppress(ValidationError):
+            answer = types.jsonrpc_message_adapter.validate_json(content, by_name=False)
+            if isinstance(answer, types.JSONRPCResponse) and request.method == "initialize":
+                self._negotiated = answer.result.get("protocolVersion")
+            if isinstance(answer, Answer):
+                return answer.model_copy(update={"id": request.id})
+        hint = _STATUS_HINTS.get(response.status, "That is not an MCP reply.")
+        return _failure(request, f"{self._url} answered HTTP {response.status}. {hint}")
+
+    def _headers(self, request: types.JSONRPCRequest) -> dict[str, str]:
+        params: dict[str, Any] = request.params or {}
+        meta = params.get("_meta")
+        modern = meta.get(types.PROTOCOL_VERSION_META_KEY) if isinstance(meta, dict) else None
+        headers = {"MCP-Protocol-Version": modern or self._negotiated}
+        if modern:
+            name = params.get(NAME_BEARING_METHODS.get(request.method, ""))
+            headers |= {"Mcp-Method": request.method, "Mcp-Name": name}
+        return {name: encode_header_value(value) for name, value in headers.items() if isinstance(value, str)}
+
+    async def _explain(self, error: Exception) -> str:
+        if isinstance(error, aiohttp.ClientError) and (refusal := await distrust(self._url, error)):
+            return f"{refusal.message} {refusal.hint}"
+        if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
+            return f"Cannot connect to {self._url}: {error}"
+        return f"{self._url} did not answer ({error!r}). If the call was a change, it may or may not have been made."
+
+
+def _failure(request: types.JSONRPCRequest, message: str) -> Answer:
+    error = types.ErrorData(code=types.INTERNAL_ERROR, message=message)
+    return types.JSONRPCError(jsonrpc="2.0", id=request.id, error=error)
+
+
+async def bridge_stdio(url: URL, key: str | None, trust: Trust) -> None:
+    """Until the client closes our input. The far end is stateless, so it needs no notifications."""
+    headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+    # Twice, since a camera's proxy may keep Authorization for itself.
+    headers |= {"Authorization": f"Bearer {key}", "X-EdgeMCP-Key": key} if key else {}
+    connector = aiohttp.TCPConnector(ssl=trust.check(), keepalive_timeout=4)
+    relaying: dict[object, asyncio.Task[None]] = {}
+    async with (
+        aiohttp.ClientSession(connector=connector, headers=headers, timeout=_TIMEOUT) as session,
+        stdio_streams() as (incoming, outgoing),
+        outgoing,
+        asyncio.TaskGroup() as tasks,
+    ):
+        bridge = Bridge(session, url)
+
+        async def answer(request: types.JSONRPCRequest) -> None:
+            try:
+                await outgoing.send(SessionMessage(await bridge.relay(request)))
+            finally:
+                relaying.pop(str(request.id), None)
+
+        async for received in incoming:
+            message = getattr(received, "message", None)
+            if isinstance(message, types.JSONRPCRequest):
+                relaying[str(message.id)] = tasks.create_task(answer(message))
+            elif isinstance(message, types.JSONRPCNotification) and message.method == "notifications/cancelled":
+                with suppress(KeyError):
+                    relaying[str((message.params or {})["requestId"])].cancel()

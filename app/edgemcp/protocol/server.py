@@ -1,0 +1,90 @@
+"""One low-level SDK server for both protocol eras and every transport."""
+
+import base64
+from typing import Any
+
+import mcp_types as types
+from mcp import MCPError
+from mcp.server import Server, ServerRequestContext
+from mcp.server.caching import CacheHint
+from mcp.server.context import CallNext, HandlerResult
+
+from edgemcp import __version__
+from edgemcp.access import Caller
+from edgemcp.catalog.size import to_text
+from edgemcp.guard.dispatcher import Dispatcher, Outcome, UnknownToolError
+from edgemcp.protocol import guidance
+
+RequestContext = ServerRequestContext[Any, Any]
+
+# Private, since the list depends on who asks. A stale list does no harm: every call is checked.
+_AN_HOUR = CacheHint(ttl_ms=3_600_000, scope="private")
+_REMEMBERED_LISTS = 16
+
+
+class _Handlers:
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self._dispatcher = dispatcher
+        self._lists: dict[tuple[str, ...], HandlerResult] = {}
+
+    async def list_tools(self, _ctx: RequestContext, _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult.model_validate({"tools": [tool.listing for tool in self._dispatcher.allowed()]})
+
+    async def remember_lists(self, ctx: RequestContext, call_next: CallNext) -> HandlerResult:
+        """The SDK would validate and serialise every schema again for each tools/list."""
+        if ctx.method != "tools/list" or ctx.request_id is None:
+            return await call_next(ctx)
+        known = self._lists.get((ctx.protocol_version, *(tool.name for tool in self._dispatcher.allowed())))
+        if known is None and isinstance(known := await call_next(ctx), dict):
+            if len(self._lists) >= _REMEMBERED_LISTS:
+                self._lists.clear()
+            self._lists[ctx.protocol_version, *(tool["name"] for tool in known["tools"])] = known
+        return known
+
+    async def call_tool(self, ctx: RequestContext, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            return _as_result(await self._dispatcher.call(_caller(ctx), params.name, params.arguments or {}))
+        except UnknownToolError as error:
+            raise MCPError(types.INVALID_PARAMS, f"{error.message} {error.hint}") from None
+
+    async def read_resource(
+        self, ctx: RequestContext, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        return await guidance.read_resource(self._dispatcher, _caller(ctx), params.uri)
+
+
+def _caller(ctx: RequestContext) -> Caller:
+    return Caller("stdio") if ctx.request is None else ctx.request.state.caller
+
+
+def _as_result(outcome: Outcome) -> types.CallToolResult:
+    content: list[types.ContentBlock] = [
+        types.ImageContent(data=base64.b64encode(image.content).decode(), mime_type="image/jpeg")
+        for image in outcome.images
+    ]
+    content.append(types.TextContent(text=to_text(outcome.data)))
+    # Claude Code drops an image that has structured content beside it.
+    structured = None if outcome.images else outcome.data
+    return types.CallToolResult(content=content, structured_content=structured, is_error=outcome.is_error)
+
+
+def build_server(dispatcher: Dispatcher) -> Server[Any]:
+    handlers = _Handlers(dispatcher)
+    server: Server[Any] = Server(
+        "edgemcp",
+        title="EdgeMCP",
+        version=__version__,
+        instructions=guidance.INSTRUCTIONS,
+        cache_hints={"tools/list": _AN_HOUR, "resources/list": _AN_HOUR, "prompts/list": _AN_HOUR},
+        # No tool mirrors arguments in headers. Without this, every 2026 call would first run a whole tools/list.
+        get_tool_input_schema=lambda _name: None,
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_resources=guidance.list_resources,
+        on_list_resource_templates=guidance.list_resource_templates,
+        on_read_resource=handlers.read_resource,
+        on_list_prompts=guidance.list_prompts,
+        on_get_prompt=guidance.get_prompt,
+    )
+    server.middleware = [handlers.remember_lists]
+    return server

@@ -1,0 +1,1 @@
+"""The HTTP listeners, their gates and the CGIs."""

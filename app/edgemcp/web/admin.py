@@ -1,0 +1,109 @@
+"""The administrator's application. It listens on loopback; on a camera, the camera's own login stands in front."""
+
+import asyncio
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from aiohttp import web
+from yarl import URL
+
+from edgemcp import __version__
+from edgemcp.access import Caller
+from edgemcp.camera.system import read_identity
+from edgemcp.errors import Code, EdgeError
+from edgemcp.guard.dispatcher import Dispatcher
+from edgemcp.livelog import LiveLog
+from edgemcp.protocol.http import Endpoint
+from edgemcp.redaction import redact
+from edgemcp.web.control import Control
+from edgemcp.web.origin import client_address, reached_at, refuse_foreign_host, refuse_foreign_origin
+from edgemcp.web.routing import PREFIX, Routes, application, failure
+
+_STATUS_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Admin:
+    endpoint: Endpoint
+    dispatcher: Dispatcher
+    control: Control
+    live_log: LiveLog
+
+    def application(self) -> web.Application:
+        routes: Routes = {
+            "/mcp": {"POST": self._mcp},
+            "/status.cgi": {"GET": self._status},
+            "/settings.cgi": {"GET": self._settings, "POST": self._change_settings},
+            "/log.cgi": {"GET": self._log},
+        }
+        return application(routes, self._refuse_strangers)
+
+    def _refuse_strangers(self, request: web.Request) -> web.Response | None:
+        refusal = refuse_foreign_origin(request, self.control.store.current.allowed_hosts, proxied=True)
+        return refuse_foreign_host(request) if refusal is None else refusal
+
+    async def _mcp(self, request: web.Request) -> web.Response:
+        caller = Caller("admin", client_address(request, proxied=True), reached_at(request, proxied=True))
+        return await self.endpoint.handle(request, caller)
+
+    async def _settings(self, _request: web.Request) -> web.Response:
+        return web.json_response(self.control.shown())
+
+    async def _change_settings(self, request: web.Request) -> web.Response:
+        # A form on another site can post any other type without the browser asking us first.
+        if request.content_type != "application/json":
+            return failure(415, "Send the settings as Content-Type: application/json.")
+        try:
+            changes = json.loads(await request.read())
+        except (ValueError, RecursionError) as error:
+            return failure(400, f"The body is not JSON: {error}")
+        if not isinstance(changes, dict):
+            return failure(400, "The body must be a JSON object of the settings to change.")
+        try:
+            return web.json_response(await asyncio.shield(self.control.change(changes)))
+        except EdgeError as error:
+            return failure(500 if error.code is Code.INTERNAL else 400, error.message)
+
+    async def _log(self, request: web.Request) -> web.Response:
+        since = request.query.get("since") or "0"
+        if not (since.isascii() and since.isdigit() and len(since) < 20):
+            return failure(400, "since must be the `next` of an earlier answer.")
+        return web.json_response(self.live_log.since(int(since)))
+
+    async def _status(self, request: web.Request) -> web.Response:
+        level = self.dispatcher.access.level()
+        return web.json_response(
+            {
+                "app": "edgemcp",
+                "version": __version__,
+                "configured": self.dispatcher.camera.is_configured,
+                "accessLevel": level,
+                "tools": len(self.dispatcher.allowed()),
+                "endpoints": self._endpoints(request),
+                "vapix": await self._try_camera(),
+                "problems": list(filter(None, (self.control.store.problem, self.control.direct_problem))),
+            }
+        )
+
+    def _endpoints(self, request: web.Request) -> dict[str, str | None]:
+        """Through the camera's proxy the scheme is unknown, so the address is then a path."""
+        reached, direct = reached_at(request, proxied=True) or URL("http://localhost"), self.control.direct
+        return {
+            "mcp": str(reached / "mcp") if reached.scheme else f"{PREFIX}/mcp",
+            "direct": str(reached.with_scheme("http").with_port(direct.port) / "mcp") if direct else None,
+        }
+
+    async def _try_camera(self) -> dict[str, Any]:
+        camera = self.dispatcher.camera
+        try:
+            async with asyncio.timeout(_STATUS_SECONDS):
+                identity = await read_identity(camera)
+        except TimeoutError:
+            problem = EdgeError(Code.CAMERA_UNREACHABLE, f"The camera did not answer within {_STATUS_SECONDS} s.")
+        except EdgeError as error:
+            problem = error
+        else:
+            facts = {"model": "ProdNbr", "firmware": "Version", "serial": "SerialNumber"}
+            return {"ok": True} | {name: identity.get(key) for name, key in facts.items()}
+        return {"ok": False, **redact(problem.as_json(), camera.secrets)}

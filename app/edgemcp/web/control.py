@@ -1,0 +1,94 @@
+"""Applies changed settings at once, and keeps the direct port in step with them."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from aiohttp import web
+
+from edgemcp.errors import Code, EdgeError
+from edgemcp.settings import Settings, SettingsStore
+from edgemcp.web.listener import AGENT_PORT, Listener
+
+log = logging.getLogger(__name__)
+
+
+class Control:
+    def __init__(
+        self,
+        store: SettingsStore,
+        pinned: Mapping[str, Any],
+        direct_application: Callable[[], web.Application],
+        direct_host: str | None,
+    ) -> None:
+        self.store = store
+        self.own_ports = {AGENT_PORT}
+        self.direct: Listener | None = None
+        self.direct_problem: str | None = None
+        self._pinned = pinned
+        self._direct_application = direct_application
+        self._direct_host = direct_host
+        self._changing = asyncio.Lock()
+
+    def shown(self) -> dict[str, Any]:
+        """The settings in force, without secrets. `pinned` names those that the command line decides."""
+        return self.store.current.public() | dict(self._pinned) | {"pinned": sorted(self._pinned)}
+
+    async def start(self) -> None:
+        """A direct port that cannot be opened must not keep the administrator from the settings."""
+        if self.store.current.direct_port_enabled:
+            try:
+                self.direct = await self._open(self.store.current.direct_port)
+            except EdgeError as error:
+                self.direct_problem = f"The direct port is closed. {error.message}"
+                log.warning(self.direct_problem)
+
+    async def close(self) -> None:
+        if self.direct:
+            await self.direct.close()
+
+    async def change(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """All of the changes or none."""
+        async with self._changing:
+            old = self.store.current
+            new = old.changed(self._unpinned(changes))
+            token = secrets.token_urlsafe(32) if new.direct_port_enabled and not new.bearer_token_hash else None
+            await self._commit(old, new.changed({"bearerToken": token}) if token else new)
+        log.info("Settings changed: %s", ", ".join(changes))
+        return {"ok": True, "settings": self.shown()} | ({"generatedToken": token} if token else {})
+
+    def _unpinned(self, changes: dict[str, Any]) -> dict[str, Any]:
+        for key, value in self._pinned.items():
+            if changes.get(key, value) != value:
+                raise EdgeError(Code.INVALID_ARGUMENT, f"{key} is pinned by a flag or variable at start-up.")
+        free = {key: value for key, value in changes.items() if key not in (*self._pinned, "pinned")}
+        # A stored password goes only to the stored host, so one typed for a pinned camera takes that along.
+        return free | (
+            {"vapixHost": self._pinned["vapixHost"]} if free.get("vapixPass") and "vapixHost" in self._pinned else {}
+        )
+
+    async def _commit(self, old: Settings, new: Settings) -> None:
+        listener = self.direct if self.direct and self.direct.port == new.direct_port else None
+        is_new = new.direct_port != old.direct_port or (new.direct_port_enabled and not old.direct_port_enabled)
+        if listener is None and is_new:
+            listener = await self._open(new.direct_port)
+        try:
+            await asyncio.to_thread(self.store.save, new)
+        except OSError as error:
+            if listener and listener is not self.direct:
+                await listener.close()
+            raise EdgeError(Code.INTERNAL, f"The settings could not be saved: {error.strerror}.") from error
+        keep = listener if new.direct_port_enabled else None
+        unwanted = {self.direct, listener} - {keep}
+        self.direct = keep
+        if keep or not new.direct_port_enabled:
+            self.direct_problem = None
+        for stale in filter(None, unwanted):
+            await stale.close()
+
+    async def _open(self, port: int) -> Listener:
+        if port in self.own_ports:
+            raise EdgeError(Code.INVALID_ARGUMENT, f"Port {port} is one of EdgeMCP's own.")
+        return await Listener.open(self._direct_application(), self._direct_host, port)
