@@ -1,0 +1,5 @@
+"""`python -m edgemcp`."""
+
+from edgemcp.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,79 @@
+"""What flags and variables decide, and how that combines with the stored settings."""
+
+import getpass
+import os
+import sys
+from argparse import Namespace
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from yarl import URL
+
+from edgemcp.access import Level
+from edgemcp.address import parse_origin, parse_url
+from edgemcp.errors import Code, EdgeError
+from edgemcp.settings import Settings
+from edgemcp.tls import Trust
+from edgemcp.vapix.connection import DEFAULT_TIMEOUT, Target
+from edgemcp.vapix.login import Credentials
+
+
+@dataclass(frozen=True)
+class Config:
+    data: Path
+    level: Level | None = None
+    camera: URL | None = None
+    credentials: Credentials | None = None
+    trust: Trust = field(default_factory=Trust)
+    timeout: float = DEFAULT_TIMEOUT
+
+    def target(self, settings: Settings) -> Target | None:
+        """Each password goes only to the address that it was given with."""
+        if self.camera and self.credentials:
+            return Target(self.camera, self.credentials, self.trust, self.timeout)
+        stored = parse_origin(settings.vapix_host) if settings.vapix_host else None
+        if not (stored and settings.vapix_user and settings.vapix_pass) or self.camera not in (None, stored):
+            return None
+        return Target(stored, Credentials(settings.vapix_user, settings.vapix_pass), self.trust, self.timeout)
+
+    def pinned(self) -> dict[str, Any]:
+        """The settings that the command line overrules, as settings.cgi shows them."""
+        pinned: dict[str, Any] = {"accessLevel": self.level} if self.level else {}
+        pinned |= {"vapixHost": str(self.camera)} if self.camera else {}
+        return pinned | ({"vapixUser": self.credentials.user, "vapixPass": ""} if self.credentials else {})
+
+
+def trust_from(options: Namespace) -> Trust:
+    trust = Trust(options.ca_file, options.fingerprint, options.insecure)
+    if trust != Trust():
+        trust.check()
+    return trust
+
+
+def url_from(text: str, trust: Trust) -> URL:
+    """A flag about certificates makes a bare host HTTPS, and contradicts http://."""
+    url = parse_url(text)
+    if trust == Trust() or url.scheme == "https":
+        return url
+    if "://" in text:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{url} has no certificate to check; write https://.")
+    return url.with_scheme("https")
+
+
+def config_from(options: Namespace, *, may_ask: bool = True) -> Config:
+    trust = trust_from(options)
+    camera = url_from(options.camera, trust).origin() if options.camera else None
+    user, password = options.user or "root", os.environ.get("EDGEMCP_PASSWORD")
+    if ":" in user:
+        raise EdgeError(Code.INVALID_ARGUMENT, "--user cannot hold a colon; the password goes in EDGEMCP_PASSWORD.")
+    if camera and not password and may_ask and sys.stdin and sys.stdin.isatty():
+        password = getpass.getpass(f"Password of {user} on {camera} (empty for the stored login): ")
+    return Config(
+        data=(options.data or Path("~/.edgemcp")).expanduser(),
+        level=options.level,
+        camera=camera,
+        credentials=Credentials(user, password) if camera and password else None,
+        trust=trust,
+        timeout=options.timeout or DEFAULT_TIMEOUT,
+    )

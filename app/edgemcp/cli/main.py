@@ -1,0 +1,30 @@
+"""The entry point. A command's module is imported only when it runs, so that --help is quick."""
+
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from edgemcp.cli.parser import parse
+from edgemcp.errors import Code, EdgeError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = parse(argv)
+    # Until the command takes the signals over: starting takes many seconds on a camera.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        status: int = importlib.import_module(f"edgemcp.cli.{options.command}").run(options)
+        sys.stdout.flush()
+    except EdgeError as error:
+        is_usage = error.code is Code.INVALID_ARGUMENT
+        hint = "" if is_usage and error.hint == EdgeError(error.code, "").hint else f" {error.hint}"
+        print(f"edgemcp {options.command}: {error.message}{hint}", file=sys.stderr)
+        return 2 if is_usage else 1
+    except KeyboardInterrupt:
+        return 130 if options.command in ("call", "tools") else 0
+    except BrokenPipeError:  # As in `edgemcp tools | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status

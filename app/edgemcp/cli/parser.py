@@ -1,0 +1,135 @@
+"""The command line."""
+
+import argparse
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from edgemcp import __version__
+from edgemcp.access import Level
+
+_EPILOG = """\
+examples:
+  edgemcp demo
+  EDGEMCP_PASSWORD=... edgemcp serve --camera 192.168.0.90 --user root
+  EDGEMCP_PASSWORD=... edgemcp call --camera 192.168.0.90 ptz_preset_goto name=Gate
+
+exit status: 0 done, 1 the call or the command failed, 2 wrong usage"""
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 1 to 65535, or 0 for any free one")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    if not 0 < (seconds := float(text)) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
+    return seconds
+
+
+def _level(text: str) -> Level:
+    if text.lower() not in list(Level):
+        raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(Level)}")
+    return Level(text.lower())
+
+
+def _add(parser: Any, flag: str, description: str, default: object = None, **more: Any) -> None:
+    """A flag that wins over its variable."""
+    variable = f"EDGEMCP_{flag.removeprefix('--').upper()}"
+    parser.add_argument(flag, default=os.environ.get(variable) or default, help=f"{description} [{variable}]", **more)
+
+
+def _add_camera(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("camera", "The password comes from EDGEMCP_PASSWORD, or is asked for.")
+    _add(group, "--camera", "its address: a host or an http(s) URL", metavar="URL")
+    _add(group, "--user", "its account; root by default")
+    group.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="for each request to it; 15 by default")
+    trust = group.add_mutually_exclusive_group()
+    trust.add_argument("--fingerprint", metavar="SHA256", help="trust only the certificate with this fingerprint")
+    trust.add_argument("--ca-file", type=Path, metavar="PEM", help="trust certificates issued by this authority")
+    trust.add_argument("--insecure", action="store_true", help="use HTTPS without checking the certificate")
+
+
+def _add_access(parser: argparse.ArgumentParser, data: str = "~/.edgemcp") -> None:
+    _add(parser, "--level", "pin the access level: readonly, operate or full", type=_level)
+    _add(parser, "--data", f"the folder for settings; {data} by default", type=Path, metavar="FOLDER")
+
+
+def _add_listeners(parser: argparse.ArgumentParser) -> None:
+    _add(parser, "--port", "the admin listener, on loopback only; 32581 by default", "32581", type=_port)
+    parser.add_argument("--direct-host", metavar="ADDRESS", help="open the direct port on this address only")
+
+
+def _add_simulator(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--profile", default="everything", help="everything (the default), q1656 or minimal")
+    parser.add_argument(
+        "--replay", type=Path, action="append", metavar="FILE", help="answer only from this capture; may be repeated"
+    )
+
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _build_parser()
+    options, rest = parser.parse_known_args(argv)
+    if options.command == "call" and not any(word.startswith("-") for word in rest):
+        options.arguments += rest  # argparse does not go back to them after a flag.
+    elif rest:
+        parser.error(f"unrecognized arguments: {rest[0].partition('=')[0]}")
+    return options
+
+
+def _build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="edgemcp",
+        description="An MCP server through which an AI agent inspects and controls an Axis camera.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"edgemcp {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", title="commands")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+
+    demo = command("demo", "serve MCP in front of a simulated camera")
+    _add_listeners(demo)
+    _add_access(demo, "a temporary one")
+    _add_simulator(demo)
+
+    serve = command("serve", "serve MCP over HTTP in front of a camera")
+    _add_listeners(serve)
+    _add_access(serve)
+    _add_camera(serve)
+
+    stdio = command("stdio", "serve MCP over standard input and output, or relay it to an EdgeMCP on a camera")
+    stdio.add_argument("--url", help="relay to the EdgeMCP at this URL, with the key in EDGEMCP_KEY")
+    _add_access(stdio)
+    _add_camera(stdio)
+
+    call = command("call", "call one tool and print its result as JSON")
+    call.add_argument("tool", help="a name from `edgemcp tools`")
+    call.add_argument("arguments", nargs="*", metavar="key=value", help="a list is a,b or JSON; an object is JSON")
+    call.add_argument(
+        "--output", "-o", type=Path, metavar="FILE", help="where to save a picture; a new file by default"
+    )
+    _add_access(call)
+    _add_camera(call)
+
+    tools = command("tools", "list the tools, or describe one")
+    tools.add_argument("name", nargs="?", help="a tool to describe, or a toolset to list")
+    tools.add_argument("--level", type=_level, default=Level.FULL, help="only those that this level allows")
+    tools.add_argument("--json", action="store_true", help="print them as tools/list does")
+
+    simulate = command("simulate", "run a simulated camera alone")
+    simulate.add_argument("--port", type=_port, default=8081, help="on loopback; 8081 by default")
+    _add(simulate, "--user", "the account that it accepts, with EDGEMCP_PASSWORD")
+    _add_simulator(simulate)
+    simulate.add_argument("--auth", help="its challenge: MD5, MD5-sess, SHA-256, SHA-256-sess or Basic")
+    simulate.add_argument("--certificate", type=Path, metavar="PEM", help="serve HTTPS with this certificate and key")
+    simulate.add_argument(
+        "--fault", metavar="KIND[:PATH]", help="fail in this way, such as 500, hang or html:param.cgi"
+    )
+    return parser

@@ -1,0 +1,31 @@
+"""`edgemcp stdio`: for clients that start their servers themselves."""
+
+import logging
+import os
+from argparse import Namespace
+
+from edgemcp.cli.assembly import open_core
+from edgemcp.cli.config import Config, config_from, trust_from, url_from
+from edgemcp.cli.process import TERMINAL_LAYOUT, log_to, run_until_signal
+from edgemcp.errors import Code, EdgeError
+from edgemcp.protocol.bridge import bridge_stdio
+from edgemcp.protocol.server import build_server
+from edgemcp.protocol.stdio import serve_stdio
+
+
+async def _serve(config: Config) -> None:
+    async with open_core(config) as core:
+        log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
+        await serve_stdio(build_server(core.dispatcher))
+
+
+def run(options: Namespace) -> int:
+    if not options.url:
+        return run_until_signal(_serve(config_from(options, may_ask=False)))
+    if options.level:
+        raise EdgeError(Code.INVALID_ARGUMENT, "With --url the far end sets the level; drop --level and EDGEMCP_LEVEL.")
+    key = os.environ.get("EDGEMCP_KEY", "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise EdgeError(Code.INVALID_ARGUMENT, "EDGEMCP_KEY holds characters that no key has.")
+    trust = trust_from(options)
+    return run_until_signal(bridge_stdio(url_from(options.url, trust), key, trust))
