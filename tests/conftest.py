@@ -1,12 +1,18 @@
+import asyncio
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
+from edgemcp.camera import change
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES
+from edgemcp.simulator.replay import Replay
 from edgemcp.simulator.server import Simulator
+from tests.support.agent import agent_for, config_for, in_own_task
+from tests.support.server import server_for
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -30,8 +36,54 @@ async def camera_url(simulator):
 
 
 @pytest.fixture
+async def agent(simulator, camera_url, tmp_path):
+    """An MCP client at the Full level, in front of the simulator."""
+    async with agent_for(simulator, camera_url, tmp_path) as agent:
+        yield agent
+
+
+@pytest.fixture
+async def server(simulator, camera_url, tmp_path):
+    """The HTTP listeners, with the level left to the settings."""
+    async with in_own_task(server_for(config_for(simulator, camera_url, tmp_path, level=None))) as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def quick_polls(monkeypatch):
+    """Waiting for the camera takes as many polls as in life, but hardly any time."""
+    clock = SimpleNamespace(now=0.0)
+
+    async def sleep(seconds):
+        clock.now += seconds
+        await asyncio.sleep(seconds / 100)
+
+    monkeypatch.setattr(change, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(change, "asyncio", SimpleNamespace(sleep=sleep))
+
+
+@pytest.fixture
 def captures():
     """The folder of real cameras' replies."""
     if "EDGEMCP_CAPTURES" not in os.environ:
         pytest.skip("EDGEMCP_CAPTURES does not name a folder of captures")
     return Path(os.environ["EDGEMCP_CAPTURES"])
+
+
+@pytest.fixture
+def replay(simulator, captures):
+    """Makes the simulator answer only with what one real device said."""
+
+    def load(name):
+        simulator.replay = Replay.load([captures / f"{name}.jsonl"])
+
+    return load
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """In CI, a system test that is skipped has failed."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and item.get_closest_marker("system"):
+        report.outcome = "failed"
+    return report

@@ -1,0 +1,75 @@
+"""No tool reports success in front of a camera that fails. Every tool joins these tests by existing."""
+
+import pytest
+
+from edgemcp.access import Caller
+from edgemcp.simulator.faults import BROKEN_REPLIES, Fault
+from edgemcp.vapix.client import Camera
+from tests.support.catalog import each_tool
+
+FROM_THE_START = [kind for kind in BROKEN_REPLIES if kind != "endless"]
+HALFWAY = ["404", "500", "json-error", "html", "empty", "cut-off"]
+STEPS = 8
+CAMERA_FAULTS = {
+    *("CAMERA_AUTH", "CAMERA_UNREACHABLE", "CAMERA_ERROR", "BAD_REPLY", "OUTCOME_UNKNOWN"),
+    *("PERMISSION_DENIED", "NOT_SUPPORTED"),
+}
+
+
+@pytest.fixture
+def attempt(agent, simulator):
+    """Calls a tool's example on a factory-new camera, over a new connection, so that no back-off hides anything."""
+    dispatcher, target = agent.core.dispatcher, agent.core.config.target(agent.core.store.current)
+
+    async def call(tool, fault=None):
+        simulator.device.factory_default()
+        simulator.requests.clear()
+        simulator.fault = fault
+        impatient = type(target)(target.url, target.credentials, timeout=0.03)
+        dispatcher.camera = Camera(lambda: impatient if fault and fault.kind == "hang" else target)
+        try:
+            return await dispatcher.call(Caller("test"), tool.name, tool.example)
+        finally:
+            await dispatcher.camera.close()
+
+    return call
+
+
+@each_tool()
+async def test_no_success_from_a_camera_that_fails_every_request(tool, attempt):
+    healthy = await attempt(tool)
+    assert not healthy.is_error and "unavailable" not in healthy.data, "the example must work, or this proves nothing"
+    for kind in FROM_THE_START:
+        outcome = await attempt(tool, Fault(kind))
+        assert outcome.is_error, (kind, outcome.data)
+        assert outcome.data["code"] in CAMERA_FAULTS, (kind, outcome.data)
+
+
+@each_tool()
+async def test_a_camera_that_fails_halfway_is_reported(tool, attempt, simulator):
+    await attempt(tool)
+    for step in range(1, min(len(simulator.requests), STEPS)):
+        for kind in HALFWAY:
+            outcome = await attempt(tool, fault := Fault(kind, after=step))
+            was_hit = fault.after < 0
+            assert outcome.is_error or "unavailable" in outcome.data or not was_hit, (step, kind, outcome.data)
+            assert outcome.data.get("code") != "INTERNAL", (step, kind, outcome.data)
+
+
+@each_tool(lambda tool: not tool.is_read_only)
+async def test_a_write_that_is_acknowledged_and_ignored_is_not_verified(tool, attempt):
+    healthy = await attempt(tool)
+    ignored = await attempt(tool, Fault("ignore-writes"))
+    if healthy.data["verified"] is None:
+        assert healthy.data["note"], "it must say why nothing can be read back"
+    else:
+        assert healthy.data.keys() >= {"before", "after"} and healthy.data["verified"] is True
+        assert ignored.data.get("code") == "NOT_APPLIED", ignored.data
+
+
+@each_tool()
+async def test_only_tools_above_readonly_write(tool, attempt, monkeypatch):
+    writes, send = [], Camera.send
+    monkeypatch.setattr(Camera, "send", lambda camera, request: writes.append(request.write) or send(camera, request))
+    await attempt(tool)
+    assert any(writes) != tool.is_read_only

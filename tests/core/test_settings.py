@@ -1,0 +1,43 @@
+import json
+
+import pytest
+
+from edgemcp.settings import SettingsStore
+
+NODE_FILE = {
+    "vapixUser": "root",
+    "vapixPass": "old-password",
+    "vapixHost": "127.0.0.1",
+    "accessLevel": "full",
+    "directPortEnabled": True,
+    "directPort": 8123,
+    "bearerToken": "short",
+    "theme": "dark",
+    "somethingElse": [1],
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_node_servers_file_opens_whole_and_is_saved_without_its_token(tmp_path, encoding):
+    store = SettingsStore(tmp_path)
+    store.path.write_text(json.dumps(NODE_FILE), encoding=encoding)
+    store.save(store.current)
+    saved = json.loads(store.path.read_text())
+    assert saved.items() >= {key: value for key, value in NODE_FILE.items() if key != "bearerToken"}.items()
+    assert saved["formatVersion"] == 1 and "short" not in store.path.read_text()
+    assert SettingsStore(tmp_path).current.accepts_token("short")
+    assert store.path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("content", ["", "{", "[]", '{"accessLevel":"root"}', '{"formatVersion":2}', "[" * 100_000])
+def test_a_damaged_file_fails_closed_and_is_kept(tmp_path, content):
+    store = SettingsStore(tmp_path)
+    store.path.write_text(content)
+    assert (store.current.access_level, store.current.direct_port_enabled) == ("readonly", False) and store.problem
+    store.save(store.current.changed({"theme": "dark"}))
+    assert [path.read_text() for path in tmp_path.glob("settings.damaged*")] == [content]
+    assert (store.current.access_level, store.problem) == ("readonly", None)
+
+
+def test_no_token_admits_nobody(tmp_path):
+    assert not SettingsStore(tmp_path).current.accepts_token("")

@@ -1,0 +1,72 @@
+"""The official conformance suite and the MCP Inspector, against `edgemcp demo`."""
+
+import base64
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support.process import PROGRAM, environment, run
+
+pytestmark = pytest.mark.system
+
+HERE = Path(__file__).parent
+IN_BOTH = ["tools-list", "resources-list", "prompts-list", "dns-rebinding-protection"]
+SCENARIOS = {
+    "2025-11-25": [*IN_BOTH, "server-initialize", "ping"],
+    "2026-07-28": [
+        *IN_BOTH,
+        *("caching", "http-header-validation", "sep-2164-resource-not-found"),
+        *("server-sse-multiple-streams", "server-stateless"),
+    ],
+}
+
+
+@pytest.fixture(scope="module")
+def node_bin():
+    version = subprocess.getoutput("node --version") if shutil.which("node") else "v0"
+    if int(version[1:].partition(".")[0]) < 22:
+        pytest.skip("the conformance suite needs Node.js 22 or later on PATH")
+    subprocess.run(["npm", "ci", "--silent"], cwd=HERE, check=True)
+    return HERE / "node_modules/.bin"
+
+
+@pytest.fixture(scope="module")
+def demo_url():
+    with subprocess.Popen(
+        [PROGRAM, "demo", "--port", "0"], stdout=subprocess.PIPE, text=True, env=environment()
+    ) as demo:
+        yield next(line.split()[-1] for line in demo.stdout if "claude mcp add" in line)
+        demo.terminate()
+
+
+@pytest.mark.parametrize(("version", "scenario"), [(v, s) for v, scenarios in SCENARIOS.items() for s in scenarios])
+async def test_conformance(node_bin, demo_url, tmp_path, version, scenario):
+    selection = ("--spec-version", version, "--scenario", scenario)
+    baseline = ("--expected-failures", HERE / "conformance-baseline.yml")
+    status, output, errors = await run(
+        node_bin / "conformance", "server", "--url", demo_url, *selection, *baseline, cwd=tmp_path
+    )
+    assert status == 0 and re.search(r"Passed: [1-9]", output), output + errors
+
+
+@pytest.mark.parametrize(("era", "pan"), [("legacy", 40), ("modern", -40)])
+async def test_the_inspector_lists_moves_and_sees_the_move(node_bin, demo_url, tmp_path, era, pan):
+    async def inspect(*arguments):
+        connection = ("--cli", demo_url, "--transport", "http", "--protocol-era", era, "--format", "json")
+        status, output, errors = await run(node_bin / "mcp-inspector", *connection, *arguments, HOME=str(tmp_path))
+        assert status == 0, output + errors
+        return json.loads(output)["result"]
+
+    async def snapshot():
+        result = await inspect("--method", "tools/call", "--tool-name", "take_snapshot")
+        return base64.b64decode(result["content"][0]["data"])
+
+    assert "ptz_move" in [tool["name"] for tool in (await inspect("--method", "tools/list", "--strict"))["tools"]]
+    before = await snapshot()
+    moved = await inspect("--method", "tools/call", "--tool-name", "ptz_absolute_move", "--tool-arg", f"pan={pan}")
+    assert moved["structuredContent"]["after"]["pan"] == pan
+    assert (after := await snapshot()).startswith(b"\xff\xd8\xff") and after != before

@@ -1,0 +1,79 @@
+import asyncio
+
+import pytest
+
+from edgemcp.camera.system import read_identity
+from edgemcp.simulator.faults import Fault
+from edgemcp.simulator.login import SCHEMES
+from edgemcp.vapix import connection, login
+from edgemcp.vapix.parameters import read_parameters
+from tests.support.errors import raises
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+async def test_every_scheme(simulator, camera_url, connect, scheme):
+    simulator.login.schemes, simulator.login.password = (scheme,), 'på"ss: wörd'
+    assert await read_parameters(connect(camera_url), "Brand.Brand", "Image.*.Name")
+    assert simulator.login.failures == 0
+
+
+async def test_the_strongest_digest_wins_wherever_it_stands(simulator, camera_url, connect):
+    simulator.login.schemes = ("Basic", "MD5", "SHA-256")
+    await read_identity(connect(camera_url))
+    assert "algorithm=SHA-256" in simulator.requests[-1].raw.headers["Authorization"]
+
+
+def test_challenges_in_one_header_are_told_apart():
+    header = 'Negotiate, Basic realm="a, Digest b", Digest realm="x", nonce="y=", algorithm=MD5, qop="auth,auth-int"'
+    found = [challenge.strip() for challenge in login._CHALLENGE.findall(header)]
+    assert found == ["Negotiate", 'Basic realm="a, Digest b"', header[header.index('Digest realm="x"') :]]
+
+
+async def test_basic_is_not_sent_in_clear_over_a_network(simulator, camera_url, connect, monkeypatch):
+    simulator.login.schemes = ("Basic",)
+    monkeypatch.setattr(login, "is_loopback", lambda _: False)
+    with raises("CAMERA_AUTH", "https://"):
+        await read_identity(connect(camera_url))
+    assert not simulator.requests and simulator.login.failures == 0
+
+
+async def test_an_unknown_scheme_is_named(answering):
+    camera = await answering("", 401, {"WWW-Authenticate": 'Digest realm="a", nonce="b", algorithm=SHA-512-256'})
+    with raises("CAMERA_AUTH", "SHA-512-256"):
+        await read_identity(camera)
+
+
+async def test_many_calls_at_once_on_a_camera_that_voids_its_nonce(simulator, camera_url, connect):
+    simulator.login.nonce_per_challenge = True
+    camera = connect(camera_url)
+    for _ in range(2):
+        assert len(await asyncio.gather(*(read_identity(camera) for _ in range(20)))) == 20
+        simulator.login.nonce = "expired"
+    assert simulator.login.failures == 0
+
+
+async def test_a_wrong_password_is_not_tried_again_for_a_while(simulator, camera_url, connect, monkeypatch):
+    camera = connect(camera_url, "wrong")
+    for _ in range(30):
+        with raises("CAMERA_AUTH", "refused the login of 'root'"):
+            await read_identity(camera)
+    assert simulator.login.failures <= 3
+    simulator.login.password = "wrong"
+    later = connection.time.monotonic() + 6
+    monkeypatch.setattr(connection, "time", type("Clock", (), {"monotonic": staticmethod(lambda: later)}))
+    assert await read_identity(camera)
+
+
+async def test_a_burst_with_a_wrong_password_stays_under_the_cameras_lock_out(simulator, camera_url, connect):
+    camera = connect(camera_url, "wrong")
+    errors = await asyncio.gather(*(read_identity(camera) for _ in range(40)), return_exceptions=True)
+    assert {error.code for error in errors} == {"CAMERA_AUTH"}
+    assert simulator.login.failures < 20
+
+
+@pytest.mark.parametrize("status", ["401", "403"])
+async def test_one_forbidden_api_does_not_pause_the_others(simulator, camera_url, connect, status):
+    camera, simulator.fault = connect(camera_url), Fault(status, "basicdeviceinfo")
+    with raises("PERMISSION_DENIED", "basicdeviceinfo.cgi"):
+        await read_identity(camera)
+    assert await read_parameters(camera, "Brand")
