@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 
 from edgemcp.cli.assembly import open_core
-from edgemcp.cli.serve import serving
+from edgemcp.cli.listeners import serving
 
 LIST = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 

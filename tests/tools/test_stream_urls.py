@@ -2,6 +2,7 @@ import pytest
 from yarl import URL
 
 from edgemcp.access import Caller
+from edgemcp.vapix.client import Camera
 
 
 async def test_urls_name_the_configured_camera(agent, camera_url):
@@ -22,10 +23,12 @@ async def test_urls_name_the_configured_camera(agent, camera_url):
         ("http://[2001:db8::5]:8000", "rtsp://[2001:db8::5]:8554/", "https://[2001:db8::5]/"),
     ],
 )
-async def test_on_the_camera_urls_name_the_address_that_the_client_used(agent, simulator, reached_at, rtsp, http):
+async def test_on_the_camera_urls_name_the_address_that_the_client_used(
+    agent, simulator, monkeypatch, reached_at, rtsp, http
+):
     simulator.device.parameters["Network.RTSP.Port"] = "8554"
     dispatcher, caller = agent.core.dispatcher, Caller("test", reached_at=URL(reached_at))
-    dispatcher.camera.is_local = True
+    monkeypatch.setattr(Camera, "is_local", True)
     assert (await dispatcher.call(caller, "get_rtsp_url", {})).data["url"].startswith(rtsp)
     assert (await dispatcher.call(caller, "get_mjpeg_url", {})).data["url"].startswith(http)
 

@@ -15,7 +15,7 @@ from tests.support.server import LIST, server_for
 async def test_status(server, path):
     status = await (await server.http.get(server.url.with_path(path), allow_redirects=False)).json()
     assert (status["app"], status["configured"], status["vapix"]["ok"]) == ("edgemcp", True, True)
-    assert status["endpoints"] == {"mcp": f"{server.url}/mcp", "direct": None}
+    assert status["endpoints"] == {"mcp": f"{server.url}/mcp", "agent": None, "direct": None}
 
 
 @pytest.mark.parametrize("path", ["/status.cgi/x", "/x/status.cgi", "/local/edgemcpstatus.cgi", "/.well-known/oauth"])

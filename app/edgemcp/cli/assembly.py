@@ -10,6 +10,7 @@ from edgemcp.cli.config import Config
 from edgemcp.guard.dispatcher import Access, Dispatcher
 from edgemcp.settings import SettingsStore
 from edgemcp.vapix.client import Camera
+from edgemcp.vapix.service_account import ServiceAccount
 
 _PINNED = "It is pinned by --level or EDGEMCP_LEVEL; whoever starts EdgeMCP can change that."
 
@@ -27,7 +28,7 @@ class Core:
 @asynccontextmanager
 async def open_core(config: Config) -> AsyncIterator[Core]:
     store = SettingsStore(config.data)
-    camera = Camera(lambda: config.target(store.current))
+    camera = Camera(lambda: config.target(store.current), ServiceAccount() if config.on_camera else None)
     level = config.level
     access = Access(lambda: level, _PINNED) if level else Access(lambda: store.current.access_level)
     dispatcher = Dispatcher(collect(edgemcp.tools), camera, access)

@@ -11,7 +11,7 @@ from typing import Any
 from yarl import URL
 
 from edgemcp.access import Level
-from edgemcp.address import parse_origin, parse_url
+from edgemcp.address import is_loopback, parse_origin, parse_url
 from edgemcp.errors import Code, EdgeError
 from edgemcp.settings import Settings
 from edgemcp.tls import Trust
@@ -27,15 +27,19 @@ class Config:
     credentials: Credentials | None = None
     trust: Trust = field(default_factory=Trust)
     timeout: float = DEFAULT_TIMEOUT
+    on_camera: bool = False
 
     def target(self, settings: Settings) -> Target | None:
         """Each password goes only to the address that it was given with."""
         if self.camera and self.credentials:
             return Target(self.camera, self.credentials, self.trust, self.timeout)
-        stored = parse_origin(settings.vapix_host) if settings.vapix_host else None
+        host = settings.vapix_host or ("127.0.0.1" if self.on_camera else "")
+        stored = parse_origin(host) if host else None
         if not (stored and settings.vapix_user and settings.vapix_pass) or self.camera not in (None, stored):
             return None
-        return Target(stored, Credentials(settings.vapix_user, settings.vapix_pass), self.trust, self.timeout)
+        # A camera's certificate never names its loopback address, where nobody can come between us.
+        trust = Trust(insecure=True) if self.on_camera and is_loopback(stored.host or "") else self.trust
+        return Target(stored, Credentials(settings.vapix_user, settings.vapix_pass), trust, self.timeout)
 
     def pinned(self) -> dict[str, Any]:
         """The settings that the command line overrules, as settings.cgi shows them."""

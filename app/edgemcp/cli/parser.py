@@ -43,7 +43,7 @@ def _add(parser: Any, flag: str, description: str, default: object = None, **mor
     parser.add_argument(flag, default=os.environ.get(variable) or default, help=f"{description} [{variable}]", **more)
 
 
-def _add_camera(parser: argparse.ArgumentParser) -> None:
+def add_camera_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("camera", "The password comes from EDGEMCP_PASSWORD, or is asked for.")
     _add(group, "--camera", "its address: a host or an http(s) URL", metavar="URL")
     _add(group, "--user", "its account; root by default")
@@ -102,12 +102,12 @@ def _build_parser() -> argparse.ArgumentParser:
     serve = command("serve", "serve MCP over HTTP in front of a camera")
     _add_listeners(serve)
     _add_access(serve)
-    _add_camera(serve)
+    add_camera_flags(serve)
 
     stdio = command("stdio", "serve MCP over standard input and output, or relay it to an EdgeMCP on a camera")
     stdio.add_argument("--url", help="relay to the EdgeMCP at this URL, with the key in EDGEMCP_KEY")
     _add_access(stdio)
-    _add_camera(stdio)
+    add_camera_flags(stdio)
 
     call = command("call", "call one tool and print its result as JSON")
     call.add_argument("tool", help="a name from `edgemcp tools`")
@@ -116,7 +116,7 @@ def _build_parser() -> argparse.ArgumentParser:
         "--output", "-o", type=Path, metavar="FILE", help="where to save a picture; a new file by default"
     )
     _add_access(call)
-    _add_camera(call)
+    add_camera_flags(call)
 
     tools = command("tools", "list the tools, or describe one")
     tools.add_argument("name", nargs="?", help="a tool to describe, or a toolset to list")

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import aiohttp
 from yarl import URL
@@ -28,6 +28,10 @@ class Target:
     credentials: Credentials
     trust: Trust = field(default_factory=Trust)
     timeout: float = DEFAULT_TIMEOUT
+
+
+class TurnedAwayError(EdgeError):
+    """The request was certainly not carried out: there was no connection, or no login that may make it."""
 
 
 class _NotRepeatedError(aiohttp.ClientError):
@@ -61,6 +65,10 @@ class Connection:
     async def close(self) -> None:
         await self._session.close()
 
+    def change_login(self, credentials: Credentials) -> None:
+        self.target = replace(self.target, credentials=credentials)
+        self._login, self._paused_until = Login(credentials), 0.0
+
     async def send(self, request: Request) -> Reply:
         """The camera's reply, with any status but a refused login or a redirect."""
         async with self._slots:
@@ -75,7 +83,7 @@ class Connection:
             raise self._wrong_login(wait)
 
     def _wrong_login(self, wait: float) -> EdgeError:
-        return EdgeError(
+        return TurnedAwayError(
             Code.CAMERA_AUTH,
             f"The camera refused the login of {self.target.credentials.user!r}. "
             f"To avoid a lock-out, EdgeMCP waits {math.ceil(wait)} s before it tries again.",
@@ -91,7 +99,7 @@ class Connection:
                 self._paused_until = time.monotonic() + self._pause
                 return self._wrong_login(self._pause)
         self._pause = 0.0
-        return EdgeError(
+        return TurnedAwayError(
             Code.PERMISSION_DENIED,
             f"The camera does not allow the account {self.target.credentials.user!r} this request to {request.path}.",
             "The camera account needs more rights, or the value is one that nobody may write.",
@@ -141,7 +149,7 @@ class Connection:
             reason = error.os_error if isinstance(error, aiohttp.ClientConnectorError) else "no answer"
             https = " AXIS OS 13 may take only https://." if url.scheme == "http" else ""
             hint = f"Check the camera's address and power; it may be restarting.{https}"
-            return EdgeError(Code.CAMERA_UNREACHABLE, f"Cannot connect to {url}: {reason}.", hint)
+            return TurnedAwayError(Code.CAMERA_UNREACHABLE, f"Cannot connect to {url}: {reason}.", hint)
         if isinstance(error, TimeoutError):
             return request.unanswered(Code.CAMERA_UNREACHABLE, f"did not answer within {seconds:g} s")
         if isinstance(error, aiohttp.ClientPayloadError | aiohttp.ClientResponseError):

@@ -17,7 +17,9 @@ from edgemcp.livelog import LiveLog
 from edgemcp.protocol.http import Endpoint
 from edgemcp.redaction import redact
 from edgemcp.web.control import Control
+from edgemcp.web.listener import AGENT_PORT
 from edgemcp.web.origin import client_address, reached_at, refuse_foreign_host, refuse_foreign_origin
+from edgemcp.web.pages import page_routes
 from edgemcp.web.routing import PREFIX, Routes, application, failure
 
 _STATUS_SECONDS = 5
@@ -37,7 +39,7 @@ class Admin:
             "/settings.cgi": {"GET": self._settings, "POST": self._change_settings},
             "/log.cgi": {"GET": self._log},
         }
-        return application(routes, self._refuse_strangers)
+        return application({**routes, **page_routes()}, self._refuse_strangers)
 
     def _refuse_strangers(self, request: web.Request) -> web.Response | None:
         refusal = refuse_foreign_origin(request, self.control.store.current.allowed_hosts, proxied=True)
@@ -72,7 +74,7 @@ class Admin:
         return web.json_response(self.live_log.since(int(since)))
 
     async def _status(self, request: web.Request) -> web.Response:
-        level = self.dispatcher.access.level()
+        level, vapix = self.dispatcher.access.level(), await self._try_camera()
         return web.json_response(
             {
                 "app": "edgemcp",
@@ -81,8 +83,8 @@ class Admin:
                 "accessLevel": level,
                 "tools": len(self.dispatcher.allowed()),
                 "endpoints": self._endpoints(request),
-                "vapix": await self._try_camera(),
-                "problems": list(filter(None, (self.control.store.problem, self.control.direct_problem))),
+                "vapix": vapix,
+                "problems": self.control.problems(),
             }
         )
 
@@ -91,6 +93,7 @@ class Admin:
         reached, direct = reached_at(request, proxied=True) or URL("http://localhost"), self.control.direct
         return {
             "mcp": str(reached / "mcp") if reached.scheme else f"{PREFIX}/mcp",
+            "agent": f"{PREFIX}/agent" if any(each.port == AGENT_PORT for each in self.control.fixed) else None,
             "direct": str(reached.with_scheme("http").with_port(direct.port) / "mcp") if direct else None,
         }
 

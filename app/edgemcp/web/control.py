@@ -10,7 +10,7 @@ from aiohttp import web
 
 from edgemcp.errors import Code, EdgeError
 from edgemcp.settings import Settings, SettingsStore
-from edgemcp.web.listener import AGENT_PORT, Listener
+from edgemcp.web.listener import AGENT_PORT, LOOPBACK, Listener
 
 log = logging.getLogger(__name__)
 
@@ -24,9 +24,11 @@ class Control:
         direct_host: str | None,
     ) -> None:
         self.store = store
-        self.own_ports = {AGENT_PORT}
+        self.fixed: list[Listener] = []
+        """The loopback listeners."""
         self.direct: Listener | None = None
-        self.direct_problem: str | None = None
+        self._direct_problem: str | None = None
+        self._fixed_problems: list[str] = []
         self._pinned = pinned
         self._direct_application = direct_application
         self._direct_host = direct_host
@@ -36,18 +38,27 @@ class Control:
         """The settings in force, without secrets. `pinned` names those that the command line decides."""
         return self.store.current.public() | dict(self._pinned) | {"pinned": sorted(self._pinned)}
 
+    def problems(self) -> list[str]:
+        return list(filter(None, (self.store.problem, self._direct_problem, *self._fixed_problems)))
+
+    async def open_fixed(self, app: web.Application, port: int) -> None:
+        try:
+            self.fixed.append(await Listener.open(app, LOOPBACK, port))
+        except EdgeError as error:
+            self._fixed_problems.append(f"{error.message} Another app may hold it, and get what is meant for EdgeMCP.")
+            log.warning(self._fixed_problems[-1])
+
     async def start(self) -> None:
         """A direct port that cannot be opened must not keep the administrator from the settings."""
         if self.store.current.direct_port_enabled:
             try:
                 self.direct = await self._open(self.store.current.direct_port)
             except EdgeError as error:
-                self.direct_problem = f"The direct port is closed. {error.message}"
-                log.warning(self.direct_problem)
+                self._direct_problem = f"The direct port is closed. {error.message}"
+                log.warning(self._direct_problem)
 
     async def close(self) -> None:
-        if self.direct:
-            await self.direct.close()
+        await asyncio.gather(*(listener.close() for listener in (*self.fixed, self.direct) if listener))
 
     async def change(self, changes: dict[str, Any]) -> dict[str, Any]:
         """All of the changes or none."""
@@ -84,11 +95,11 @@ class Control:
         unwanted = {self.direct, listener} - {keep}
         self.direct = keep
         if keep or not new.direct_port_enabled:
-            self.direct_problem = None
+            self._direct_problem = None
         for stale in filter(None, unwanted):
             await stale.close()
 
     async def _open(self, port: int) -> Listener:
-        if port in self.own_ports:
+        if port in (AGENT_PORT, *(listener.port for listener in self.fixed)):
             raise EdgeError(Code.INVALID_ARGUMENT, f"Port {port} is one of EdgeMCP's own.")
         return await Listener.open(self._direct_application(), self._direct_host, port)

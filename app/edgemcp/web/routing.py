@@ -26,7 +26,7 @@ def application(routes: Routes, first: Gate, then: Gate = lambda _: None) -> web
             return refusal
         path = request.rel_url.raw_path.removeprefix(PREFIX)
         if (methods := routes.get(path.removesuffix("/") or "/")) is None:
-            return failure(404, f"Not found. This listener has {', '.join(routes)}.")
+            return failure(404, "Not found.")
         if (refusal := then(request)) is not None:
             return refusal
         if request.method not in methods:

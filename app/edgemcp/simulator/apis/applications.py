@@ -24,11 +24,12 @@ class Package:
     status: str = "Running"
     """At the start: Running or Stopped."""
     bundled: bool = False
+    vendor_id: str | None = None
 
 
 class Applications(Api):
     def install(self) -> None:
-        self.state = {}  # The statuses that control.cgi has set, by package name.
+        self.state = {"statuses": {}, "uploaded": {}}  # By package name.
         properties = {"EmbeddedDevelopment": constant("yes"), "Version": constant("2.18")}
         self.device.parameters.define("Properties.EmbeddedDevelopment", properties)
 
@@ -37,10 +38,16 @@ class Applications(Api):
 
     def status(self, package: Package) -> str:
         """Running, Stopped or Removed."""
-        return str(self.state.get(package.name, package.status))
+        return str(self.state["statuses"].get(package.name, package.status))
+
+    def add(self, package: Package) -> None:
+        """Installs or upgrades. Either way the application is then stopped."""
+        self.state["uploaded"][package.name] = package
+        self.state["statuses"][package.name] = "Stopped"
 
     def installed(self) -> dict[str, Package]:
         packages = [getattr(api, "package", None) for api in self.device.apis.values()]
+        packages += self.state["uploaded"].values()
         return {each.name: each for each in packages if isinstance(each, Package) and self.status(each) != "Removed"}
 
     def _list(self, _: Request) -> web.Response:
@@ -66,7 +73,7 @@ class Applications(Api):
         action, name = request.args.get("action", ""), request.args.get("package", "")
         if code := self._refusal(action, name):
             return text_reply(f"Error: {code}\n")
-        self.state[name] = _OUTCOMES[action]
+        self.state["statuses"][name] = _OUTCOMES[action]
         self.device.api(Logs).append(name, f"Status after {action}: {_OUTCOMES[action]}")
         return text_reply("OK\n")
 

@@ -1,0 +1,51 @@
+"""Opens the HTTP listeners around the core."""
+
+import logging
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from yarl import URL
+
+from edgemcp.cli.assembly import Core
+from edgemcp.cli.process import log_to
+from edgemcp.errors import EdgeError
+from edgemcp.livelog import LiveLog
+from edgemcp.protocol.http import http_endpoint
+from edgemcp.protocol.server import build_server
+from edgemcp.web.admin import Admin
+from edgemcp.web.control import Control
+from edgemcp.web.keyed import keyed_application
+from edgemcp.web.listener import AGENT_PORT, LOOPBACK, Listener
+
+
+@asynccontextmanager
+async def serving(
+    core: Core, port: int, direct_host: str | None, more_admin_ports: Sequence[int] = ()
+) -> AsyncIterator[URL]:
+    """Yields the admin listener's address. Only that one is vital; status.cgi tells of any other that is closed."""
+    live_log = LiveLog()
+    log_to(live_log, core.secrets)
+    async with AsyncExitStack() as stack:
+        stack.callback(logging.getLogger().removeHandler, live_log)
+        endpoint = await stack.enter_async_context(http_endpoint(build_server(core.dispatcher)))
+        control = Control(
+            core.store,
+            core.config.pinned(),
+            lambda: keyed_application(endpoint, core.store, "/mcp", proxied=False),
+            direct_host,
+        )
+        stack.push_async_callback(control.close)
+        admin = Admin(endpoint, core.dispatcher, control, live_log)
+        try:
+            main = await Listener.open(admin.application(), LOOPBACK, port)
+        except EdgeError as error:
+            await stack.aclose()  # The SDK's task group would wrap the error in a group.
+            hint = "Is EdgeMCP running already? Choose another with --port."
+            raise EdgeError(error.code, error.message, hint) from None
+        control.fixed.append(main)
+        for other in set(more_admin_ports) - {main.port}:
+            await control.open_fixed(admin.application(), other)
+        if core.config.on_camera:
+            await control.open_fixed(keyed_application(endpoint, core.store, "/agent", proxied=True), AGENT_PORT)
+        await control.start()
+        yield URL.build(scheme="http", host=LOOPBACK, port=main.port)
