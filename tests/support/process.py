@@ -3,10 +3,13 @@
 import asyncio
 import os
 import re
+import shutil
 import socket
 import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
+
+import pytest
 
 PROGRAM = str(Path(sys.executable).with_name("edgemcp"))
 ROOT = Path(__file__).parents[2]
@@ -14,6 +17,11 @@ ROOT = Path(__file__).parents[2]
 
 def environment(**variables):
     return {name: value for name, value in os.environ.items() if not name.startswith("EDGEMCP_")} | variables
+
+
+def require(*programs):
+    if missing := [program for program in programs if not shutil.which(program)]:
+        pytest.skip(f"needs {', '.join(missing)}")
 
 
 def free_port():

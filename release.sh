@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Builds and verifies a release, and leaves the package, the wheel, notes and checksums in releases/.
+# With --for-signing, EDGEMCP_VENDOR and EDGEMCP_VENDOR_ID must be ones that Axis will sign for.
+set -euo pipefail
+cd "$(dirname "$0")"
+case "$*" in
+"" | --for-signing) ;;
+*) echo "usage: [EDGEMCP_VENDOR=...] [EDGEMCP_VENDOR_ID=...] $0 [--for-signing]" >&2 && exit 2 ;;
+esac
+
+python3 -m acap.manifest "$@" >/dev/null
+version=$(python3 -c 'from acap.manifest import *; print(setup_of(load())["version"])')
+eap=$(python3 -c 'from acap.manifest import *; print(file_name(load()))')
+wheel=edgemcp-$version-py3-none-any.whl
+if [ "${GITHUB_REF_TYPE:-}" = tag ] && [ "$GITHUB_REF_NAME" != "v$version" ]; then
+    echo "The tag is $GITHUB_REF_NAME, but manifest.json says $version." >&2 && exit 1
+fi
+
+make --no-print-directory eap
+facts=$(.venv/bin/python -m acap.verify "releases/$eap")
+.venv/bin/python -m hatchling build --target wheel --directory releases >/dev/null
+
+cd releases
+sha256sum "$eap" "$wheel" >SHA256SUMS
+cat >"NOTES-$version.md" <<EOF
+# EdgeMCP $version
+
+- \`$eap\` is for aarch64 cameras with AXIS OS 12.10 to 13: $facts.
+  It is unsigned; docs/install.md says how to install it, and how to have it signed for AXIS OS 13.
+- \`$wheel\` is for a PC with Python 3.11 or later.
+
+Built from $(git describe --always --dirty 2>/dev/null || echo "a source archive").
+docs/testing.md says what has and has not been tested.
+
+\`\`\`
+$(cat SHA256SUMS)
+\`\`\`
+EOF
+echo "releases/$eap: $facts"

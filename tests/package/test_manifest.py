@@ -1,0 +1,40 @@
+import pytest
+
+from acap.manifest import load, setup_of, vendor_problems
+from edgemcp import __version__
+from edgemcp.web.listener import ADMIN_PORT, AGENT_PORT
+from tests.support.process import ROOT, run
+
+
+def test_the_version_is_the_manifests():
+    assert __version__ == setup_of(load())["version"]
+
+
+async def test_every_proxied_path_is_served_and_only_the_keyed_one_is_anonymous(server):
+    for entry in load()["acapPackageConf"]["configuration"]["reverseProxy"]:
+        is_agent = entry["apiPath"] == "agent"
+        assert entry["target"] == f"http://localhost:{AGENT_PORT if is_agent else ADMIN_PORT}"
+        assert entry["access"] == ("anonymous" if is_agent else "admin")
+        response = await server.http.options(f"{server.url}/local/edgemcp/{entry['apiPath']}")
+        assert response.status == (404 if is_agent else 405)
+
+
+@pytest.mark.parametrize(
+    ("vendor", "vendor_id", "problem"),
+    [
+        ("release@example.com", "3fa29c81d0", None),
+        ("Example Ltd", "3fa29c81d0", "ACAP000045"),
+        ("release@example.com", "1234567890", "placeholder"),
+        ("release@example.com", "0000000000", "placeholder"),
+        ("release@example.com", "3fa29c81", "10 hex digits"),
+        ("$(x)@example.com", "3fa29c81d0", "EDGEMCP_VENDOR takes"),
+    ],
+)
+def test_a_vendor_for_signing(vendor, vendor_id, problem):
+    problems = vendor_problems(vendor, vendor_id, for_signing=True)
+    assert problem in problems[0] if problem else problems == []
+
+
+async def test_a_release_for_signing_is_refused_before_anything_is_built():
+    status, output, errors = await run(ROOT / "release.sh", "--for-signing")
+    assert (status, output) == (1, "") and "placeholder" in errors and "ACAP000045" in errors
