@@ -3,7 +3,6 @@
 import base64
 import json
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -23,15 +22,6 @@ SCENARIOS = {
         *("server-sse-multiple-streams", "server-stateless"),
     ],
 }
-
-
-@pytest.fixture(scope="module")
-def node_bin():
-    version = subprocess.getoutput("node --version") if shutil.which("node") else "v0"
-    if int(version[1:].partition(".")[0]) < 22:
-        pytest.skip("the conformance suite needs Node.js 22 or later on PATH")
-    subprocess.run(["npm", "ci", "--silent"], cwd=HERE, check=True)
-    return HERE / "node_modules/.bin"
 
 
 @pytest.fixture(scope="module")
