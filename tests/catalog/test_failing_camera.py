@@ -3,6 +3,7 @@
 import pytest
 
 from edgemcp.access import Caller
+from edgemcp.simulator.apis.applications import Applications
 from edgemcp.simulator.faults import BROKEN_REPLIES, Fault
 from edgemcp.vapix.client import Camera
 from tests.support.catalog import each_tool
@@ -73,3 +74,11 @@ async def test_only_tools_above_readonly_write(tool, attempt, monkeypatch):
     monkeypatch.setattr(Camera, "send", lambda camera, request: writes.append(request.write) or send(camera, request))
     await attempt(tool)
     assert any(writes) != tool.is_read_only
+
+
+@each_tool(lambda tool: tool.needs and tool.needs.apps)
+async def test_a_stopped_app_and_a_missing_one_are_told_apart(tool, agent, simulator):
+    statuses = simulator.device.api(Applications).state["statuses"]
+    for status, code in (("Stopped", "APP_NOT_RUNNING"), ("Removed", "APP_NOT_INSTALLED")):
+        statuses |= dict.fromkeys(tool.needs.apps, status)
+        await agent.fails(code, tool.name, **tool.example)

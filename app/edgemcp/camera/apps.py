@@ -1,11 +1,13 @@
 """The installed applications."""
 
 import secrets
+from collections.abc import Collection
 from typing import Any, Literal
 from urllib.parse import quote
 
 from edgemcp.camera.change import change
-from edgemcp.errors import Code
+from edgemcp.camera.parts import attempt
+from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.exchange import Request
 from edgemcp.vapix.shapes import records
@@ -85,3 +87,33 @@ async def set_app_running(camera: Camera, name: str, action: Literal["start", "s
 
 def app_summary(app: dict[str, Any]) -> dict[str, Any]:
     return {key: app[key] for key in ("Name", "NiceName", "Version", "Status", "License") if key in app}
+
+
+async def require_app(camera: Camera, packages: Collection[str]) -> str:
+    """The name of the one of these packages that runs."""
+    return _running_one(await read_apps(camera), packages)
+
+
+def _running_one(apps: list[dict[str, Any]], packages: Collection[str]) -> str:
+    installed = [app for app in apps if app["Name"].lower() in {package.lower() for package in packages}]
+    if not installed:
+        raise EdgeError(Code.APP_NOT_INSTALLED, f"This needs the app {' or '.join(packages)}, which is not installed.")
+    for app in installed:
+        if app.get("Status") == "Running":
+            return str(app["Name"])
+    app = installed[0]
+    licence = f" Its licence is {app['License']}." if app.get("License") in ("Invalid", "Missing") else ""
+    message = f"The app {app.get('NiceName', '')} ({app['Name']}) is installed, but {app.get('Status', 'not running')}."
+    raise EdgeError(Code.APP_NOT_RUNNING, message + licence)
+
+
+async def blame_app(camera: Camera, packages: Collection[str], error: EdgeError) -> EdgeError:
+    """A missing or stopped app shows only as some odd reply, so the app list is asked why."""
+    if error.code in (Code.NOT_SUPPORTED, Code.CAMERA_ERROR, Code.BAD_REPLY):
+        apps = await attempt(read_apps(camera))
+        try:
+            if not isinstance(apps, EdgeError):
+                _running_one(apps, packages)
+        except EdgeError as reason:
+            return reason
+    return error

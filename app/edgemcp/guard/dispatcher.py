@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from edgemcp.access import Caller, Level
+from edgemcp.camera.apps import blame_app
 from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.context import Context
 from edgemcp.catalog.size import fit, page
@@ -110,7 +111,7 @@ class Dispatcher:
         values.pop("confirm", None)
         try:
             async with asyncio.timeout(CALL_SECONDS):
-                return await tool.function(Context(self.camera, caller), **values)
+                return await _explained(tool, Context(self.camera, caller), values)
         except EdgeError:
             raise
         except TimeoutError:
@@ -122,3 +123,12 @@ class Dispatcher:
             raise EdgeError(
                 Code.INTERNAL, message + ("" if tool.is_read_only else " It may have changed something.")
             ) from error
+
+
+async def _explained(tool: Tool, context: Context, values: dict[str, Any]) -> Result:
+    try:
+        return await tool.function(context, **values)
+    except EdgeError as error:
+        if tool.needs and tool.needs.apps:
+            raise await blame_app(context.camera, tool.needs.apps, error) from None
+        raise
