@@ -25,3 +25,5 @@ class Caller:
     address: str | None = None
     reached_at: URL | None = None
     """The address that the client used. Its scheme is empty where a proxy hid it, and its port is then the proxy's."""
+    view: str = ""
+    """Which tools it wants listed."""

@@ -26,7 +26,7 @@ async def test_a_client_lists_moves_and_sees_the_move(server, mode, version):
 
 @both_eras
 async def test_the_level_changes_without_a_restart(server, mode, version):
-    async with Client(f"{server.url}/mcp", mode=mode, cache=None) as client:
+    async with Client(f"{server.url}/mcp?tools=all", mode=mode, cache=None) as client:
         for level, allowed in (
             ("full", "readonly operate full"),
             ("operate", "readonly operate"),

@@ -9,16 +9,27 @@ from typing import Annotated, Any, Literal, get_type_hints
 from pydantic import BaseModel, create_model
 
 from edgemcp.access import Level
+from edgemcp.camera.equipment import Equipment
 from edgemcp.catalog.arguments import Fields, arg
 from edgemcp.catalog.schema import portable_schema
 from edgemcp.catalog.size import Paged
+from edgemcp.vapix.image import Jpeg
 
 Result = dict[str, Any]
-Function = Callable[..., Awaitable[Result]]
-Evidence = Literal["device", "doc", "client", "unverified"]
+Function = Callable[..., Awaitable["Result | Outcome"]]
+Evidence = Literal["device", "doc", "client", "unverified"] | None
 
 _CONFIRM = Annotated[bool, arg("Must be true. Set it only after the user has agreed to this very action.")]
 _OFFSET = Annotated[int, arg("How many entries to skip; a truncated result names the next offset.", ge=0)]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A finished call. A tool that only runs another returns that one's outcome as it is."""
+
+    data: dict[str, Any]
+    is_error: bool = False
+    images: list[Jpeg] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -33,6 +44,12 @@ class Needs:
     """An id in /config/discover."""
     apps: tuple[str, ...] = ()
     """Package names, one of which is installed."""
+
+    def are_unmet(self, equipment: Equipment) -> bool:
+        """True only if every sign is known to be absent."""
+        signs = [(self.api, equipment.apis), (self.property, equipment.properties), (self.rest, equipment.rest)]
+        signs += [(app.lower(), equipment.apps) for app in self.apps]
+        return all(known is not None and sign not in known for sign, known in signs if sign)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +128,7 @@ def tool(
     Args:
         level: The access level that it needs. Only read-only tools are READONLY.
         evidence: The best ground for its wire format: a real device's reply, Axis's documentation, another client.
+            None for a tool that has no wire format of its own.
         needs: What the camera must have.
         destructive: It removes, overwrites or interrupts something that cannot simply be set back.
         idempotent: Calling it twice does no more than calling it once.

@@ -7,10 +7,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from edgemcp.access import Caller
+from edgemcp.catalog.tool import Outcome
 from edgemcp.cli.assembly import open_core
 from edgemcp.cli.config import Config, config_from
 from edgemcp.errors import Code, EdgeError
-from edgemcp.guard.dispatcher import Outcome, UnknownToolError
+from edgemcp.guard.dispatcher import UnknownToolError
 
 _USAGE_ERRORS = (Code.INVALID_ARGUMENT, Code.CONFIRMATION_REQUIRED)
 

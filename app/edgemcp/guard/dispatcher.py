@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
@@ -13,7 +13,7 @@ from edgemcp.camera.apps import blame_app
 from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.context import Context
 from edgemcp.catalog.size import fit, page
-from edgemcp.catalog.tool import Result, Tool
+from edgemcp.catalog.tool import Outcome, Result, Tool
 from edgemcp.catalog.validation import validate
 from edgemcp.errors import Code, EdgeError
 from edgemcp.redaction import redact, secrets_in
@@ -28,13 +28,6 @@ CALL_SECONDS = 50
 
 class UnknownToolError(EdgeError):
     """The protocol reports this as its own error, not as a tool's."""
-
-
-@dataclass(frozen=True)
-class Outcome:
-    data: dict[str, Any]
-    is_error: bool = False
-    images: list[Jpeg] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -91,6 +84,8 @@ class Dispatcher:
             secrets += secrets_in(values)
             offset = values.pop("offset") if tool.paged else 0
             result = await self._run(caller, tool, values)
+            if isinstance(result, Outcome):
+                return result
             images = [result.pop(key) for key in list(result) if isinstance(result[key], Jpeg)]
             result = redact(result, secrets + self.camera.secrets)
             outcome = Outcome(fit(page(result, tool.paged, offset) if tool.paged else result), images=images)
@@ -107,11 +102,11 @@ class Dispatcher:
             message = f"{tool.name} needs the access level '{tool.level}', and the level is '{level}'."
             raise EdgeError(Code.PERMISSION_DENIED, message, self.access.how_to_change)
 
-    async def _run(self, caller: Caller, tool: Tool, values: dict[str, Any]) -> Result:
+    async def _run(self, caller: Caller, tool: Tool, values: dict[str, Any]) -> Result | Outcome:
         values.pop("confirm", None)
         try:
             async with asyncio.timeout(CALL_SECONDS):
-                return await _explained(tool, Context(self.camera, caller), values)
+                return await _explained(tool, Context(self.camera, caller, self), values)
         except EdgeError:
             raise
         except TimeoutError:
@@ -125,7 +120,7 @@ class Dispatcher:
             ) from error
 
 
-async def _explained(tool: Tool, context: Context, values: dict[str, Any]) -> Result:
+async def _explained(tool: Tool, context: Context, values: dict[str, Any]) -> Result | Outcome:
     try:
         return await tool.function(context, **values)
     except EdgeError as error:

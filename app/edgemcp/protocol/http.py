@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, MutableMapping
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from typing import Any
 
 from aiohttp import web
@@ -44,7 +45,7 @@ class Endpoint:
             "path": request.path,
             "query_string": b"",
             "headers": headers,
-            "state": {"caller": caller},
+            "state": {"caller": replace(caller, view=",".join(request.query.getall("tools", [])))},
         }
         await self._manager.handle_request(scope, receive, send)
         response.body = bytes(body)

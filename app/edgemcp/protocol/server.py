@@ -12,7 +12,10 @@ from mcp.server.context import CallNext, HandlerResult
 from edgemcp import __version__
 from edgemcp.access import Caller
 from edgemcp.catalog.size import to_text
-from edgemcp.guard.dispatcher import Dispatcher, Outcome, UnknownToolError
+from edgemcp.catalog.tool import Outcome, Tool
+from edgemcp.catalog.views import listed, parse_view
+from edgemcp.errors import EdgeError
+from edgemcp.guard.dispatcher import Dispatcher, UnknownToolError
 from edgemcp.protocol import guidance
 
 RequestContext = ServerRequestContext[Any, Any]
@@ -23,18 +26,29 @@ _REMEMBERED_LISTS = 16
 
 
 class _Handlers:
-    def __init__(self, dispatcher: Dispatcher) -> None:
+    def __init__(self, dispatcher: Dispatcher, stdio_caller: Caller) -> None:
         self._dispatcher = dispatcher
+        self._stdio_caller = stdio_caller
         self._lists: dict[tuple[str, ...], HandlerResult] = {}
 
-    async def list_tools(self, _ctx: RequestContext, _params: object) -> types.ListToolsResult:
-        return types.ListToolsResult.model_validate({"tools": [tool.listing for tool in self._dispatcher.allowed()]})
+    def _caller(self, ctx: RequestContext) -> Caller:
+        return self._stdio_caller if ctx.request is None else ctx.request.state.caller
+
+    async def _listed(self, ctx: RequestContext) -> list[Tool]:
+        try:
+            view = parse_view(self._caller(ctx).view, self._dispatcher.catalog)
+        except EdgeError as error:
+            raise MCPError(types.INVALID_PARAMS, f"{error.message} {error.hint}") from None
+        return await listed(self._dispatcher.allowed(), view, self._dispatcher.camera)
+
+    async def list_tools(self, ctx: RequestContext, _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult.model_validate({"tools": [tool.listing for tool in await self._listed(ctx)]})
 
     async def remember_lists(self, ctx: RequestContext, call_next: CallNext) -> HandlerResult:
         """The SDK would validate and serialise every schema again for each tools/list."""
         if ctx.method != "tools/list" or ctx.request_id is None:
             return await call_next(ctx)
-        known = self._lists.get((ctx.protocol_version, *(tool.name for tool in self._dispatcher.allowed())))
+        known = self._lists.get((ctx.protocol_version, *[tool.name for tool in await self._listed(ctx)]))
         if known is None and isinstance(known := await call_next(ctx), dict):
             if len(self._lists) >= _REMEMBERED_LISTS:
                 self._lists.clear()
@@ -43,18 +57,14 @@ class _Handlers:
 
     async def call_tool(self, ctx: RequestContext, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            return _as_result(await self._dispatcher.call(_caller(ctx), params.name, params.arguments or {}))
+            return _as_result(await self._dispatcher.call(self._caller(ctx), params.name, params.arguments or {}))
         except UnknownToolError as error:
             raise MCPError(types.INVALID_PARAMS, f"{error.message} {error.hint}") from None
 
     async def read_resource(
         self, ctx: RequestContext, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        return await guidance.read_resource(self._dispatcher, _caller(ctx), params.uri)
-
-
-def _caller(ctx: RequestContext) -> Caller:
-    return Caller("stdio") if ctx.request is None else ctx.request.state.caller
+        return await guidance.read_resource(self._dispatcher, self._caller(ctx), params.uri)
 
 
 def _as_result(outcome: Outcome) -> types.CallToolResult:
@@ -68,8 +78,8 @@ def _as_result(outcome: Outcome) -> types.CallToolResult:
     return types.CallToolResult(content=content, structured_content=structured, is_error=outcome.is_error)
 
 
-def build_server(dispatcher: Dispatcher) -> Server[Any]:
-    handlers = _Handlers(dispatcher)
+def build_server(dispatcher: Dispatcher, stdio_view: str = "") -> Server[Any]:
+    handlers = _Handlers(dispatcher, Caller("stdio", view=stdio_view))
     server: Server[Any] = Server(
         "edgemcp",
         title="EdgeMCP",

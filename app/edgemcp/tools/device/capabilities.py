@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from edgemcp.camera.equipment import is_ptz_enabled
 from edgemcp.camera.parts import gather_parts
 from edgemcp.tools import READONLY, Context, Result, tool
 from edgemcp.vapix.client import Camera
@@ -53,8 +54,7 @@ async def _ptz(camera: Camera) -> dict[str, Any]:
     values = (await list_parameters(camera, "Properties.PTZ")).values
     if values.get("Properties.PTZ.PTZ") != "yes":
         return {"supported": False}
-    state = (await list_parameters(camera, "PTZ.ImageSource.I0.PTZEnabled", "PTZ.Various.V1.Locked")).values
-    is_enabled = state.get("PTZ.ImageSource.I0.PTZEnabled") != "false" and state.get("PTZ.Various.V1.Locked") != "true"
+    is_enabled = await is_ptz_enabled(camera)
     return {"supported": True, "digital": values.get("Properties.PTZ.DigitalPTZ") == "yes", "enabled": is_enabled}
 
 

@@ -1,0 +1,56 @@
+"""Which of the allowed tools are listed, since few clients can load them all. A view never changes what is allowed."""
+
+from collections.abc import Sequence
+
+from edgemcp.camera.equipment import equipment_of
+from edgemcp.catalog.collect import Catalog
+from edgemcp.catalog.tool import Tool
+from edgemcp.errors import Code, EdgeError
+from edgemcp.vapix.client import Camera
+
+FINDERS = "catalog"
+"""The toolset that finds and runs the other tools."""
+EVERYDAY = (
+    "get_device_info",
+    "get_system_status",
+    "get_time",
+    "get_capabilities",
+    "take_snapshot",
+    "get_image_settings",
+    "set_image_settings",
+    "autofocus",
+    "ptz_move",
+    "ptz_absolute_move",
+    "ptz_query",
+    "ptz_preset_list",
+    "ptz_preset_goto",
+    "io_get_inputs",
+    "io_set_output",
+    "storage_list_recordings",
+    "list_apps",
+    "aoa_get_triggered_alerts",
+    "get_system_log",
+)
+
+
+def parse_view(text: str, catalog: Catalog) -> frozenset[str]:
+    """Nothing for the default view, or `all`, or `compact`, or toolsets. `compact` can go with toolsets."""
+    words = frozenset(text.lower().replace(",", " ").split())
+    known = ["all", "compact", *dict.fromkeys(tool.toolset for tool in catalog.values())]
+    if unknown := sorted(words.difference(known)):
+        raise EdgeError(Code.INVALID_ARGUMENT, f"There is no toolset {unknown[0][:80]!r}.", f"Use: {', '.join(known)}.")
+    return words
+
+
+async def listed(allowed: Sequence[Tool], view: frozenset[str], camera: Camera) -> list[Tool]:
+    if "all" in view:
+        return list(allowed)
+    chosen = {tool for tool in allowed if tool.toolset in view}
+    if not view or "compact" in view:
+        equipment = await equipment_of(camera)
+        usable = (tool for tool in allowed if not (tool.needs and tool.needs.are_unmet(equipment)))
+        if view:
+            chosen.update(tool for tool in usable if tool.name in EVERYDAY or tool.toolset == FINDERS)
+        else:  # Where every tool is listed, running one through another would only blur the client's approvals.
+            chosen.update(tool for tool in usable if not tool.name.startswith("run_"))
+    return [tool for tool in allowed if tool in chosen]

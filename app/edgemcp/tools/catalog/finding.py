@@ -1,0 +1,82 @@
+"""A search, and three ways to run what it finds. They are three so that a client's approval rules still hold."""
+
+from typing import Annotated, Any
+
+from edgemcp.camera.equipment import equipment_of
+from edgemcp.catalog.search import index_of
+from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
+from edgemcp.catalog.tool import Outcome, Tool
+from edgemcp.catalog.views import FINDERS
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
+
+_RUNNERS = ("run_read_tool", "run_write_tool", "run_destructive_tool")
+
+Name = Annotated[str, arg("The tool's name, from find_tools.")]
+Arguments = Annotated[dict[str, Any] | None, arg("Its arguments, as its inputSchema describes them.")]
+
+
+@tool(READONLY, evidence=None, example={"query": "the picture is blurry"})
+async def find_tools(
+    ctx: Context,
+    query: Annotated[str, arg("What you want to know or do, in plain English.", min_length=1, max_length=1000)],
+    limit: Annotated[int, arg("The most tools to return.", ge=1, le=20)] = 5,
+) -> Result:
+    """Search all of the camera's tools, of which only a few may be listed: analytics, counting, audio, overlays,
+    tours, streams, MQTT, storage, logs and more. Returns the best with their schemas, and the tool that runs each.
+    """
+    ranked = index_of(tuple(each for each in ctx.tools.catalog.values() if each.toolset != FINDERS)).search(query)
+    allowed, equipment = set(ctx.tools.allowed()), await equipment_of(ctx.camera)
+    entries = [
+        {
+            "name": each.name,
+            "description": each.description,
+            "inputSchema": each.schema,
+            "run_with": _RUNNERS[_kind(each)],
+        }
+        | ({"note": "This camera seems to lack it."} if each.needs and each.needs.are_unmet(equipment) else {})
+        for each in [each for each in ranked if each in allowed][:limit]
+    ]
+    result: Result = {"tools": leading(entries, MAX_RESULT_BYTES - 2000)}
+    if len(result["tools"]) < len(entries):
+        result["truncated"] = {"member": "tools", "hint": "The rest did not fit; ask a narrower question."}
+    if withheld := [{"name": each.name, "level": each.level} for each in ranked[:limit] if each not in allowed]:
+        result["not_allowed"] = withheld
+    return result if entries else result | {"note": "No tool has these words, which does not mean that none fits."}
+
+
+@tool(READONLY, evidence=None, example={"tool": "get_time"})
+async def run_read_tool(ctx: Context, tool: Name, arguments: Arguments = None) -> Outcome:
+    """Run a read-only tool that find_tools found."""
+    return await _run(ctx, tool, arguments, highest=0)
+
+
+@tool(OPERATE, evidence=None, open_world=True, example={"tool": "ptz_move", "arguments": {"move": "left"}})
+async def run_write_tool(ctx: Context, tool: Name, arguments: Arguments = None) -> Outcome:
+    """Run a tool that find_tools found and that changes something that can be set back."""
+    return await _run(ctx, tool, arguments, highest=1)
+
+
+@tool(
+    OPERATE,
+    evidence=None,
+    destructive=True,
+    open_world=True,
+    example={"tool": "ptz_preset_remove", "arguments": {"name": "Parking"}},
+)
+async def run_destructive_tool(ctx: Context, tool: Name, arguments: Arguments = None) -> Outcome:
+    """Run a tool that find_tools found and that removes, overwrites or interrupts something."""
+    return await _run(ctx, tool, arguments, highest=2)
+
+
+def _kind(found: Tool) -> int:
+    return 0 if found.is_read_only else 2 if found.destructive else 1
+
+
+async def _run(ctx: Context, name: str, arguments: dict[str, Any] | None, *, highest: int) -> Outcome:
+    kind = _kind(ctx.tools.find(name))
+    if name in _RUNNERS:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{name} is called directly, not through another tool.")
+    if kind > highest:
+        message = f"{name} does more than {_RUNNERS[highest]} may."
+        raise EdgeError(Code.PERMISSION_DENIED, message, f"Run it with {_RUNNERS[kind]}.")
+    return await ctx.tools.call(ctx.caller, name, arguments or {})
