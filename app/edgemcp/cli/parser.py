@@ -56,6 +56,10 @@ def add_camera_flags(parser: argparse.ArgumentParser) -> None:
 
 def _add_access(parser: argparse.ArgumentParser, data: str = "~/.edgemcp") -> None:
     _add(parser, "--level", "pin the access level: readonly, operate or full", type=_level)
+    _add_data(parser, data)
+
+
+def _add_data(parser: argparse.ArgumentParser, data: str = "~/.edgemcp") -> None:
     _add(parser, "--data", f"the folder for settings; {data} by default", type=Path, metavar="FOLDER")
 
 
@@ -122,6 +126,17 @@ def _build_parser() -> argparse.ArgumentParser:
     tools.add_argument("name", nargs="?", help="a tool to describe, or a toolset to list")
     tools.add_argument("--level", type=_level, default=Level.FULL, help="only those that this level allows")
     tools.add_argument("--json", action="store_true", help="print them as tools/list does")
+
+    selftest = command("selftest", "try every read-only tool on a camera, and say which work")
+    selftest.add_argument("--json", action="store_true", help="print the verdicts and totals as JSON")
+    capture = command("capture", "record a camera's replies to the self-test, scrubbed, for a bug report")
+    capture.add_argument(
+        "--output", "-o", type=Path, metavar="FILE", help="a new file; MODEL-FIRMWARE.jsonl by default"
+    )
+    for reading in (selftest, capture):
+        reading.set_defaults(level=Level.READONLY)
+        _add_data(reading)
+        add_camera_flags(reading)
 
     simulate = command("simulate", "run a simulated camera alone")
     simulate.add_argument("--port", type=_port, default=8081, help="on loopback; 8081 by default")
