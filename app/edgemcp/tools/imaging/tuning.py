@@ -1,20 +1,61 @@
 """Rotation and rate control, both of which are parameters."""
 
-from edgemcp.tools import READONLY, VIDEO, Channel, Code, Context, EdgeError, Result, ViewIndex, tool
-from edgemcp.vapix.parameters import members, read_group
+from functools import partial
+from typing import Annotated, Literal
+
+from edgemcp.camera.change import change
+from edgemcp.camera.parameter_writes import write_parameters
+from edgemcp.camera.steps import write_in_turn
+from edgemcp.tools import OPERATE, READONLY, VIDEO, Channel, Code, Context, EdgeError, Result, ViewIndex, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import given
+from edgemcp.vapix.parameters import members, read_group, update_parameters
 from edgemcp.vapix.shapes import flag, number, scalar
+
+_RATE_PARAMETERS = {
+    "mode": "Mode",
+    "priority": "Priority",
+    "maxBitrateKbit": "MaxBitrate",
+    "abrTargetBitrateKbit": "ABR.TargetBitrate",
+    "abrMaxBitrateKbit": "ABR.MaxBitrate",
+    "abrRetentionDays": "ABR.RetentionTime",
+}
+
+Priority = Literal["none", "quality", "framerate", "fullframerate"]
 
 
 @tool(READONLY, evidence="device", needs=VIDEO)
 async def imagerotation_get(ctx: Context, channel: Channel = 0) -> Result:
     """How far the sensor's picture is rotated, in degrees, and whether the camera rotates it automatically."""
-    values = await read_group(ctx.camera, f"ImageSource.I{channel}", missing=Code.NOT_FOUND)
-    if "Rotation" not in values:
-        hint = "It rotates each view area instead; see Appearance.Rotation in get_image_settings."
-        raise EdgeError(Code.NOT_SUPPORTED, "This camera does not rotate at the sensor.", hint)
-    automatic = values.get("AutoRotationEnabled")
-    result: Result = {"channel": channel, "rotation": number(values["Rotation"], "Rotation")}
-    return result | ({} if automatic is None else {"autoRotationEnabled": flag(automatic, "AutoRotationEnabled")})
+    return {"channel": channel} | await _rotation(ctx.camera, channel)
+
+
+@tool(OPERATE, evidence="doc", needs=VIDEO, idempotent=True, example={"rotation": 180})
+async def imagerotation_set(
+    ctx: Context,
+    channel: Channel = 0,
+    rotation: Annotated[Literal[0, 90, 180, 270] | None, arg("Degrees. It ends automatic rotation.")] = None,
+    autoRotationEnabled: Annotated[bool | None, arg("Follow the camera's tilt; true overrides rotation.")] = None,
+) -> Result:
+    """Rotate the picture, as when it is upside down or for corridor format. Open video streams are closed and must
+    reconnect. Some models turn only by 180.
+    """
+    wanted = given(rotation=rotation, autoRotationEnabled=autoRotationEnabled)
+    if not wanted:
+        raise EdgeError(Code.INVALID_ARGUMENT, "Give rotation or autoRotationEnabled.")
+
+    async def write(before: Result) -> None:
+        if not wanted.keys() <= before.keys():
+            raise EdgeError(Code.NOT_SUPPORTED, "This camera does not rotate automatically.", "Give rotation alone.")
+        # A request each and in this order, since writing the angle switches the automatic off.
+        values = {} if rotation is None else {"Rotation": str(rotation)}
+        if autoRotationEnabled is not None:
+            values["AutoRotationEnabled"] = "yes" if autoRotationEnabled else "no"
+        group, update = f"ImageSource.I{channel}", partial(update_parameters, ctx.camera)
+        await write_in_turn({name: partial(update, {f"{group}.{name}": value}) for name, value in values.items()})
+
+    lasting = {"autoRotationEnabled": True} if autoRotationEnabled else wanted
+    return await change(lambda: _rotation(ctx.camera, channel), write, lasting)
 
 
 @tool(READONLY, evidence="device", needs=VIDEO)
@@ -22,7 +63,53 @@ async def ratecontrol_get(ctx: Context, view: ViewIndex = 0) -> Result:
     """How the video bitrate is controlled: Mode vbr (variable), mbr (maximum) or abr (average), with rates in kbit/s
     (0 means no limit) and RetentionTime in days. These are settings, not the measured bitrate.
     """
-    values = members(await read_group(ctx.camera, f"Image.I{view}", missing=Code.NOT_FOUND), "RateControl")
+    return {"view": view} | {name: scalar(value) for name, value in (await _rate_control(ctx.camera, view)).items()}
+
+
+@tool(OPERATE, evidence="doc", needs=VIDEO, idempotent=True, example={"mode": "mbr", "maxBitrateKbit": 4000})
+async def ratecontrol_set(
+    ctx: Context,
+    view: ViewIndex = 0,
+    mode: Annotated[Literal["vbr", "mbr", "abr"] | None, arg("Variable, maximum or average bitrate.")] = None,
+    priority: Annotated[Priority | None, arg("For mbr: what to keep up at the limit.")] = None,
+    maxBitrateKbit: Annotated[int | None, arg("For mbr: the limit.", ge=0)] = None,
+    abrTargetBitrateKbit: Annotated[int | None, arg("For abr: the average.", ge=0)] = None,
+    abrMaxBitrateKbit: Annotated[int | None, arg("For abr: the peak.", ge=0)] = None,
+    abrRetentionDays: Annotated[int | None, arg("For abr: the days to average over.", ge=1, le=3652)] = None,
+) -> Result:
+    """Limit the video bitrate, to save bandwidth or storage. Rates are in kbit/s, and 0 means no limit. A stream's own
+    URL or profile overrides these.
+    """
+    wanted = given(
+        mode=mode,
+        priority=priority,
+        maxBitrateKbit=maxBitrateKbit,
+        abrTargetBitrateKbit=abrTargetBitrateKbit,
+        abrMaxBitrateKbit=abrMaxBitrateKbit,
+        abrRetentionDays=abrRetentionDays,
+    )
+    in_force = wanted.get("mode", (await _rate_control(ctx.camera, view)).get("Mode"))
+    names = {name: f"Image.I{view}.RateControl.{_RATE_PARAMETERS[name]}" for name in wanted}
+    result = await write_parameters(ctx.camera, {names[name]: str(value) for name, value in wanted.items()})
+    for when in ("before", "after"):
+        result[when] = {name: scalar(result[when][parameter]) for name, parameter in names.items()}
+    if idle := [name for name in wanted if name != "mode" and in_force != ("abr" if name[:3] == "abr" else "mbr")]:
+        result["note"] = f"Stored, but without effect while the mode is {in_force}: {', '.join(idle)}."
+    return result
+
+
+async def _rotation(camera: Camera, channel: int) -> Result:
+    values = await read_group(camera, f"ImageSource.I{channel}", missing=Code.NOT_FOUND)
+    if "Rotation" not in values:
+        hint = "It rotates each view area instead; see Appearance.Rotation in get_image_settings."
+        raise EdgeError(Code.NOT_SUPPORTED, "This camera does not rotate at the sensor.", hint)
+    automatic = values.get("AutoRotationEnabled")
+    result: Result = {"rotation": number(values["Rotation"], "Rotation")}
+    return result | ({} if automatic is None else {"autoRotationEnabled": flag(automatic, "AutoRotationEnabled")})
+
+
+async def _rate_control(camera: Camera, view: int) -> dict[str, str]:
+    values = members(await read_group(camera, f"Image.I{view}", missing=Code.NOT_FOUND), "RateControl")
     if not values:
         raise EdgeError(Code.NOT_SUPPORTED, "This view has no rate control.")
-    return {"view": view} | {name: scalar(value) for name, value in values.items()}
+    return values

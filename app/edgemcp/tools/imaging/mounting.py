@@ -1,0 +1,62 @@
+"""How the camera is mounted: what its accelerometer says, and the views that a fisheye makes of it."""
+
+from typing import Annotated, Literal
+
+from edgemcp.camera.parameter_writes import write_parameters
+from edgemcp.camera.parts import gather_parts
+from edgemcp.camera.views import list_views
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.parameters import read_group, read_parameters
+from edgemcp.vapix.shapes import number, scalar
+from edgemcp.vapix.xml_api import XmlApi
+
+_DEWARP = Needs(property="Image.Dewarp")
+_TILT = "ImageSource.I0.CameraTiltOrientation"
+
+
+@tool(READONLY, evidence="doc", needs=Needs(api="orientation", property="Orientation.Reporting"))
+async def orientation_get(ctx: Context) -> Result:
+    """How the camera is physically tilted, by its accelerometer, in degrees: longitudinal is the roll around the lens
+    axis (0 to 359); lateral is 0 pointing straight down, 90 level and 180 straight up. It is not a compass heading.
+    """
+    return await gather_parts(longitudinal=_angle(ctx.camera, "Longitudinal"), lateral=_angle(ctx.camera, "Lateral"))
+
+
+@tool(READONLY, evidence="doc", needs=_DEWARP)
+async def dewarp_get_view_modes(ctx: Context) -> Result:
+    """The dewarped views of a fisheye (360 or 180 degree) camera, such as panorama and quad view, each with its
+    `camera` number and resolutions, and the mounting orientation: -90 ceiling, 0 wall, 90 desk.
+    """
+    properties = await read_group(ctx.camera, "Properties.Image")
+    if properties.get("Dewarp") != "yes":
+        raise EdgeError(Code.NOT_SUPPORTED, "This camera does not dewarp.", "get_view_areas lists its views.")
+    return await gather_parts(orientation=_tilt(ctx.camera), views=_views(ctx.camera, properties))
+
+
+@tool(OPERATE, evidence="doc", needs=_DEWARP, idempotent=True, example={"orientation": 0})
+async def dewarp_set_camera_orientation(
+    ctx: Context, orientation: Annotated[Literal[-90, 0, 90], arg("-90 is ceiling, 0 wall, 90 desk.")]
+) -> Result:
+    """Tell a fisheye camera where it is mounted, so that it dewarps correctly. On a wall the double panorama, quad,
+    corner and corridor views are unavailable.
+    """
+    result = await write_parameters(ctx.camera, {_TILT: str(orientation)})
+    return result | {when: {"orientation": scalar(result[when][_TILT])} for when in ("before", "after")}
+
+
+async def _angle(camera: Camera, axis: str) -> float:
+    api = XmlApi(f"/axis-cgi/orientation/get{axis.lower()}value.cgi", errors={40: Code.NOT_SUPPORTED})
+    return number((await api.read(camera, {"schemaversion": 1}, expect=f"{axis}Value/Value")).text, f"{axis}Value")
+
+
+async def _tilt(camera: Camera) -> float:
+    return number((await read_parameters(camera, _TILT)).get(_TILT), _TILT)
+
+
+async def _views(camera: Camera, properties: dict[str, str]) -> list[Result]:
+    views = await list_views(camera)
+    for view in views:
+        if resolutions := properties.get(f"I{view['camera'] - 1}.Resolution"):
+            view["resolutions"] = resolutions.split(",")
+    return views
