@@ -90,12 +90,14 @@ class Zipstream(Api):
         groups = self._channels(args).values()
         if not any(name in args for name in one_of):
             raise CgiError(_ARGUMENTS[one_of[0]][1], f"Missing {one_of[0]}")
-        changes = {}
+        changes = {_ARGUMENTS[name][0]: _PARAMETERS[_ARGUMENTS[name][0]].default for name in optional}
         for name in (name for name in (*one_of, *optional) if name in args):
             member, code = _ARGUMENTS[name]
             if not _PARAMETERS[member].accepts(args[name]):
                 raise CgiError(code, f"Invalid {name}")
             changes[member] = args[name]
+        if "ZProfile" in changes and int(changes["ZProfileLevel"]) > _MAX_LEVELS[changes["ZProfile"]]:
+            raise CgiError(10, "Invalid level")
         for group in groups:
             for member, value in changes.items():
                 self.device.parameters[f"{group}.{member}"] = value

@@ -1,17 +1,18 @@
 """Zipstream, Axis's bitrate reduction."""
 
-from typing import Any
+from typing import Annotated, Literal
 
-from edgemcp.camera.parts import or_else
+from edgemcp.camera.change import holds
 from edgemcp.camera.views import view_number
-from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, tool
-from edgemcp.vapix.client import Camera
-from edgemcp.vapix.parameters import read_group
-from edgemcp.vapix.shapes import records, scalar
-from edgemcp.vapix.xml_api import XmlApi, child_texts
+from edgemcp.camera.zipstream import BALANCING, change_settings, highest_levels, list_choices, read_status
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, arg, tool
+from edgemcp.vapix.json_api import given
 
-_STATUS = XmlApi("/axis-cgi/zipstream/getstatus.cgi", errors={20: Code.NOT_FOUND, 40: Code.NOT_SUPPORTED})
 _NEEDS = Needs(api="zipstream", property="ZipStream.ZipStream")
+
+Views = Annotated[str | None, arg("View area: its number, from 1, or its name. Omitted, ALL view areas change.")]
+Mode = Literal["fixed", "dynamic"]
+Refresh = Literal["auto", "low", "balanced", "extreme"]
 
 
 @tool(READONLY, evidence="doc", needs=_NEEDS)
@@ -20,22 +21,105 @@ async def zipstream_get_status(ctx: Context, camera: OptionalView = None) -> Res
     length, FPS mode and profile.
     """
     view = None if camera is None else await view_number(ctx.camera, camera)
-    return await or_else(_from_cgi(ctx.camera, view), lambda: _from_parameters(ctx.camera, view))
+    return await read_status(ctx.camera, view)
 
 
-def _typed(values: dict[str, str]) -> dict[str, Any]:
-    """Strength stays text, since it can be `off`."""
-    return {name: value if name == "Strength" else scalar(value) for name, value in values.items()}
+@tool(READONLY, evidence="doc", needs=_NEEDS)
+async def zipstream_list_strengths(ctx: Context) -> Result:
+    """The Zipstream strengths that the camera offers."""
+    return {"strengths": await list_choices(ctx.camera, "Strength")}
 
 
-async def _from_cgi(camera: Camera, view: int | None) -> Result:
-    found = await _STATUS.read(camera, {"schemaversion": 1, "camera": view}, expect="GetStatusSuccess")
-    return {"channels": records([_typed(child_texts(node)) for node in found.findall("Status")], "Channel", "Strength")}
+@tool(READONLY, evidence="doc", needs=_NEEDS)
+async def zipstream_list_gop_modes(ctx: Context) -> Result:
+    """The Zipstream GOP (keyframe interval) modes that the camera offers."""
+    return {"gopModes": await list_choices(ctx.camera, "GopMode")}
 
 
-async def _from_parameters(camera: Camera, view: int | None) -> Result:
-    values = await read_group(camera, f"Image.I{(view or 1) - 1}.MPEG")
-    if "ZStrength" not in values:
-        raise EdgeError(Code.NOT_SUPPORTED, "This camera has no Zipstream.")
-    status = {"Channel": view or 1} | _typed({name[1:]: value for name, value in values.items() if name[0] == "Z"})
-    return {"channels": [status]} | ({} if view else {"note": "Only view area 1 was read; name another as camera."})
+@tool(READONLY, evidence="doc", needs=_NEEDS)
+async def zipstream_list_fps_modes(ctx: Context) -> Result:
+    """The Zipstream frame rate modes that the camera offers."""
+    return {"fpsModes": await list_choices(ctx.camera, "FpsMode")}
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS)
+async def zipstream_list_profiles(ctx: Context) -> Result:
+    """The Zipstream profiles that the camera offers, each with its highest level."""
+    levels = await highest_levels(ctx.camera)
+    return {"profiles": [{"Name": name, "MaxLevel": level} for name, level in levels.items()]}
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"strength": "30"})
+async def zipstream_set_strength(
+    ctx: Context,
+    strength: Annotated[str, arg("off, 10, 20, 30, 40 or 50 (zipstream_list_strengths).")],
+    camera: Views = None,
+) -> Result:
+    """Set how hard Zipstream compresses new streams. Higher saves more bandwidth and storage, and loses background
+    detail.
+    """
+    return await change_settings(ctx.camera, "setstrength", camera, {"strength": strength.strip().lower()})
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"gopmode": "dynamic"})
+async def zipstream_set_gop(
+    ctx: Context,
+    gopmode: Annotated[Mode | None, arg("dynamic sends fewer keyframes in a still scene.")] = None,
+    maxgoplength: Annotated[int | None, arg("For dynamic: the most frames between keyframes.", ge=1, le=1023)] = None,
+    camera: Views = None,
+) -> Result:
+    """Set Zipstream's dynamic GOP (keyframe, I-frame interval) for new streams. Long ones trouble some players."""
+    if not (wanted := given(gopmode=gopmode, maxgoplength=maxgoplength)):
+        raise EdgeError(Code.INVALID_ARGUMENT, "Give gopmode or maxgoplength.")
+    return await change_settings(ctx.camera, "setgop", camera, wanted)
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"fpsmode": "dynamic"})
+async def zipstream_set_fps_mode(
+    ctx: Context, fpsmode: Annotated[Mode, arg("dynamic drops frames in a still scene.")], camera: Views = None
+) -> Result:
+    """Switch Zipstream's dynamic frame rate on or off for new streams. It has no effect while the strength is off."""
+    return await change_settings(ctx.camera, "setfpsmode", camera, {"fpsmode": fpsmode})
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"minfps": 5})
+async def zipstream_set_min_fps(
+    ctx: Context, minfps: Annotated[int, arg("Frames a second; 0 is no floor.", ge=0)], camera: Views = None
+) -> Result:
+    """Set the lowest frame rate to which Zipstream may drop new streams. It matters only in dynamic FPS mode."""
+    return await change_settings(ctx.camera, "setminfps", camera, {"minfps": minfps})
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"profile": "storage"})
+async def zipstream_set_profile(
+    ctx: Context,
+    profile: Annotated[Literal["classic", "storage", "networkloadbalancing"], arg("From zipstream_list_profiles.")],
+    profilelevel: Annotated[int | None, arg("Up to the profile's MaxLevel; 0 is the highest.", ge=0)] = None,
+    gradualdecoderefresh: Annotated[Refresh | None, arg("Only for networkloadbalancing.")] = None,
+    camera: Views = None,
+) -> Result:
+    """Choose the Zipstream profile for new streams: classic (manual settings), storage (smallest recordings) or
+    networkloadbalancing (an even bitrate).
+    """
+    if gradualdecoderefresh and profile != BALANCING:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"gradualdecoderefresh goes only with the profile {BALANCING}.")
+    levels = await highest_levels(ctx.camera)
+    if profile not in levels:
+        raise EdgeError(Code.NOT_SUPPORTED, f"This camera has no profile {profile}.", f"It has: {', '.join(levels)}.")
+    if (profilelevel or 0) > levels[profile]:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"profilelevel is {profilelevel}; {profile} goes to {levels[profile]}.")
+    wanted = given(profile=profile, profilelevel=profilelevel, gradualdecoderefresh=gradualdecoderefresh)
+
+    def query(before: Result) -> Result:
+        # The camera resets what is left out, so a channel that stays on its profile is sent its own values.
+        values = (before if before.get("profile") == profile else {}) | wanted
+        # Axis documents the level under two names.
+        return values | given(level=values.get("profilelevel"))
+
+    def is_applied(now: Result) -> bool:
+        return holds(now, wanted) or (profilelevel == 0 and holds(now, wanted | {"profilelevel": levels[profile]}))
+
+    shown = ("profile", "profilelevel", "gradualdecoderefresh")
+    return await change_settings(
+        ctx.camera, "setprofile", camera, wanted, shown=shown, query=query, is_applied=is_applied
+    )
