@@ -44,6 +44,9 @@ def _coerce(value: Any, schema: Schema, location: tuple[str | int, ...]) -> Any:
     # Python would take false for 0; as text it is refused.
     if (isinstance(value, int | float) and kind == "string") or (isinstance(value, bool) and kind == "integer"):
         return json.dumps(value)
+    # Coordinates are declared as text where a word can stand in their place.
+    if isinstance(value, list) and kind == "string" and value and all(type(item) in (int, float) for item in value):
+        return ",".join(map(str, value))
     if isinstance(value, list):
         return [_coerce(item, schema.get("items", {}), (*location, at)) for at, item in enumerate(value)]
     return _coerce_members(value, schema, location) if isinstance(value, dict) else value

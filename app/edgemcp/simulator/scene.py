@@ -13,6 +13,24 @@ from edgemcp.simulator.lens import Aim
 
 _HORIZON, _ZENITH = (208, 226, 240), (72, 134, 210)
 _GRAIN_TILE, _GRAIN_DEPTH = 256, 20
+_INKS = {
+    "black": (0, 0, 0, 255),
+    "white": (255, 255, 255, 255),
+    "red": (220, 0, 0, 255),
+    "semiTransparent": (128, 128, 128, 128),
+    "transparent": (0, 0, 0, 0),
+}
+
+
+@dataclass(frozen=True)
+class TextOverlay:
+    text: str
+    position: tuple[float, float]
+    """Its top left corner, from -1 to 1. It is then moved to lie within the picture."""
+    size: float
+    """In pixels."""
+    colours: tuple[str, str, str]
+    """Of the letters, their outline and the background."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +48,7 @@ class Shot:
     """Like brightness and contrast a level from 0 to 100, of which 50 changes nothing."""
     blur: float
     """The radius as a share of the width."""
+    overlays: tuple[TextOverlay, ...] = ()
 
 
 @lru_cache(maxsize=4)
@@ -47,6 +66,8 @@ def jpeg(shot: Shot) -> bytes:
         picture = ImageOps.mirror(picture)
     size = max(9, height // 50)
     _label(picture, shot.caption, (size, picture.height - size), size, "ld", (0, 0, 0))
+    for overlay in shot.overlays:
+        _draw_overlay(picture, overlay)
     file = io.BytesIO()
     picture.save(file, "JPEG", quality=100 - shot.compression * 9 // 10)
     return file.getvalue()
@@ -103,6 +124,22 @@ def _label(
     left, top, right, bottom = draw.textbbox(at, text, font, anchor)
     draw.rounded_rectangle((left - margin, top - margin, right + margin, bottom + margin), margin, ground)
     draw.text(at, text, "white", font, anchor)
+
+
+def _draw_overlay(picture: Image.Image, overlay: TextOverlay) -> None:
+    layer = Image.new("RGBA", picture.size)
+    draw, font = ImageDraw.Draw(layer), ImageFont.load_default(overlay.size)
+    ink, outline, ground = (_INKS[name] for name in overlay.colours)
+    margin = overlay.size / 5
+    box = [side + 2 * margin for side in draw.textbbox((0, 0), overlay.text, font)[2:]]
+    left, top = (
+        max(min((at + 1) / 2 * whole, whole - side), 0)
+        for at, whole, side in zip(overlay.position, picture.size, box, strict=True)
+    )
+    draw.rectangle((left, top, left + box[0], top + box[1]), ground)
+    stroke = round(overlay.size / 16) if outline[3] else 0
+    draw.text((left + margin, top + margin), overlay.text, ink, font, stroke_width=stroke, stroke_fill=outline)
+    picture.paste(layer, mask=layer)
 
 
 @lru_cache(maxsize=2)

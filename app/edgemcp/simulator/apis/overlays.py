@@ -1,12 +1,15 @@
 """dynamicoverlay/dynamicoverlay.cgi: text and image overlays."""
 
+import re
 from collections.abc import Callable, Collection
+from datetime import UTC, datetime
 from functools import partial
 from itertools import count
 from typing import Any
 
 from aiohttp import web
 
+from edgemcp.simulator.apis.clock import Clock
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.json_cgi import CgiError, ErrorCodes, JsonCgi, Params
 from edgemcp.simulator.parameters import constant
@@ -15,7 +18,14 @@ from edgemcp.simulator.wire import Request, Routes
 _CODES = ErrorCodes(version=100, bad_json=200, method=203, missing=102, invalid=103)
 _SLOTS = 8
 _IMAGES = ("/etc/overlays/axis(128x44).ovl", "/etc/overlays/logo(200x80).ovl")
-_POSITIONS = ("topLeft", "top", "topRight", "bottomLeft", "bottom", "bottomRight")
+_PLACES = {
+    "topLeft": (-1, -1),
+    "top": (0, -1),
+    "topRight": (1, -1),
+    "bottomLeft": (-1, 1),
+    "bottom": (0, 1),
+    "bottomRight": (1, 1),
+}
 _COLORS = ("black", "white", "red", "transparent", "semiTransparent")
 _CAPABILITIES = {
     "maxFontSize": 200,
@@ -56,7 +66,7 @@ def _whole(low: int, high: int) -> Callable[[Any], bool]:
 def _is_position(value: Any) -> bool:
     if isinstance(value, list):
         return len(value) == 2 and all(type(axis) in (int, float) and -1 <= axis <= 1 for axis in value)
-    return value in _POSITIONS
+    return isinstance(value, str) and value in _PLACES
 
 
 # The error code and the test of each key.
@@ -82,14 +92,30 @@ class Overlays(Api):
 
     def install(self) -> None:
         self.state = {}
-        clock = {"text": "%F %T", "position": "topLeft", "textColor": "white", "textOLColor": "black"}
-        self._add("text", Params({"camera": 1} | clock, _CODES))
+        date = {"text": "Yard %F", "position": "topLeft", "textColor": "white", "textOLColor": "black"}
+        self._add("text", Params({"camera": 1} | date, _CODES))
         self._add("overlayPath", Params({"camera": 1, "overlayPath": _IMAGES[0], "position": [0.8, -0.9]}, _CODES))
         properties = {"DynamicOverlay": constant("yes"), "Version": constant("1.8")}
         self.device.parameters.define("Properties.DynamicOverlay", properties)
 
     def routes(self) -> Routes:
         return {"/axis-cgi/dynamicoverlay/dynamicoverlay.cgi": self._answer}
+
+    def texts(self, camera: int) -> list[dict[str, Any]]:
+        """A view's text overlays as they are drawn: with coordinates, and with the commoner codes expanded."""
+        now, serial = self.device.api(Clock).local(datetime.now(UTC)), self.device.profile.serial
+        codes = {"%%": "%", "##": "#", "%F": now.date().isoformat(), "%T": f"{now:%H:%M:%S}"}
+        codes |= {"#M": ":".join(re.findall("..", serial)), "#n": self.device.parameters["Network.HostName"]}
+        codes |= {f"%{letter}": now.strftime(f"%{letter}") for letter in "aAbBcdHIjmMpSxXyYzZ"}
+        return [
+            overlay
+            | {
+                "text": re.sub("[%#].", lambda code: codes.get(code[0], code[0]), overlay["text"]),
+                "position": _PLACES.get(str(overlay["position"]), overlay["position"]),
+            }
+            for overlay in self.state.values()
+            if overlay["camera"] == camera and "text" in overlay
+        ]
 
     def _answer(self, request: Request) -> web.Response:
         methods: dict[str, Callable[[Params], object]] = {

@@ -5,6 +5,7 @@ import asyncio
 from aiohttp import web
 
 from edgemcp.simulator.apis.optics import IR_CUT_FILTER, SHARP_FOCUS, Lens
+from edgemcp.simulator.apis.overlays import Overlays
 from edgemcp.simulator.apis.ptz import Ptz
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.lens import Aim
@@ -35,6 +36,18 @@ class Snapshot(Api):
         width, height = map(int, setting("Resolution").split("x"))
         grey = "no" in (tree[IR_CUT_FILTER], tree[f"{view}.Appearance.ColorEnabled"])
         aim, caption = self._aim(int(camera))
+        shows_text = tree[f"{view}.Appearance.Overlays"] in ("all", "text")
+        scale = width / int(self.device.profile.resolutions[0].split("x")[0])
+        overlays = tuple(
+            scene.TextOverlay(
+                each["text"],
+                tuple(each["position"]),
+                max(each["fontSize"] * scale, 8),
+                (each["textColor"], each["textOLColor"], each["textBGColor"]),
+            )
+            for each in self.device.api(Overlays).texts(int(camera))
+            if shows_text
+        )
         shot = scene.Shot(
             aim,
             (width, height),
@@ -46,6 +59,7 @@ class Snapshot(Api):
             contrast=int(tree["ImageSource.I0.Sensor.Contrast"]),
             colour=0 if grey else int(tree["ImageSource.I0.Sensor.ColorLevel"]),
             blur=max(abs(self.device.api(Lens).position("focus") - SHARP_FOCUS) - _DEPTH_OF_FIELD, 0) / 60,
+            overlays=overlays,
         )
         return web.Response(body=await asyncio.to_thread(scene.jpeg, shot), content_type="image/jpeg")
 

@@ -1,13 +1,30 @@
 """The camera's own text and image overlays."""
 
+from pathlib import PurePosixPath
 from typing import Annotated
 
-from edgemcp.tools import READONLY, Code, Context, Needs, Result, arg, tool
-from edgemcp.vapix.json_api import JsonApi, given
+from edgemcp.camera.change import change
+from edgemcp.camera.views import view_number
+from edgemcp.names import pick
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
+from edgemcp.tools.overlays.fields import (
+    Identity,
+    ImageChange,
+    NewImage,
+    NewText,
+    TextChange,
+    from_camera,
+    shows,
+    to_camera,
+)
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import Json, JsonApi, given
+from edgemcp.vapix.shapes import records
 
 _OVERLAYS = JsonApi(
     "/axis-cgi/dynamicoverlay/dynamicoverlay.cgi",
-    errors={100: Code.NOT_SUPPORTED, 203: Code.NOT_SUPPORTED, 301: Code.NOT_FOUND, 302: Code.NOT_FOUND},
+    errors={100: Code.NOT_SUPPORTED, 203: Code.NOT_SUPPORTED, 301: Code.NOT_FOUND, 302: Code.NOT_FOUND}
+    | dict.fromkeys((103, *range(303, 322)), Code.INVALID_ARGUMENT),
 )
 _NEEDS = Needs(api="dynamicoverlay", property="DynamicOverlay.DynamicOverlay")
 
@@ -17,7 +34,7 @@ async def overlay_list(
     ctx: Context, camera: Annotated[int | None, arg("Only this view area, from 1.", ge=1)] = None
 ) -> Result:
     """The text and image overlays drawn on the video, each with its identity, and the image files available. Text
-    comes back with its % and # codes unexpanded.
+    comes back with its % and # codes unexpanded; %% and ## show as one.
     """
     return await _OVERLAYS.read(ctx.camera, "list", given(camera=camera), expect="textOverlays")
 
@@ -29,3 +46,104 @@ async def overlay_get_capabilities(
 ) -> Result:
     """The limits on overlays: font sizes, text length, image size, and the slots per view area, used ones included."""
     return await _OVERLAYS.read(ctx.camera, "getOverlayCapabilities", {}, expect="maxTextLength")
+
+
+@tool(OPERATE, evidence="device", needs=_NEEDS, example={"params": {"text": "Gate 1", "position": "bottomRight"}})
+async def overlay_add_text(ctx: Context, params: Annotated[NewText, arg("The new overlay.")]) -> Result:
+    """Put text on the video: a label, a message, or with expandCodes a date and time stamp. It shows in streams and
+    recordings. Each call adds another; overlay_set_text changes one.
+    """
+    return await _add(ctx.camera, "addText", params.camera, to_camera(params.given()))
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, example={"params": {"overlayPath": "logo", "position": "bottomRight"}})
+async def overlay_add_image(ctx: Context, params: Annotated[NewImage, arg("The new overlay.")]) -> Result:
+    """Put a logo or other image on the video. The file must be on the camera already."""
+    return await _add(ctx.camera, "addImage", params.camera, await _with_file(ctx.camera, to_camera(params.given())))
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"params": {"identity": 1, "text": "Gate 1"}})
+async def overlay_set_text(ctx: Context, params: Annotated[TextChange, arg("What is left out stays.")]) -> Result:
+    """Change a text overlay's words, position, size or colours."""
+    if params.expandCodes and params.text is None:
+        raise EdgeError(Code.INVALID_ARGUMENT, "expandCodes goes with text; give that too.")
+    return await _set(ctx.camera, "setText", params.identity, to_camera(params.given()))
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"params": {"identity": 2, "position": "top"}})
+async def overlay_set_image(ctx: Context, params: Annotated[ImageChange, arg("What is left out stays.")]) -> Result:
+    """Move an image overlay, or change its file."""
+    return await _set(ctx.camera, "setImage", params.identity, await _with_file(ctx.camera, to_camera(params.given())))
+
+
+@tool(OPERATE, evidence="device", needs=_NEEDS, destructive=True, example={"identity": 1})
+async def overlay_remove(ctx: Context, identity: Identity) -> Result:
+    """Remove a text or image overlay from the video."""
+
+    async def write(before: Json | None) -> None:
+        if before is None:
+            raise _unknown(identity)
+        await _OVERLAYS.write(ctx.camera, "remove", {"identity": identity})
+
+    return {"identity": identity} | await change(lambda: _overlay(ctx.camera, identity), write, lambda now: now is None)
+
+
+async def _overlay(camera: Camera, identity: int) -> Json | None:
+    data = await _OVERLAYS.read(camera, "list", {}, expect="textOverlays")
+    texts = records(data["textOverlays"], "identity", "text")
+    images = records(data.get("imageOverlays"), "identity", "overlayPath")
+    return next((from_camera(overlay) for overlay in texts + images if overlay["identity"] == identity), None)
+
+
+def _unknown(identity: int, kind: str = "overlay") -> EdgeError:
+    return EdgeError(Code.NOT_FOUND, f"There is no {kind} {identity}.", "overlay_list shows each one's identity.")
+
+
+async def _with_file(camera: Camera, members: Json) -> Json:
+    if "overlayPath" not in members:
+        return members
+    paths = (await _OVERLAYS.read(camera, "list", {}, expect="imageFiles"))["imageFiles"]
+    names = {path: PurePosixPath(path).name for path in paths}
+    return members | {"overlayPath": pick(members["overlayPath"], names, "image file")}
+
+
+def _check_reference(settings: Json, members: Json) -> None:
+    if members.keys() & {"ptPosition", "zoomInterval"} and (settings | members).get("reference") != "scene":
+        raise EdgeError(Code.INVALID_ARGUMENT, "ptPosition and zoomInterval go only with the reference scene.")
+
+
+async def _add(camera: Camera, method: str, view: str, members: Json) -> Result:
+    _check_reference({}, members)
+    members = {"camera": await view_number(camera, view)} | members
+    created: Json = {}
+
+    async def read() -> Json | None:
+        return await _overlay(camera, created["identity"]) if created else None
+
+    async def write(_: Json | None) -> None:
+        reply = await _OVERLAYS.call(camera, method, {"params": members}, write=True)
+        data = reply.json.get("data")
+        if not isinstance(data, dict) or not isinstance(data.get("identity"), int):
+            raise reply.unrecognised("data.identity")
+        created["identity"] = data["identity"]
+
+    result = await change(read, write, lambda now: shows(now, members))
+    return created | result
+
+
+async def _set(camera: Camera, method: str, identity: int, members: Json) -> Result:
+    if not members:
+        raise EdgeError(Code.INVALID_ARGUMENT, "Name at least one setting to change.")
+    kind, mark = ("text overlay", "text") if method == "setText" else ("image overlay", "overlayPath")
+
+    async def read() -> Json:
+        settings = await _overlay(camera, identity)
+        if settings is None or mark not in settings:
+            raise _unknown(identity, kind)
+        return {name: value for name, value in settings.items() if name != "camera"}
+
+    async def write(before: Json) -> None:
+        _check_reference(before, members)
+        await _OVERLAYS.write(camera, method, {"identity": identity} | members)
+
+    return {"identity": identity} | await change(read, write, lambda now: shows(now, members))
