@@ -115,7 +115,7 @@ class Collection:
 
         result = await change(read, write, is_applied)
         result = {self.key: found[self.key]} | result | {side: settings(result[side]) for side in ("before", "after")}
-        if hidden := [path for path, value in self._secrets_in(changes) if value]:
+        if hidden := [path for path, _ in self._secrets_in(changes)]:
             return unverifiable(f"The camera never shows {', '.join(hidden)}. All else was read back.", **result)
         return result
 

@@ -1,0 +1,73 @@
+"""The local storage that holds recordings while they cannot be uploaded."""
+
+from typing import Annotated, Literal
+
+from edgemcp.camera.change import change, holds
+from edgemcp.camera.destinations import REMOTE_STORAGE
+from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import Json, given
+from edgemcp.vapix.shapes import misshapen
+
+_NEEDS = Needs(rest=REMOTE_STORAGE.id)
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS)
+async def remotestorage_get_failover(ctx: Context) -> Result:
+    """Whether recordings are buffered on a local disk while cloud storage is unreachable. diskId and storageLimit
+    (KiB) apply only to diskSelection MANUAL; uploadLimit is kbit/s; a null limit is no limit.
+    """
+    failover = await _read(ctx.camera)
+    return {"enabled": failover is not None, **(failover or {})}
+
+
+@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example={"uploadLimit": 5000})
+async def remotestorage_set_failover(
+    ctx: Context,
+    disable: Annotated[bool | None, arg("True switches failover off, false on.")] = None,
+    diskSelection: Annotated[Literal["AUTO", "MANUAL"] | None, arg("Who chooses the disk.")] = None,
+    diskId: Annotated[str | None, arg("For MANUAL: the disk, such as SD_DISK.", pattern=r"^[\w-]{1,50}$")] = None,
+    storageLimit: Annotated[int | None, arg("For MANUAL: the most KiB to hold; 0 is no limit.", ge=0)] = None,
+    uploadLimit: Annotated[int | None, arg("The most kbit/s when catching up; 0 is no limit.", ge=0)] = None,
+) -> Result:
+    """Set up or switch off the local buffering of recordings while cloud storage is unreachable. Any setting switches
+    it on; those not named stay.
+    """
+    members = given(diskSelection=diskSelection, diskId=diskId, storageLimit=storageLimit, uploadLimit=uploadLimit)
+    if disable is None and not members:
+        raise EdgeError(Code.INVALID_ARGUMENT, "Name at least one failover setting to change.")
+    if disable and members:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"disable: true cannot go with {', '.join(members)}.")
+
+    async def read() -> Json:
+        return _settings(await _read(ctx.camera))
+
+    async def write(now: Json) -> None:
+        selection = diskSelection or now.get("diskSelection", "AUTO")
+        if selection == "AUTO" and (diskId or storageLimit):
+            raise EdgeError(
+                Code.INVALID_ARGUMENT, "diskId and storageLimit have effect only with diskSelection MANUAL."
+            )
+        if selection == "MANUAL" and not (disable or diskId or now.get("diskId")):
+            raise EdgeError(Code.INVALID_ARGUMENT, "diskSelection MANUAL needs diskId.")
+        data = {"diskSelection": selection} | {name: value or None for name, value in members.items()}
+        await REMOTE_STORAGE.set(ctx.camera, "failover", data=None if disable else data)
+
+    return await change(read, write, lambda now: holds({"storageLimit": 0} | now, {"disable": bool(disable)} | members))
+
+
+async def _read(camera: Camera) -> Json | None:
+    """None means that failover is off."""
+    failover = await REMOTE_STORAGE.read(camera, "failover")
+    if failover is None or (isinstance(failover, dict) and "diskSelection" in failover):
+        return failover
+    raise misshapen("expected null, or an object with diskSelection")
+
+
+def _settings(failover: Json | None) -> Json:
+    """Those that have effect, as remotestorage_set_failover takes them."""
+    if failover is None:
+        return {"disable": True}
+    manual = given(diskId=failover.get("diskId"), storageLimit=failover.get("storageLimit") or 0)
+    common = {"diskSelection": failover["diskSelection"], "uploadLimit": failover.get("uploadLimit") or 0}
+    return {"disable": False} | common | (manual if failover["diskSelection"] == "MANUAL" else {})

@@ -1,0 +1,136 @@
+"""Recording groups: how recordings are cut, encrypted and named on their way to cloud storage."""
+
+from typing import Annotated, Any, Literal
+
+from edgemcp.camera.destinations import DESTINATIONS
+from edgemcp.camera.rest_items import Collection
+from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Paged, Result, arg, tool
+from edgemcp.vapix.json_api import given
+from edgemcp.vapix.rest_api import RestApi
+
+_GROUPS = Collection(
+    RestApi("recording-group", 2),
+    "recordingGroups",
+    "recording group",
+    names=("niceName",),
+    secrets=("encryption.contentEncryption.key", "encryption.keyEncryption.publicKeys.key"),
+)
+_NEEDS = Needs(rest=_GROUPS.api.id)
+_KEY_ID = Annotated[str, arg("A UUID for the key.", pattern=r"^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$")]
+
+
+class Bounds(Fields):
+    target: Annotated[int, arg("Aimed for.", ge=0)]
+    max: Annotated[int, arg("Never exceeded.", ge=0)]
+
+
+class DataProducer(Fields):
+    producerId: Annotated[str, arg("The producer.")]
+    producerConfiguration: Annotated[dict[str, Any] | None, arg("Its own settings.")] = None
+
+
+class FixedKey(Fields):
+    key: Annotated[str, arg("32 hex digits. It cannot be read back.", pattern=r"^[0-9a-fA-F]{32}$")]
+    keyId: _KEY_ID
+
+
+class PublicKey(Fields):
+    key: Annotated[str, arg("An RSA public key, in PEM.")]
+    keyId: _KEY_ID
+
+
+class RotatingKey(Fields):
+    keyRotationDuration: Annotated[int, arg("Seconds between new keys.", ge=0)]
+    certificateIds: Annotated[list[str] | None, arg("Installed certificates to encrypt the keys for.")] = None
+    publicKeys: Annotated[list[PublicKey] | None, arg("Public keys to encrypt the keys for.")] = None
+
+
+class Encryption(Fields):
+    protectionScheme: Annotated[Literal["CENC"], arg("AES-128 in CTR mode.")]
+    contentEncryption: Annotated[FixedKey | None, arg("One fixed key.")] = None
+    keyEncryption: Annotated[RotatingKey | None, arg("Or rotating keys.")] = None
+
+
+class Attribute(Fields):
+    key: Annotated[str, arg("Its name.", pattern=r"^[a-zA-Z][a-zA-Z0-9_]*$", max_length=200)]
+    value: Annotated[str, arg("Its value.", max_length=200)]
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS, paged=Paged("recordingGroups"))
+async def recordinggroup_list(ctx: Context) -> Result:
+    """The recording groups, which say how recordings are uploaded to cloud storage: destination, format, encryption,
+    maxRetentionTime (hours; 0 is no limit), spanDuration and segmentDuration (s), segmentSize (bytes), preDuration
+    and postDuration (ms).
+    """
+    return {"recordingGroups": await _GROUPS.read(ctx.camera)}
+
+
+@tool(FULL, evidence="doc", needs=_NEEDS, open_world=True, example={"destinationId": "archive", "niceName": "Gate"})
+async def recordinggroup_create(
+    ctx: Context,
+    destinationId: Annotated[str, arg("The destination's id or description (remotestorage_list).")],
+    destinationPrefix: Annotated[str | None, arg("Put before each uploaded file's name.")] = None,
+    destinationPostfix: Annotated[str | None, arg("Put after it.")] = None,
+    niceName: Annotated[str | None, arg("The group's name.")] = None,
+    description: Annotated[str | None, arg("What it is for.")] = None,
+    containerFormat: Annotated[
+        Literal["matroska", "cmaf", "mp4", "none", "tar"] | None,
+        arg("By default matroska, or cmaf with encryption. The others need newer firmware; none and tar hold data."),
+    ] = None,
+    streamOptions: Annotated[str | None, arg("The stream, as in camera=1&videocodec=h264&fps=15.")] = None,
+    dataProducerOptions: Annotated[DataProducer | None, arg("Data to record instead of a stream.")] = None,
+    maxRetentionTime: Annotated[int | None, arg("Hours to keep recordings; 0, the default, is no limit.", ge=0)] = None,
+    spanDuration: Annotated[int | None, arg("Seconds in a span, the unit of deletion.", ge=0)] = None,
+    segmentDuration: Annotated[Bounds | None, arg("Seconds in a file.")] = None,
+    segmentSize: Annotated[Bounds | None, arg("Bytes in a file.")] = None,
+    preDuration: Annotated[int | None, arg("Milliseconds to include before a recording starts.", ge=0)] = None,
+    postDuration: Annotated[int | None, arg("Milliseconds to include after it stops.", ge=0)] = None,
+    encryption: Annotated[Encryption | None, arg("Encrypt the recordings.")] = None,
+    objectAttributes: Annotated[list[Attribute] | None, arg("Metadata for each file.", max_length=3)] = None,
+) -> Result:
+    """Create a recording group, which says how recordings are uploaded to a cloud storage destination. It starts no
+    recording, and cannot be edited later.
+    """
+    if streamOptions is not None and dataProducerOptions:
+        raise EdgeError(Code.INVALID_ARGUMENT, "Give streamOptions or dataProducerOptions, not both.")
+    if encryption:
+        _check(encryption, containerFormat)
+    destination = await DESTINATIONS.find(ctx.camera, destinationId)
+    store = given(id=destination["id"], prefix=destinationPrefix or None, postfix=destinationPostfix or None)
+    data = given(
+        destinations=[{"remoteObjectStorage": store}],
+        niceName=niceName,
+        description=description,
+        containerFormat="cmaf" if encryption else containerFormat,
+        streamOptions=streamOptions,
+        dataProducerOptions=dataProducerOptions and dataProducerOptions.given(),
+        maxRetentionTime=maxRetentionTime,
+        spanDuration=spanDuration,
+        segmentDuration=segmentDuration and segmentDuration.given(),
+        segmentSize=segmentSize and segmentSize.given(),
+        preDuration=preDuration,
+        postDuration=postDuration,
+        encryption=encryption and encryption.given(),
+        objectAttributes=[attribute.given() for attribute in objectAttributes or ()] or None,
+    )
+    # The group must show that it is encrypted, but the camera need not say with what.
+    return await _GROUPS.add(ctx.camera, data, expect=data | ({"encryption": {}} if encryption else {}))
+
+
+@tool(FULL, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example={"id": "Yard archive"})
+async def recordinggroup_delete(
+    ctx: Context, id: Annotated[str, arg("The group's id or whole name (recordinggroup_list).")]
+) -> Result:
+    """Delete a recording group, so that nothing more is uploaded to cloud storage through it."""
+    return await _GROUPS.remove(ctx.camera, id)
+
+
+def _check(encryption: Encryption, container: str | None) -> None:
+    if container not in (None, "cmaf"):
+        raise EdgeError(Code.INVALID_ARGUMENT, f"Only cmaf recordings can be encrypted, not {container}.")
+    rotating = encryption.keyEncryption
+    if (encryption.contentEncryption is None) == (rotating is None):
+        raise EdgeError(Code.INVALID_ARGUMENT, "encryption takes exactly one of contentEncryption and keyEncryption.")
+    if rotating and not (rotating.certificateIds or rotating.publicKeys):
+        message = "keyEncryption needs certificateIds or publicKeys; without either, nobody could decrypt."
+        raise EdgeError(Code.INVALID_ARGUMENT, message)
