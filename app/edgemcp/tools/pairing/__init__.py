@@ -1,0 +1,1 @@
+"""Edge-to-edge pairing with sirens, lights and other cameras."""
