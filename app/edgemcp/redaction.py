@@ -25,6 +25,19 @@ _IN_TEXT = (
     re.compile(rf"""({_SENSITIVE}["']?[ \t]{{0,40}}[=:][ \t]?")(?:[^"\\\n]|\\.)+""", re.IGNORECASE),
     re.compile(rf"""({_SENSITIVE}=)[^\s&"<]+""", re.IGNORECASE),
 )
+_BARE_LOGIN = re.compile(r"^([^/\s:@]{1,200}:)[^/\s]{1,200}(?=@)")
+"""A proxy's address may lack its scheme."""
+# Forms in configuration files and command lines. In prose they would garble true values.
+_SETTING = re.compile(r"^([ \t]{0,40}([\w.-][\w .-]{0,80}+)[=:][ \t]{0,40}+)(?!\")[^\r\n]+", re.MULTILINE)
+_SECRET_ATTRIBUTE = rf'name="[\w.-]{{0,80}}?{_SENSITIVE}"'
+_IN_DUMP = (
+    re.compile(rf"({_SENSITIVE}>)[^<\s][^<\n]{{0,4000}}+(?=</)", re.IGNORECASE),
+    re.compile(rf'({_SECRET_ATTRIBUTE} value=")[^"\n]+', re.IGNORECASE),
+    re.compile(rf'(value=")[^"\n]++(?=" {_SECRET_ATTRIBUTE})', re.IGNORECASE),
+    re.compile(rf"( --?[\w-]{{0,40}}?{_SENSITIVE} )[^\s-]\S*", re.IGNORECASE),
+    re.compile(r"((?i:proxy)[=: \t\"]{1,40}[^\s:/@]{1,200}:)[^/\s]{1,200}(?=@)"),
+    re.compile(r"(BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s)[A-Za-z0-9+/=\s]+"),
+)
 
 
 @lru_cache(maxsize=8192)
@@ -42,6 +55,14 @@ def redact_text(text: str, secrets: Collection[str] = ()) -> str:
     return text
 
 
+def redact_dump(text: str, secrets: Collection[str] = ()) -> str:
+    """For a dump of settings, such as the server report."""
+    text = _SETTING.sub(lambda line: line[1] + MASK if is_secret_name(line[2].rstrip()) else line[0], text)
+    for pattern in _IN_DUMP:
+        text = pattern.sub(rf"\g<1>{MASK}", text)
+    return redact_text(text, secrets)
+
+
 def redact(value: Any, secrets: Collection[str] = (), name: str = "") -> Any:
     """A copy of a JSON value, with text masked that has a secret's name, shape or one of these values."""
     if isinstance(value, dict):
@@ -49,6 +70,8 @@ def redact(value: Any, secrets: Collection[str] = (), name: str = "") -> Any:
     if isinstance(value, list | tuple):
         return [redact(item, secrets, name) for item in value]
     if isinstance(value, str) and value:
+        if name.lower().endswith("proxy"):
+            value = _BARE_LOGIN.sub(rf"\g<1>{MASK}", value)
         return MASK if is_secret_name(name) else redact_text(value, secrets)
     return value
 

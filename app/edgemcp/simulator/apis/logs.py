@@ -1,4 +1,4 @@
-"""systemlog.cgi, admin/systemlog.cgi and accesslog.cgi."""
+"""systemlog.cgi, admin/systemlog.cgi, accesslog.cgi and auditlog.cgi."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from aiohttp import web
 
 from edgemcp.simulator.apis.clock import Clock
 from edgemcp.simulator.device import Api
+from edgemcp.simulator.profiles import MODERN
 from edgemcp.simulator.wire import Request, Routes, text_reply
 
 _KEPT = 2000
@@ -25,6 +26,11 @@ _ACCESS = (
     (55, "WARNING", "httpd[520]", "Failed password for operator from 192.0.2.23"),
     (20, "NOTICE", "monolith", "HTTP image/jpeg session created from 192.0.2.7"),
 )
+_AUDIT = (
+    (181, "INFO", "fwmgr[390]", "Entity Management: Upgrade completed."),
+    (55, "INFO", "httpd[520]", "Authentication: operator@192.0.2.23 Authentication failed (HTTP)."),
+    (30, "INFO", "sshd-session[811]", "Authentication: root@192.0.2.7 Authentication successful (SSH)."),
+)
 
 
 @dataclass(frozen=True)
@@ -40,15 +46,18 @@ class Logs(Api):
         now = datetime.now(UTC)
         self.state = {
             name: [_Entry(now - timedelta(minutes=minutes), *rest) for minutes, *rest in history]
-            for name, history in (("system", _SYSTEM), ("access", _ACCESS))
+            for name, history in (("system", _SYSTEM), ("access", _ACCESS), ("audit", _AUDIT))
         }
 
     def routes(self) -> Routes:
         return {
             "/axis-cgi/systemlog.cgi": self._system,
             "/axis-cgi/admin/systemlog.cgi": self._system,
-            "/axis-cgi/accesslog.cgi": lambda _: _page("Access log", map(self._line, self.state["access"])),
+            "/axis-cgi/accesslog.cgi": lambda _: _page("Access log", self.lines("access")),
         }
+
+    def lines(self, log: str) -> list[str]:
+        return [self._line(entry) for entry in self.state[log]]
 
     def append(self, program: str, text: str, level: str = "INFO") -> None:
         """Add a line to the system log. `program` is a name, with or without `[pid]`."""
@@ -68,6 +77,22 @@ class Logs(Api):
     def _line(self, entry: _Entry) -> str:
         time = self.device.api(Clock).local(entry.time).isoformat(timespec="milliseconds")
         return f"{time} axis-{self.device.profile.serial.lower()} [ {entry.level:7} ] {entry.program}: {entry.text}\n"
+
+
+class AuditLog(Api):
+    profiles = MODERN
+    discovery = {"audit-log": "1.0"}
+
+    def routes(self) -> Routes:
+        return {"/axis-cgi/auditlog.cgi": self._answer}
+
+    def _answer(self, request: Request) -> web.Response:
+        if request.method != "GET":
+            return text_reply("Bad Request\n", 400)
+        if request.query.get("version") == "true":
+            return text_reply("1.0.0\n")
+        lines, tail = self.device.api(Logs).lines("audit"), request.query.get("tail", "")
+        return text_reply("".join(lines[-int(tail) :] if tail.isdecimal() and len(tail) < 10 else lines))
 
 
 def _page(title: str, lines: Iterable[str]) -> web.Response:

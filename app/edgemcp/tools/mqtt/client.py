@@ -1,10 +1,42 @@
 """The connection to an MQTT broker."""
 
-from edgemcp.tools import READONLY, Context, Needs, Result, tool
-from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi
+from typing import Annotated, Literal
+
+from edgemcp.camera.change import change, holds
+from edgemcp.camera.mqtt_config import merged, settings_of
+from edgemcp.tools import FULL, READONLY, Context, Fields, Needs, Result, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import COMMON_ERRORS, Json, JsonApi, given
+from edgemcp.vapix.shapes import records
 
 _CLIENT = JsonApi("/axis-cgi/mqtt/client.cgi", errors=COMMON_ERRORS)
 _NEEDS = Needs(api="mqtt-client")
+_SWITCH_SECONDS = 3
+_HOST = r"^[\w.:%\[\]-]+$"
+_INTERVAL = {"ge": 0, "le": 65535}
+
+
+class Server(Fields):
+    protocol: Annotated[Literal["tcp", "ssl", "ws", "wss"], arg("ssl and wss are encrypted.")]
+    host: Annotated[str, arg("Host name or IP address.", pattern=_HOST)]
+    port: Annotated[int | None, arg("If omitted: kept, or a new protocol's usual one.", ge=1, le=65535)] = None
+    basepath: Annotated[str | None, arg("URL path, for ws and wss.")] = None
+    alpnProtocol: Annotated[str | None, arg("For ssl and wss.", max_length=255)] = None
+
+
+class Message(Fields):
+    enabled: Annotated[bool | None, arg("False: send none.")] = None
+    useDefault: Annotated[bool | None, arg("Use the camera's own.")] = None
+    topic: Annotated[str | None, arg("MQTT topic.")] = None
+    message: Annotated[str | None, arg("Payload.")] = None
+    retain: Annotated[bool | None, arg("The broker keeps it.")] = None
+    qos: Annotated[int | None, arg("MQTT QoS.", ge=0, le=2)] = None
+
+
+class Tls(Fields):
+    validateServerCert: Annotated[bool | None, arg("Check the broker's certificate.")] = None
+    clientCertID: Annotated[str | None, arg("An installed client certificate.")] = None
+    CACertID: Annotated[str | None, arg("An installed CA certificate.")] = None
 
 
 @tool(READONLY, evidence="device", needs=_NEEDS)
@@ -13,3 +45,102 @@ async def mqtt_get_client_status(ctx: Context) -> Result:
     with its configuration.
     """
     return await _CLIENT.read(ctx.camera, "getClientStatus", expect="status")
+
+
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    open_world=True,
+    example={"server": {"protocol": "tcp", "host": "broker.example.net"}, "deviceTopicPrefix": "site/yard"},
+)
+async def mqtt_configure_client(
+    ctx: Context,
+    server: Annotated[Server, arg("The broker; mqtt_get_client_status shows the present one.")],
+    httpProxy: Annotated[str | None, arg("Proxy URL for HTTP; empty for none.", max_length=255)] = None,
+    httpsProxy: Annotated[str | None, arg("Proxy URL for HTTPS; empty for none.", max_length=255)] = None,
+    username: Annotated[str | None, arg("Broker login; empty for none.")] = None,
+    password: Annotated[str | None, arg("A new broker password.")] = None,
+    keepExistingPassword: Annotated[
+        bool | None, arg("True sends the stored password even to a new broker or proxy; false erases it.")
+    ] = None,
+    clientId: Annotated[str | None, arg("Unique on the broker.")] = None,
+    keepAliveInterval: Annotated[int | None, arg("Seconds.", **_INTERVAL)] = None,
+    connectTimeout: Annotated[int | None, arg("Seconds.", **_INTERVAL)] = None,
+    cleanSession: Annotated[bool | None, arg("Discard the session on each connection.")] = None,
+    autoReconnect: Annotated[bool | None, arg("Reconnect when the connection is lost.")] = None,
+    deviceTopicPrefix: Annotated[str | None, arg("The start of the camera's topics.")] = None,
+    lastWillTestament: Annotated[Message | None, arg("Sent by the broker when the camera vanishes.")] = None,
+    connectMessage: Annotated[Message | None, arg("Sent on connecting.")] = None,
+    disconnectMessage: Annotated[Message | None, arg("Sent on disconnecting.")] = None,
+    ssl: Annotated[Tls | None, arg("For ssl and wss.")] = None,
+) -> Result:
+    """Set up the camera's connection to an MQTT broker, as for Home Assistant or Node-RED. What is not named is kept,
+    the password too, but a new host, port, protocol or proxy needs password or keepExistingPassword.
+    mqtt_activate_client then connects.
+    """
+    named = given(
+        server=server,
+        httpProxy=httpProxy,
+        httpsProxy=httpsProxy,
+        username=username,
+        password=password,
+        keepExistingPassword=keepExistingPassword,
+        clientId=clientId,
+        keepAliveInterval=keepAliveInterval,
+        connectTimeout=connectTimeout,
+        cleanSession=cleanSession,
+        autoReconnect=autoReconnect,
+        deviceTopicPrefix=deviceTopicPrefix,
+        lastWillTestament=lastWillTestament,
+        connectMessage=connectMessage,
+        disconnectMessage=disconnectMessage,
+        ssl=ssl,
+    )
+    changes = {name: value.given() if isinstance(value, Fields) else value for name, value in named.items()}
+    sent: Json = {}
+    has_password = False
+
+    async def write(stored: Json) -> None:
+        nonlocal sent, has_password
+        sent = merged(stored, changes)
+        has_password = bool(stored.get("password") if sent["keepExistingPassword"] else password)
+        await _CLIENT.write(ctx.camera, "configureClient", sent)
+
+    def is_applied(config: Json) -> bool:
+        return holds(settings_of(config), settings_of(sent)) and bool(config.get("password")) == has_password
+
+    result = await change(lambda: _config(ctx.camera), write, is_applied)
+    if password:
+        result |= {"verified": None, "note": "All else was read back, but the camera does not show its password."}
+    elif result["before"].get("password") and not result["after"].get("password"):
+        result["note"] = "The stored password was erased."
+    return result | {side: settings_of(result[side]) for side in ("before", "after")}
+
+
+@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, open_world=True)
+async def mqtt_activate_client(ctx: Context) -> Result:
+    """Switch the MQTT client on, also across restarts. It then tries to connect to its broker; connectionStatus in
+    mqtt_get_client_status tells whether it has.
+    """
+    return await _switch(ctx.camera, "activateClient", "active")
+
+
+@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True)
+async def mqtt_deactivate_client(ctx: Context) -> Result:
+    """Switch the MQTT client off: it disconnects from its broker and publishes nothing. Its configuration stays."""
+    return await _switch(ctx.camera, "deactivateClient", "inactive")
+
+
+async def _config(camera: Camera) -> Json:
+    (config,) = records([(await _CLIENT.read(camera, "getClientStatus", expect="config"))["config"]], "server")
+    records([config["server"]], "protocol")
+    return config
+
+
+async def _switch(camera: Camera, method: str, state: str) -> Result:
+    async def read() -> Json:
+        return records([(await _CLIENT.read(camera, "getClientStatus", expect="status"))["status"]], "state")[0]
+
+    return await change(read, lambda _: _CLIENT.write(camera, method), {"state": state}, settle=_SWITCH_SECONDS)

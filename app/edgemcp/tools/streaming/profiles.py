@@ -1,16 +1,35 @@
 """Stream profiles: named sets of stream options."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
+from edgemcp.camera.change import change
 from edgemcp.names import pick
-from edgemcp.tools import READONLY, Code, Context, Needs, Result, arg, tool
-from edgemcp.vapix.json_api import JsonApi
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import Json, JsonApi
 from edgemcp.vapix.shapes import records
 
 _PROFILES = JsonApi(
-    "/axis-cgi/streamprofile.cgi", errors={2000: Code.NOT_SUPPORTED, 2004: Code.INVALID_ARGUMENT, 2006: Code.NOT_FOUND}
+    "/axis-cgi/streamprofile.cgi",
+    errors={2000: Code.NOT_SUPPORTED, 2002: Code.INVALID_ARGUMENT, 2004: Code.INVALID_ARGUMENT, 2006: Code.NOT_FOUND},
 )
 _NEEDS = Needs(api="stream-profiles")
+_MEMBERS = ("name", "description", "parameters")
+_ASCII = r"^[ -~]*$"
+_OPTIONS = r"^([\w.-]+=[ -%'-~]*(&[\w.-]+=[ -%'-~]*)*&?)?$"
+
+
+class NewProfile(Fields):
+    name: Annotated[str, arg("A unique name, in ASCII.", pattern=r"^[!-~]([ -~]*[!-~])?$")]
+    description: Annotated[str, arg("In ASCII.", pattern=_ASCII)] = ""
+    parameters: Annotated[str, arg("Stream options, as in resolution=1280x720&fps=15.", pattern=_OPTIONS)]
+
+
+class ProfileUpdate(Fields):
+    name: Annotated[str, arg("The profile (streamprofile_list). It cannot be renamed.")]
+    description: Annotated[str | None, arg("In ASCII.", pattern=_ASCII)] = None
+    parameters: Annotated[str | None, arg("All its stream options: replaces the old ones.", pattern=_OPTIONS)] = None
 
 
 @tool(READONLY, evidence="device", needs=_NEEDS)
@@ -18,7 +37,94 @@ async def streamprofile_list(
     ctx: Context, names: Annotated[list[str] | None, arg("Only these profiles. Omit for all.")] = None
 ) -> Result:
     """The stream profiles: named presets of resolution, frame rate and codec that viewers and recorders ask for."""
-    data = await _PROFILES.read(ctx.camera, "list", {"streamProfileName": []}, expect="streamProfile")
-    profiles = {profile["name"]: profile for profile in records(data["streamProfile"], "name")}
-    chosen = [pick(name, {key: key for key in profiles}, "stream profile") for name in names or ()] or profiles
+    data, profiles = await _read(ctx.camera)
+    chosen = [_pick(name, profiles) for name in names or ()] or profiles
     return data | {"streamProfile": [profiles[name] for name in chosen]}
+
+
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_NEEDS,
+    example={"profiles": [{"name": "Mobile", "parameters": "resolution=640x360&fps=10"}]},
+)
+async def streamprofile_create(
+    ctx: Context, profiles: Annotated[list[NewProfile], arg("The profiles to add.", min_length=1)]
+) -> Result:
+    """Add stream profiles: named presets of resolution, frame rate, codec and bitrate. Storing one does not show that
+    the camera can stream with its options.
+    """
+    names = _distinct(profile.name for profile in profiles)
+    wanted = [profile.model_dump() for profile in profiles]
+
+    async def write(before: Json) -> None:
+        if taken := [profile["name"] for profile in before["profiles"]]:
+            hint = "Choose another name, or change it with streamprofile_update."
+            raise EdgeError(Code.INVALID_ARGUMENT, f"There is a stream profile {taken[0]!r} already.", hint)
+        await _PROFILES.write(ctx.camera, "create", {"streamProfile": wanted})
+
+    return {"names": names} | await change(lambda: _named(ctx.camera, names), write, {"profiles": wanted})
+
+
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    example={"profiles": [{"name": "Low", "parameters": "resolution=640x360&fps=5"}]},
+)
+async def streamprofile_update(
+    ctx: Context, profiles: Annotated[list[ProfileUpdate], arg("The profiles to change.", min_length=1)]
+) -> Result:
+    """Change the description or the options (resolution, frame rate, codec) of stream profiles."""
+    if any(profile.description is None and profile.parameters is None for profile in profiles):
+        raise EdgeError(Code.INVALID_ARGUMENT, "Give each profile a description or parameters to change.")
+    _, stored = await _read(ctx.camera)
+    names = _distinct(_pick(profile.name, stored) for profile in profiles)
+    wanted = [profile.given() | {"name": name} for profile, name in zip(profiles, names, strict=True)]
+    merged = [_settings(stored[profile["name"]]) | profile for profile in wanted]
+    return await change(
+        lambda: _named(ctx.camera, names),
+        lambda _: _PROFILES.write(ctx.camera, "update", {"streamProfile": merged}),
+        {"profiles": merged},
+    )
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example={"names": ["Low"]})
+async def streamprofile_remove(
+    ctx: Context, names: Annotated[list[str], arg("Whole names (streamprofile_list).", min_length=1)]
+) -> Result:
+    """Delete stream profiles. Recorders, rules and viewers that ask for them by name can no longer use them."""
+    _, stored = await _read(ctx.camera)
+    chosen = _distinct(_pick(name, stored, whole=True) for name in names)
+    return await change(
+        lambda: _named(ctx.camera, chosen),
+        lambda _: _PROFILES.write(ctx.camera, "remove", {"streamProfileName": [{"name": name} for name in chosen]}),
+        {"profiles": []},
+    )
+
+
+async def _read(camera: Camera) -> tuple[Json, dict[str, Json]]:
+    """The reply's data, and its profiles by name."""
+    data = await _PROFILES.read(camera, "list", {"streamProfileName": []}, expect="streamProfile")
+    return data, {profile["name"]: profile for profile in records(data["streamProfile"], "name")}
+
+
+async def _named(camera: Camera, names: list[str]) -> Json:
+    _, profiles = await _read(camera)
+    return {"profiles": [_settings(profiles[name]) for name in names if name in profiles]}
+
+
+def _settings(profile: Json) -> Json:
+    return {member: profile[member] for member in _MEMBERS if member in profile}
+
+
+def _pick(name: str, profiles: dict[str, Json], *, whole: bool = False) -> str:
+    return pick(name, {key: key for key in profiles}, "stream profile", whole=whole)
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    listed = list(names)
+    if len(set(listed)) < len(listed):
+        raise EdgeError(Code.INVALID_ARGUMENT, "A stream profile is named twice.")
+    return listed

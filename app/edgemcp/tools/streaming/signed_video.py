@@ -1,14 +1,35 @@
 """Signed video, which is a parameter of each view area."""
 
-from edgemcp.tools import READONLY, Context, Needs, Result, ViewIndex, tool
-from edgemcp.vapix.parameters import read_group
+from typing import Annotated
+
+from edgemcp.camera.change import change
+from edgemcp.tools import FULL, READONLY, Context, Needs, Result, ViewIndex, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.parameters import read_group, update_parameters
 from edgemcp.vapix.shapes import flag
 
 _NEEDS = Needs(api="signed-video")
+_GROUP = "Image.I{}.MPEG.SignedVideo"
 
 
 @tool(READONLY, evidence="device", needs=_NEEDS)
 async def signedvideo_get(ctx: Context, channel: ViewIndex = 0) -> Result:
     """Whether the video is cryptographically signed, so that tampering with exported footage can be detected."""
-    values = await read_group(ctx.camera, f"Image.I{channel}.MPEG.SignedVideo")
+    return await _read(ctx.camera, channel)
+
+
+@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example={"enabled": True})
+async def signedvideo_set(
+    ctx: Context, enabled: Annotated[bool, arg("Sign the video.")], channel: ViewIndex = 0
+) -> Result:
+    """Switch signed video on or off for a view area. Signing makes tampering with exported footage detectable."""
+    return await change(
+        lambda: _read(ctx.camera, channel),
+        lambda _: update_parameters(ctx.camera, {f"{_GROUP.format(channel)}.Enabled": "yes" if enabled else "no"}),
+        {"enabled": enabled},
+    )
+
+
+async def _read(camera: Camera, channel: int) -> Result:
+    values = await read_group(camera, _GROUP.format(channel))
     return {"channel": channel, "enabled": flag(values.get("Enabled"), "SignedVideo.Enabled")}

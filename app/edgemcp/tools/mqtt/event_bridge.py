@@ -1,0 +1,122 @@
+"""Which events go out over MQTT, and which MQTT messages come in as events."""
+
+import re
+from typing import Annotated, Literal
+
+from edgemcp.camera.change import change
+from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import COMMON_ERRORS, Json, JsonApi, given
+from edgemcp.vapix.shapes import records
+
+_PUBLICATION = JsonApi("/axis-cgi/mqtt/event.cgi", errors=COMMON_ERRORS)
+_SUBSCRIPTION = JsonApi("/axis-cgi/mqtt/event.cgi", "1.1", COMMON_ERRORS)
+_NEEDS = Needs(api="event-mqtt-bridge")
+_Qos = Annotated[int, arg("MQTT QoS.", ge=0, le=2)]
+
+
+class EventFilter(Fields):
+    topicFilter: Annotated[
+        str, arg("An event topic, as in onvif:Device/axis:IO//. where //. takes all below it.", min_length=1)
+    ]
+    qos: _Qos = 0
+    retain: Annotated[Literal["none", "property", "all"], arg("What the broker keeps; property is states.")] = "none"
+
+
+class MqttFilter(Fields):
+    topicFilter: Annotated[str, arg("An MQTT topic. + and # only without isStateData.", min_length=1)]
+    useDeviceTopicPrefix: Annotated[bool, arg("Put the camera's topic prefix before it.")] = False
+    qos: _Qos = 0
+    isStateData: Annotated[bool, arg("Its messages are states, not one-off events.")] = False
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS)
+async def mqtt_get_event_publication_config(ctx: Context) -> Result:
+    """Which of its events the camera publishes over MQTT, and how their topics are formed. No filters means none."""
+    return {"eventPublicationConfig": await _publication(ctx.camera)}
+
+
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    open_world=True,
+    example={"eventFilterList": [{"topicFilter": "axis:CameraApplicationPlatform//."}]},
+)
+async def mqtt_configure_event_publication(
+    ctx: Context,
+    eventFilterList: Annotated[list[EventFilter], arg("All events to publish: replaces the stored list.")],
+    topicPrefix: Annotated[Literal["default", "custom"] | None, arg("custom uses customTopicPrefix.")] = None,
+    customTopicPrefix: Annotated[str | None, arg("The start of each topic; implies custom.")] = None,
+    appendEventTopic: Annotated[bool | None, arg("Add the event's topic to the prefix.")] = None,
+    includeTopicNamespaces: Annotated[bool | None, arg("Keep onvif: and axis: in topics.")] = None,
+    includeSerialNumberInPayload: Annotated[bool | None, arg("Add the camera's serial number.")] = None,
+) -> Result:
+    """Choose which events (motion, objects, inputs) the camera publishes to its MQTT broker while the client is active.
+    To add one, send the list from mqtt_get_event_publication_config with it. Overlapping filters publish twice.
+    """
+    changes = given(
+        eventFilterList=[
+            item.model_dump() | {"topicFilter": _for_bridge(item.topicFilter)} for item in eventFilterList
+        ],
+        topicPrefix=topicPrefix or ("custom" if customTopicPrefix else None),
+        customTopicPrefix=customTopicPrefix,
+        appendEventTopic=appendEventTopic,
+        includeTopicNamespaces=includeTopicNamespaces,
+        includeSerialNumberInPayload=includeSerialNumberInPayload,
+    )
+
+    async def write(stored: Json) -> None:
+        config = stored | changes
+        if config.get("topicPrefix") == "custom" and not config.get("customTopicPrefix"):
+            raise EdgeError(Code.INVALID_ARGUMENT, "topicPrefix custom needs a customTopicPrefix.")
+        await _PUBLICATION.write(ctx.camera, "configureEventPublication", config)
+
+    return await change(lambda: _publication(ctx.camera), write, changes)
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS)
+async def mqtt_get_subscription_config(ctx: Context) -> Result:
+    """The MQTT topics that the camera subscribes to and turns into events, which can trigger its rules."""
+    return {"mqttSubscriptionConfig": await _subscription(ctx.camera)}
+
+
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    open_world=True,
+    example={"mqttFilterList": [{"topicFilter": "site/alarm/armed", "isStateData": True}]},
+)
+async def mqtt_configure_subscription(
+    ctx: Context, mqttFilterList: Annotated[list[MqttFilter], arg("All subscriptions: replaces the stored list.")]
+) -> Result:
+    """Choose the MQTT topics that the camera subscribes to and turns into events. To add one, send the list from
+    mqtt_get_subscription_config with it.
+    """
+    for item in mqttFilterList:
+        if item.isStateData and re.search("[+#]", item.topicFilter):
+            raise EdgeError(Code.INVALID_ARGUMENT, f"{item.topicFilter!r} has a wildcard, which isStateData rules out.")
+    changes = {"mqttFilterList": [item.model_dump() for item in mqttFilterList]}
+    return await change(
+        lambda: _subscription(ctx.camera),
+        lambda stored: _SUBSCRIPTION.write(ctx.camera, "configureMqttSubscription", stored | changes),
+        changes,
+    )
+
+
+def _for_bridge(topic: str) -> str:
+    """The event service, where topics are looked up, has other prefixes for the same namespaces."""
+    return topic.replace("tns1:", "onvif:").replace("tnsaxis:", "axis:")
+
+
+async def _publication(camera: Camera) -> Json:
+    data = await _PUBLICATION.read(camera, "getEventPublicationConfig", expect="eventPublicationConfig")
+    return records([data["eventPublicationConfig"]], "eventFilterList")[0]
+
+
+async def _subscription(camera: Camera) -> Json:
+    data = await _SUBSCRIPTION.read(camera, "getMqttSubscriptionConfig", expect="mqttSubscriptionConfig")
+    return records([data["mqttSubscriptionConfig"]], "mqttFilterList")[0]
