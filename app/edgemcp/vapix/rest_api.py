@@ -64,7 +64,12 @@ class RestApi:
         """A collection, whose items all have the member `key`."""
         return records(await self.read(camera, *node), key)
 
-    async def ask(self, camera: Camera, *node: str, data: Json) -> Any:
+    async def read_wrapped_items(self, camera: Camera, *node: str, key: str) -> list[Json]:
+        """A collection that is a list by the framework's rules, but wrapped in its own name in Axis's examples."""
+        data = await self.read(camera, *node)
+        return records(data.get(node[-1]) if isinstance(data, dict) else data, key)
+
+    async def ask(self, camera: Camera, *node: str, data: Json | int) -> Any:
         """An action that changes nothing."""
         reply = await self._call(camera, "POST", node, data, write=False)
         if reply.json.get("data") is None:
@@ -80,6 +85,11 @@ class RestApi:
 
     async def remove(self, camera: Camera, *node: str) -> None:
         await self._call(camera, "DELETE", node, _NO_BODY, write=True)
+
+    async def import_data(self, camera: Camera, data: Json) -> Json:
+        """Returns the reply's `warnings` and `information`. An import that fails says so only there."""
+        message = (await self._call(camera, "PATCH", ("$import",), data, write=True)).json
+        return {kind: message[kind] for kind in ("warnings", "information") if message.get(kind)}
 
     async def _base(self, camera: Camera) -> str:
         try:
