@@ -1,5 +1,6 @@
 """The Device Configuration framework: an API is a tree under /config/rest, read at any node and changed at some."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 from urllib.parse import unquote
@@ -37,6 +38,19 @@ class RestApi(Api):
     def operations(self) -> Operations:
         return {}
 
+    def item(self, collection: str, key: str) -> Any:
+        """The stored item of a collection in `state`."""
+        return self._child(self.state[collection], key)
+
+    def add_item(self, collection: str, item: dict[str, Any]) -> None:
+        key = self.item_keys[0]
+        if any(other[key] == item[key] for other in self.state[collection]):
+            raise CgiError(EXISTS, f"Item already exists: {item[key]}")
+        self.state[collection].append(item)
+
+    def remove_item(self, collection: str, key: str) -> None:
+        self.state[collection].remove(self.item(collection, key))
+
     @property
     def base(self) -> str:
         return f"/config/rest/{self.rest_id}/v{self.major}{'beta' if self.device.profile.name in self.beta_in else ''}"
@@ -50,6 +64,8 @@ class RestApi(Api):
             data = self._run(request, [unquote(segment) for segment in path.split("/") if segment])
         except CgiError as error:
             return failure(error)
+        if isinstance(data, web.Response):
+            return data
         has_data = data is not None or request.method == "GET"
         return web.json_response({"status": "success"} | ({"data": data} if has_data else {}))
 
@@ -76,6 +92,19 @@ class RestApi(Api):
             if isinstance(item, dict) and any(item.get(key) == segment for key in self.item_keys):
                 return item
         raise CgiError(NO_ITEM, f"Item does not exist: {segment}")
+
+
+def created(item: object = None) -> web.Response:
+    """For an operation that adds to a collection. Some APIs do not return the item."""
+    return web.json_response({"status": "success"} | ({} if item is None else {"data": item}), status=201)
+
+
+def text(params: Params, name: str, pattern: str) -> str:
+    """A required string that matches the pattern whole."""
+    value: str = params.get(name, str)
+    if not re.fullmatch(pattern, value):
+        raise params.invalid(name)
+    return value
 
 
 def failure(error: CgiError) -> web.Response:

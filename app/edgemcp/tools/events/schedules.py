@@ -1,0 +1,77 @@
+"""The schedules that action rules use as conditions."""
+
+from typing import Annotated
+
+from edgemcp.camera.rest_items import Collection
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
+from edgemcp.vapix.json_api import Json, given
+from edgemcp.vapix.rest_api import RestApi
+
+
+def _tidy(item: Json) -> Json:
+    """The camera joins the lines with a bare newline; iCalendar elsewhere has CRLF and a final one."""
+    if not isinstance(item.get("schedule"), str):
+        return item
+    return item | {"schedule": "\n".join(filter(None, map(str.strip, item["schedule"].splitlines())))}
+
+
+_API = RestApi("event-schedules", 2)
+_SCHEDULES = Collection(_API, "schedules", "schedule", names=("name",), tidy=_tidy)
+_NEEDS = Needs(rest="event-schedules")
+_NIGHT = "DTSTART:19700101T220000\nDTEND:19700102T060000\nRRULE:FREQ=DAILY"
+
+_NAME = arg("The name that users see.", min_length=1)
+_SCHEDULE = arg(f"iCalendar lines in the camera's time, such as {_NIGHT!r}. Without DTEND it is a pulse.")
+_Existing = Annotated[str, arg("The schedule's id or name, from eventschedule_list.")]
+
+
+def _checked(**members: str | None) -> Json:
+    item = _tidy(given(**members))
+    lines = item.get("schedule", "DTSTART").split("\n")
+    if not any(line.startswith("DTSTART") for line in lines) or any(line.startswith("BEGIN:") for line in lines):
+        message = "schedule needs a DTSTART line, and takes no BEGIN:VCALENDAR or BEGIN:VEVENT around it."
+        raise EdgeError(Code.INVALID_ARGUMENT, message, f"Every night from 22:00 to 06:00 is {_NIGHT!r}.")
+    return item
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS, paged=Paged("schedules"))
+async def eventschedule_list(ctx: Context) -> Result:
+    """The schedules for action rules, such as office hours or weekends, as iCalendar lines in the camera's time. An
+    INTERVAL is active for a period; a PULSE fires at moments.
+    """
+    return {"schedules": await _SCHEDULES.read(ctx.camera)}
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, example={"name": "Night", "schedule": _NIGHT})
+async def eventschedule_create(
+    ctx: Context,
+    name: Annotated[str, _NAME],
+    schedule: Annotated[str, _SCHEDULE],
+    id: Annotated[str | None, arg("A new id; the camera makes one if omitted.", pattern=r"[^.\s]")] = None,
+) -> Result:
+    """Add a recurring schedule or pulse. It does nothing until an action rule uses it."""
+    return await _SCHEDULES.add(ctx.camera, _checked(id=id, name=name, schedule=schedule))
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"id": "After Hours", "schedule": _NIGHT})
+async def eventschedule_update(
+    ctx: Context,
+    id: _Existing,
+    name: Annotated[str | None, _NAME] = None,
+    schedule: Annotated[str | None, _SCHEDULE] = None,
+) -> Result:
+    """Rename a schedule or change its times, for every action rule that uses it."""
+    changes = _checked(name=name, schedule=schedule)
+    return await _SCHEDULES.update(
+        ctx.camera,
+        id,
+        changes,
+        settings=lambda item: given(name=item.get("name"), schedule=item.get("schedule")),
+        send=lambda item: _API.set(ctx.camera, *_SCHEDULES.path(item), data=changes),
+    )
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example={"id": "Weekends"})
+async def eventschedule_remove(ctx: Context, id: _Existing) -> Result:
+    """Remove a schedule. The camera allows this even if an action rule uses it, and that rule is then left broken."""
+    return await _SCHEDULES.remove(ctx.camera, id)

@@ -1,0 +1,1 @@
+"""Analytics metadata: object snapshots, coordinates, publishing over MQTT, and transforms."""

@@ -1,0 +1,70 @@
+"""Publishing analytics metadata over MQTT."""
+
+from typing import Annotated
+
+from edgemcp.camera.rest_items import Collection
+from edgemcp.names import pick
+from edgemcp.tools import FULL, READONLY, Context, Needs, Paged, Result, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import Json, given
+from edgemcp.vapix.rest_api import RestApi
+
+
+def _as_defined(publisher: Json) -> Json:
+    """Axis's example has `key` where its definition has `data_source_key`."""
+    return {"data_source_key" if name == "key" else name: value for name, value in publisher.items()}
+
+
+_API = RestApi("analytics-mqtt", 1)
+_PUBLISHERS = Collection(_API, "publishers", "publisher", tidy=_as_defined)
+_NEEDS = Needs(rest="analytics-mqtt")
+
+
+async def _sources(camera: Camera) -> list[Json]:
+    return await _API.read_wrapped_items(camera, "data_sources", key="key")
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS)
+async def analyticsmqtt_list_data_sources(ctx: Context) -> Result:
+    """The analytics metadata, such as scene descriptions and object tracks, that the camera can publish over MQTT."""
+    return {"data_sources": await _sources(ctx.camera)}
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS, paged=Paged("publishers"))
+async def analyticsmqtt_list_publishers(ctx: Context) -> Result:
+    """Which analytics metadata is set to go to which MQTT topic. It flows only while mqtt_get_client_status says
+    connected.
+    """
+    return {"publishers": await _PUBLISHERS.read(ctx.camera)}
+
+
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    open_world=True,
+    example={"id": "scene", "dataSourceKey": "analytics_scene_description", "mqttTopic": "yard/scene"},
+)
+async def analyticsmqtt_add_publisher(
+    ctx: Context,
+    id: Annotated[str, arg("A new id of your choice.", max_length=128, pattern=r"[^.\s]")],
+    dataSourceKey: Annotated[str, arg("A key from analyticsmqtt_list_data_sources, or a unique part of one.")],
+    mqttTopic: Annotated[str, arg("Such as site/yard.", max_length=128, pattern=r"^[a-zA-Z0-9_-]+(/[a-zA-Z0-9_-]+)*$")],
+    qos: Annotated[int | None, arg("MQTT quality of service.", ge=0, le=2)] = None,
+    retain: Annotated[bool | None, arg("The broker keeps the last message.")] = None,
+    useTopicPrefix: Annotated[bool | None, arg("Put the MQTT client's device prefix before the topic.")] = None,
+) -> Result:
+    """Publish analytics metadata to a topic on the MQTT client's broker. It flows only while mqtt_get_client_status
+    says connected. To change a publisher, remove it and add it again.
+    """
+    key = pick(dataSourceKey, {source["key"]: source["key"] for source in await _sources(ctx.camera)}, "data source")
+    options = given(qos=qos, retain=retain, use_topic_prefix=useTopicPrefix)
+    return await _PUBLISHERS.add(ctx.camera, {"id": id, "data_source_key": key, "mqtt_topic": mqttTopic, **options})
+
+
+@tool(FULL, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example={"id": "tracks"})
+async def analyticsmqtt_remove_publisher(
+    ctx: Context, id: Annotated[str, arg("From analyticsmqtt_list_publishers.")]
+) -> Result:
+    """Remove a publisher, which stops its analytics metadata going to MQTT."""
+    return await _PUBLISHERS.remove(ctx.camera, id)

@@ -1,0 +1,129 @@
+"""jq transforms from one data topic to another."""
+
+from typing import Annotated
+
+from edgemcp.camera.rest_items import Collection
+from edgemcp.tools import FULL, READONLY, Context, EdgeError, Needs, Paged, Result, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import Json, given
+from edgemcp.vapix.rest_api import RestApi
+
+_SETTINGS = ("outputTopic", "inputTopic", "jqExpression", "outputTopicDescription", "outputTopicVersion")
+_API = RestApi("data-transformation", 1)
+_TRANSFORMS = Collection(
+    _API,
+    "transforms",
+    "transform",
+    key="outputTopic",
+    tidy=lambda transform: {name: value for name, value in transform.items() if name != "statistics"},
+    segments=lambda topic: topic.split("."),
+)
+_NEEDS = Needs(rest="data-transformation")
+_EXAMPLE = {"outputTopic": "com.axis.dt.object_count"}
+
+_PARTS = r"[a-zA-Z0-9_-]+(\.[a-zA-Z0-9_-]+)*"
+_INPUT = arg("From datatransform_list_topics; it need not exist yet.", max_length=128, pattern=f"^{_PARTS}$")
+_OUTPUT = arg("A new topic that starts with com.axis.dt.", max_length=128, pattern=rf"^com\.axis\.dt\.{_PARTS}$")
+_JQ = arg("The jq program for each message.", min_length=1, max_length=20480)
+_Existing = Annotated[str, arg("The transform's output topic, from datatransform_list.")]
+_Description = Annotated[str | None, arg("What the output holds.")]
+_Version = Annotated[
+    str | None, arg("Such as 1.0.0.", max_length=32, pattern=r"^\d+\.\d+(\.\d+)?(-(alpha|beta)\.\d+)?$")
+]
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS, paged=Paged("topics"))
+async def datatransform_list_topics(ctx: Context) -> Result:
+    """The data topics on the camera (Device Data Hub), such as scene metadata, that a jq transform can read."""
+    return {"topics": await _API.read_wrapped_items(ctx.camera, "availableTopics", "topics", key="topicName")}
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS, paged=Paged("transforms"))
+async def datatransform_list(ctx: Context) -> Result:
+    """The jq transforms that filter or reshape the camera's data topics. Each is known by its outputTopic."""
+    return {"transforms": await _TRANSFORMS.read(ctx.camera)}
+
+
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    example={"inputTopic": "com.axis.scene.frame.v1", "jqExpression": ".detections", "outputTopic": "com.axis.dt.seen"},
+)
+async def datatransform_create(
+    ctx: Context,
+    inputTopic: Annotated[str, _INPUT],
+    jqExpression: Annotated[str, _JQ],
+    outputTopic: Annotated[str, _OUTPUT],
+    outputTopicDescription: _Description = None,
+    outputTopicVersion: _Version = None,
+) -> Result:
+    """Add a jq transform that filters or reshapes a data topic into a new one. Only datatransform_get_statistics
+    shows whether it works on real messages.
+    """
+    transform = {"inputTopic": inputTopic, "jqExpression": jqExpression, "outputTopic": outputTopic}
+    options = given(outputTopicDescription=outputTopicDescription, outputTopicVersion=outputTopicVersion)
+    return await _TRANSFORMS.add(ctx.camera, transform | options)
+
+
+@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example=_EXAMPLE | {"outputTopicVersion": "1.1.0"})
+async def datatransform_update(
+    ctx: Context,
+    outputTopic: _Existing,
+    newOutputTopic: Annotated[str | None, _OUTPUT] = None,
+    outputTopicDescription: _Description = None,
+    outputTopicVersion: _Version = None,
+    inputTopic: Annotated[str | None, _INPUT] = None,
+    jqExpression: Annotated[str | None, _JQ] = None,
+) -> Result:
+    """Change a jq transform; this resets its statistics. A new output topic replaces it with a copy, and whatever
+    reads the old topic then gets nothing.
+    """
+    changes = given(
+        inputTopic=inputTopic,
+        jqExpression=jqExpression,
+        outputTopicDescription=outputTopicDescription,
+        outputTopicVersion=outputTopicVersion,
+    )
+    if newOutputTopic:
+        old = await _TRANSFORMS.find(ctx.camera, outputTopic)
+        if old["outputTopic"] != newOutputTopic:
+            return await _replace(ctx.camera, old, changes | {"outputTopic": newOutputTopic})
+    return await _TRANSFORMS.update(
+        ctx.camera,
+        outputTopic,
+        changes,
+        settings=_settings,
+        send=lambda transform: _API.set(ctx.camera, *_TRANSFORMS.path(transform), data=changes),
+    )
+
+
+def _settings(transform: Json) -> Json:
+    return given(**{name: transform.get(name) for name in _SETTINGS})
+
+
+async def _replace(camera: Camera, old: Json, changes: Json) -> Result:
+    """The output topic is the key and cannot be set. The old transform goes only once its copy is seen."""
+    added = await _TRANSFORMS.add(camera, _settings(old) | changes)
+    try:
+        await _TRANSFORMS.remove(camera, old["outputTopic"])
+    except EdgeError as error:
+        message = f"{added['outputTopic']} was created, but {old['outputTopic']} may still be there: {error.message}"
+        raise EdgeError(error.code, message, "datatransform_list shows what there is.") from error
+    return added | {"before": _settings(old), "after": _settings(added["after"])}
+
+
+@tool(FULL, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example=_EXAMPLE)
+async def datatransform_remove(ctx: Context, outputTopic: _Existing) -> Result:
+    """Remove a jq transform. Whatever reads its output topic then gets nothing."""
+    return await _TRANSFORMS.remove(ctx.camera, outputTopic)
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS, example=_EXAMPLE)
+async def datatransform_get_statistics(ctx: Context, outputTopic: _Existing) -> Result:
+    """Whether a jq transform works: messages in, out and dropped, and errors, since its last change or the last
+    restart. Times are nanoseconds; they and the rate cover the last 30 messages.
+    """
+    transform = await _TRANSFORMS.find(ctx.camera, outputTopic)
+    statistics = await _API.read_object(ctx.camera, *_TRANSFORMS.path(transform), "statistics", expect="msgInCount")
+    return {"outputTopic": transform["outputTopic"], **statistics}

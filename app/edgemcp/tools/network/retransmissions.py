@@ -1,0 +1,50 @@
+"""TCP retransmissions, a sign of packet loss."""
+
+from typing import Annotated
+
+from pydantic import AwareDatetime
+
+from edgemcp.camera.clock import camera_now
+from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
+from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.shapes import Shape, misshapen, records
+
+_DIAGNOSTICS = RestApi("network-diagnostics", 1)
+_NEEDS = Needs(rest="network-diagnostics")
+
+
+class _Spike(Shape):
+    retransmissions: int
+    timestamp: AwareDatetime
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS)
+async def network_get_tcp_retransmissions(
+    ctx: Context, hours: Annotated[int, arg("How far back; 0 for all that is kept.", ge=0)] = 24
+) -> Result:
+    """How many TCP segments the camera had to send again: a sign of packet loss, a bad cable or congestion. The
+    camera keeps only a few days, so a longer period counts no more than those.
+    """
+    count = await _DIAGNOSTICS.ask(ctx.camera, "netstats", "tcpRetransmissions", data=hours)
+    if type(count) is not int or count < 0:
+        raise misshapen("expected a count of retransmissions")
+    return {"retransmissions": count, "period": f"last {hours} h" if hours else "all that the camera keeps"}
+
+
+@tool(READONLY, evidence="doc", needs=_NEEDS, paged=Paged("spikes", newest_last=True))
+async def network_get_tcp_retransmission_spikes(
+    ctx: Context, count: Annotated[int, arg("How many of the latest; 0 for all that are kept.", ge=0)] = 10
+) -> Result:
+    """When TCP retransmissions spiked, and by how many, newest last: the moments of packet loss behind stuttering or
+    dropped video.
+    """
+    found = await _DIAGNOSTICS.ask(ctx.camera, "netstats", "tcpRetransmissionSpikes", data=count)
+    spikes = sorted(map(_Spike.of, records(found)), key=lambda spike: spike.timestamp)
+    zone = (await camera_now(ctx.camera)).tzinfo
+    return {
+        "spikes": [
+            {"timestamp": spike.timestamp.astimezone(zone).isoformat(), "retransmissions": spike.retransmissions}
+            for spike in spikes
+        ],
+        "more_may_exist": 0 < count <= len(spikes),
+    }
