@@ -15,6 +15,7 @@ PATH = "/axis-cgi/param.cgi"
 _NAME = re.compile(r"[\w-]+(\.[\w-]+)+", re.ASCII)
 _GROUP = re.compile(r"[\w*-]+(\.[\w*-]+)*", re.ASCII)
 _VALUE_LINE = re.compile(r"(?:root\.)?([\w-]+(?:\.[^\s=]+)+)=(.*)", re.DOTALL)
+_ERROR_LINE = re.compile(r"^#|^Error:|# Error|# Request failed")
 _MISSING_LINE = re.compile(r"# Error: Error -?\d+ getting param in group '(?:root\.)?(.*)'")
 
 
@@ -105,15 +106,62 @@ async def update_parameters(camera: Camera, values: Mapping[str, str]) -> None:
         raise reply.unrecognised("OK")
 
 
+async def add_group(camera: Camera, parent: str, template: str, letter: str, values: Mapping[str, str]) -> str:
+    """Makes the dynamic group `<parent>.<letter><number>` with these members, and returns its last part, such as G3.
+
+    A camera that refuses a value makes the group all the same. It is then removed again, or named in the error.
+    """
+    parent = group_name(parent)
+    named = {parameter_name(f"{parent}.{letter}.{name}"): value for name, value in values.items()}
+    reply = await _post(camera, {"action": "add", "group": parent, "template": template} | named)
+    made, refusal = re.search(rf"({letter}\d+) OK\s*\Z", reply.text), _refusal_in(reply)
+    if refusal:
+        raise await _take_back(camera, f"{parent}.{made[1]}", refusal) if made else refusal
+    if not made:
+        raise reply.unrecognised("the name of the new group")
+    return made[1]
+
+
+async def _take_back(camera: Camera, group: str, refusal: EdgeError) -> EdgeError:
+    try:
+        await remove_group(camera, group)
+        is_gone = bool((await list_parameters(camera, group)).missing)
+    except EdgeError:
+        is_gone = False
+    if is_gone:
+        return EdgeError(refusal.code, f"{refusal.message} Nothing was added.", **refusal.details)
+    message = f"{refusal.message} It made {group} all the same, and removing that again failed."
+    hint = f"{group} may still be there, half configured. List it, and remove it before trying again."
+    return EdgeError(Code.OUTCOME_UNKNOWN, message, hint, **refusal.details, left_behind=group)
+
+
+async def remove_group(camera: Camera, group: str) -> None:
+    """Removes one dynamic group, such as GuardTour.G3. No wildcard is taken."""
+    reply = await post_parameters(camera, {"action": "remove", "group": parameter_name(group)})
+    if reply.text.strip() != "OK":
+        raise reply.unrecognised("OK")
+
+
 async def post_parameters(camera: Camera, arguments: Arguments) -> Reply:
-    """A write, as a form so that values stay out of the camera's logs. Raises on any error line."""
+    """A write that raises on any error line."""
+    reply = await _post(camera, arguments)
+    if refusal := _refusal_in(reply):
+        raise refusal
+    return reply
+
+
+async def _post(camera: Camera, arguments: Arguments) -> Reply:
+    """As a form, so that values stay out of the camera's logs."""
     if any(re.search(r"[\0-\x08\n-\x1f]", str(value)) for value in arguments.values()):
         raise EdgeError(Code.INVALID_ARGUMENT, "A parameter's value cannot hold a line break or control character.")
     body = encode_arguments(arguments).encode()
     form = "application/x-www-form-urlencoded"
     reply = await camera.send(Request(PATH, "POST", body=body, content_type=form, write=True))
     reply.require_success_status()
-    if errors := [line.lstrip("# ") for line in lines_of(reply.text) if line.startswith(("#", "Error:"))]:
-        code = Code.INVALID_ARGUMENT if all("Error setting" in error for error in errors) else Code.CAMERA_ERROR
-        raise reply.refused(code, None, " ".join(errors))
     return reply
+
+
+def _refusal_in(reply: Reply) -> EdgeError | None:
+    errors = [line.lstrip("# ") for line in lines_of(reply.text) if _ERROR_LINE.search(line)]
+    code = Code.INVALID_ARGUMENT if all("Error setting" in error for error in errors) else Code.CAMERA_ERROR
+    return reply.refused(code, None, " ".join(errors)) if errors else None

@@ -1,0 +1,99 @@
+"""The PTZ Autotracker, which follows moving objects."""
+
+from typing import Annotated, Any
+
+from pydantic import StrictBool, StrictInt
+
+from edgemcp.camera.change import change
+from edgemcp.camera.parts import gather_parts
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import Json, JsonApi
+from edgemcp.vapix.shapes import Shape
+
+NO_TARGET = -1
+
+_TRACKER = Needs(api="autotracking-2")
+# Its errors come with a number only.
+_ERRORS = {
+    1003: (Code.NOT_SUPPORTED, "The autotracker does not know this method."),
+    1006: (Code.INVALID_ARGUMENT, "A value is invalid."),
+    1101: (Code.NOT_FOUND, "No object with this id is in view."),
+    1110: (Code.NOT_CONFIGURED, "The autotracker service is switched off."),
+}
+_CODES = {number: code for number, (code, _) in _ERRORS.items()}
+_VIEWER = JsonApi("/axis-cgi/ptz-autotracking/viewer.cgi", errors=_CODES)
+_OPERATOR = JsonApi("/axis-cgi/ptz-autotracking/operator.cgi", errors=_CODES)
+
+
+class _State(Shape):
+    enabled: StrictBool
+
+
+class _Target(Shape):
+    target_id: StrictInt
+
+
+@tool(READONLY, evidence="doc", needs=_TRACKER)
+async def autotracker_get_settings(ctx: Context) -> Result:
+    """PTZ autotracking: whether its service runs, whether objects that enter a zone are followed by themselves
+    (`state.enabled`), the zones (profiles), and the filters for small and short-lived (seconds) objects.
+    """
+
+    async def service() -> Any:
+        return (await _VIEWER.read(ctx.camera, "getApplicationSettings", {}, expect="service"))["service"]
+
+    settings = _VIEWER.read(ctx.camera, "getAutotrackingSettings", {}, expect="profiles")
+    return await gather_parts(settings=settings, state=_state(ctx.camera), service=service())
+
+
+@tool(READONLY, evidence="doc", needs=_TRACKER)
+async def autotracker_get_target(ctx: Context) -> Result:
+    """Whether the PTZ autotracker is following an object now, and its id; -1 is none."""
+    target = await _target(ctx.camera)
+    return target | {"tracking": target["targetId"] != NO_TARGET}
+
+
+@tool(OPERATE, evidence="doc", needs=_TRACKER, idempotent=True, example={"targetId": 57})
+async def autotracker_set_target(
+    ctx: Context, targetId: Annotated[int, arg("The object's id; -1 stops following.", ge=NO_TARGET)]
+) -> Result:
+    """Make the PTZ camera follow a moving object, or stop following. Ids come from the camera's
+    PtzAutotracking/streamObjects event, which it sends only once a client has set the tracker's viewport.
+    """
+    wanted = {"targetId": targetId}
+    return await change(
+        lambda: _target(ctx.camera), lambda _: _write(ctx.camera, "setAutotrackingTarget", wanted), wanted, settle=2
+    )
+
+
+@tool(OPERATE, evidence="doc", needs=_TRACKER, idempotent=True, example={"enabled": True})
+async def autotracker_set_state(
+    ctx: Context, enabled: Annotated[bool, arg("True is automatic; false leaves only manual tracking.")]
+) -> Result:
+    """Switch automatic PTZ tracking of objects that enter a zone on or off. It needs a running service and an
+    enabled zone (autotracker_get_settings).
+    """
+    wanted = {"enabled": enabled}
+    return await change(
+        lambda: _state(ctx.camera), lambda _: _write(ctx.camera, "setAutotrackingState", wanted), wanted
+    )
+
+
+async def _state(camera: Camera) -> Json:
+    return _State.of(await _VIEWER.read(camera, "getAutotrackingState", {}, expect="enabled")).model_dump()
+
+
+async def _target(camera: Camera) -> Json:
+    data = await _VIEWER.read(camera, "getAutotrackingTarget", {}, expect="targetId")
+    return _Target.of(data).model_dump(by_alias=True)
+
+
+async def _write(camera: Camera, method: str, params: Json) -> None:
+    try:
+        await _OPERATOR.write(camera, method, params)
+    except EdgeError as error:
+        for code, meaning in _ERRORS.values():
+            if error.code is code and isinstance(error.details.get("camera", {}).get("code"), int):
+                raise EdgeError(code, f"{error.message}. {meaning}", **error.details) from error
+        raise

@@ -1,0 +1,158 @@
+"""Guard tours that go from preset to preset."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from edgemcp.camera.change import change
+from edgemcp.camera.parts import attempt, unavailable
+from edgemcp.camera.ptz import Head
+from edgemcp.camera.tours import Tour, as_parameters, read_guard_tours, tour_view
+from edgemcp.names import pick
+from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, View, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import given
+from edgemcp.vapix.parameters import add_group, remove_group, update_parameters
+
+_TOURS = Needs(api="guard-tour", property="GuardTour.GuardTour")
+_LAST_POSITION = 3600
+
+Group = Annotated[str, arg("The tour's id, such as G0, or its name (guardtour_list).")]
+
+
+@tool(READONLY, evidence="doc", needs=_TOURS, paged=Paged("tours"))
+async def guardtour_list(ctx: Context) -> Result:
+    """The guard tours (PTZ patrols from preset to preset): which is running, and each one's stops in order.
+    A stop with `presetMissing` is skipped.
+    """
+    result = await read_guard_tours(ctx.camera)
+    for view in sorted({tour["camNbr"] for tour in result["tours"] if tour["stops"]}):
+        presets = await attempt(Head(ctx.camera, view).presets())
+        if isinstance(presets, EdgeError):
+            result.setdefault("unavailable", []).append(unavailable(f"presets of camera {view}", presets))
+            continue
+        for stop in (stop for tour in result["tours"] if tour["camNbr"] == view for stop in tour["stops"]):
+            name = presets.get(stop["presetNbr"])
+            stop.update({"presetMissing": True} if name is None else {"presetName": name})
+    return result
+
+
+@tool(OPERATE, evidence="doc", needs=_TOURS, example={"name": "Weekend"})
+async def guardtour_create(
+    ctx: Context,
+    name: Annotated[str | None, arg('The name, without " < or >.', pattern=r'^[^"<>\x00-\x1f]+$')] = None,
+    camNbr: View = "1",
+    randomEnabled: Annotated[bool | None, arg("Visit the stops in random order.")] = None,
+    timeBetweenSequencesMinutes: Annotated[int | None, arg("The pause between rounds.", ge=0, le=9999)] = None,
+) -> Result:
+    """Create an empty guard tour (PTZ patrol). Give it stops with guardtour_add_preset, then start it with
+    guardtour_set_running.
+    """
+    settings = given(
+        name=name,
+        camNbr=await tour_view(ctx.camera, camNbr),
+        randomEnabled=randomEnabled,
+        timeBetweenSequencesMinutes=timeBetweenSequencesMinutes,
+    )
+    group = None
+
+    async def add(_: object) -> None:
+        nonlocal group
+        group = await add_group(ctx.camera, "GuardTour", "guardtour", "G", as_parameters(settings))
+
+    return await change(lambda: _tour(ctx.camera, group), add, settings) | {"group": group}
+
+
+@tool(OPERATE, evidence="doc", needs=_TOURS, destructive=True, idempotent=True, example={"group": "Night round"})
+async def guardtour_remove(ctx: Context, group: Group) -> Result:
+    """Delete a guard tour with all its stops. The presets stay."""
+    group = _pick(group, await read_guard_tours(ctx.camera), whole=True)["group"]
+    return {"group": group} | await change(
+        lambda: _tour(ctx.camera, group),
+        lambda _: remove_group(ctx.camera, f"GuardTour.{group}"),
+        lambda now: now is None,
+    )
+
+
+@tool(OPERATE, evidence="doc", needs=_TOURS, example={"group": "Night round", "presetNbr": "Parking", "waitTime": 20})
+async def guardtour_add_preset(
+    ctx: Context,
+    group: Group,
+    presetNbr: Annotated[str, arg("The preset's number or name (ptz_preset_list).")],
+    position: Annotated[int | None, arg("Lower comes first; last if omitted.", ge=1, le=_LAST_POSITION)] = None,
+    moveSpeedPercent: Annotated[int | None, arg("Speed of the move there.", ge=1, le=100)] = None,
+    waitTime: Annotated[int | None, arg("How long to stay, in waitTimeUnit.", ge=0, le=3600)] = None,
+    waitTimeUnit: Annotated[Literal["Seconds", "Minutes"] | None, arg("Seconds if omitted.")] = None,
+) -> Result:
+    """Add a stop at a preset position to a guard tour. The other stops keep their positions."""
+    listed = await read_guard_tours(ctx.camera)
+    tour = _pick(group, listed)
+    last = max((stop["position"] for stop in tour["stops"]), default=0)
+    settings = given(
+        # The camera would accept a preset that does not exist, and skip the stop.
+        presetNbr=pick(presetNbr, await Head(ctx.camera, tour["camNbr"]).presets(), "preset"),
+        position=position or min(last + 1, _LAST_POSITION),
+        moveSpeedPercent=moveSpeedPercent,
+        waitTime=waitTime,
+        waitTimeUnit=waitTimeUnit,
+    )
+    entry = None
+
+    async def add(_: object) -> None:
+        nonlocal entry
+        entry = await add_group(ctx.camera, f"GuardTour.{tour['group']}.Tour", "tour", "T", as_parameters(settings))
+
+    result = await change(lambda: _stop(ctx.camera, tour["group"], entry), add, settings)
+    shortest = listed.get("minWaitSeconds", 0)
+    if waitTime is not None and waitTime * (60 if waitTimeUnit == "Minutes" else 1) < shortest:
+        result["note"] = f"The camera stored this wait, but states that it waits at least {shortest} s."
+    return {"group": tour["group"], "tourEntry": entry} | result
+
+
+@tool(OPERATE, evidence="doc", needs=_TOURS, destructive=True, example={"group": "G0", "tourEntry": "T1"})
+async def guardtour_remove_preset(
+    ctx: Context, group: Group, tourEntry: Annotated[str, arg("The stop's id, such as T0 (guardtour_list).")]
+) -> Result:
+    """Remove one stop from a guard tour. The preset itself stays."""
+    tour = _pick(group, await read_guard_tours(ctx.camera), whole=True)
+    stops = {stop["tourEntry"]: f"preset {stop['presetNbr']} at position {stop['position']}" for stop in tour["stops"]}
+    entry = pick(tourEntry, stops, "stop", whole=True)
+    return {"group": tour["group"], "tourEntry": entry} | await change(
+        lambda: _stop(ctx.camera, tour["group"], entry),
+        lambda _: remove_group(ctx.camera, f"GuardTour.{tour['group']}.Tour.{entry}"),
+        lambda now: now is None,
+    )
+
+
+@tool(OPERATE, evidence="doc", needs=_TOURS, idempotent=True, example={"group": "Night round", "running": True})
+async def guardtour_set_running(
+    ctx: Context, group: Group, running: Annotated[bool, arg("True starts the tour, false stops it.")]
+) -> Result:
+    """Start or stop a guard tour (PTZ patrol). While it runs, it takes the camera back after any other move."""
+    tour, wanted = _pick(group, await read_guard_tours(ctx.camera)), {"running": running}
+
+    async def read() -> dict[str, bool]:
+        return {"running": _pick(tour["group"], await read_guard_tours(ctx.camera))["running"]}
+
+    value = {f"GuardTour.{tour['group']}.Running": "yes" if running else "no"}
+    result = await change(read, lambda _: update_parameters(ctx.camera, value), wanted, settle=1)
+    note = "The tour has no stops, so the camera will not move." if running and not tour["stops"] else None
+    return given(group=tour["group"], name=tour["name"], note=note) | result
+
+
+def _pick(group: str, listed: dict[str, Any], *, whole: bool = False) -> Tour:
+    """One of the camera's own tours, so that a caller's text never becomes a parameter name."""
+    tours = {tour["group"]: tour for tour in listed["tours"]}
+    # G1 is an id, and never a part of G10.
+    as_id = re.fullmatch(r"(?:(?:root\.)?GuardTour\.)?(G\d+)", group.strip(), re.IGNORECASE)
+    names = {key: tour["name"] for key, tour in tours.items()}
+    found: Tour = tours[pick(as_id[1] if as_id else group, names, "guard tour", whole=whole or bool(as_id))]
+    return found
+
+
+async def _tour(camera: Camera, group: str | None) -> Tour | None:
+    return next((tour for tour in (await read_guard_tours(camera))["tours"] if tour["group"] == group), None)
+
+
+async def _stop(camera: Camera, group: str, entry: str | None) -> dict[str, Any] | None:
+    tour = await _tour(camera, group)
+    return next((stop for stop in tour["stops"] if stop["tourEntry"] == entry), None) if tour else None
