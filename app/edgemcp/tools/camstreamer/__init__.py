@@ -1,0 +1,1 @@
+"""The CamStreamer apps: live streams to video platforms, switching between sources, and graphics."""
