@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import parse_qsl, quote, unquote
 
 from PIL import Image
 
@@ -63,12 +63,15 @@ class _Scrubber:
     def request(self, request: Request) -> Line:
         """A request holds only what a reply told, and must get the same stand-ins to be matched in a replay."""
         text = self._stand_ins.text
-        pairs = (pair.partition("=") for pair in encode_arguments(request.query).split("&") if pair)
+        path, _, in_path = request.path.partition("?")
+        pairs = parse_qsl(f"{in_path}&{encode_arguments(request.query)}", keep_blank_values=True)
+        segments = unquote(path).split("/")
+        fixed = 6 if path.startswith("/config/rest/") else len(segments)  # Ids follow /config/rest/API/VERSION/LIST.
         return {
             "request": {
                 "method": request.method,
-                "path": "/".join(text(unquote(segment)) for segment in request.path.split("/")),
-                "query": {unquote(name): text(unquote(value)) for name, _, value in pairs},
+                "path": "/".join([*segments[:fixed], *map(text, segments[fixed:])]),
+                "query": {name: text(value) for name, value in pairs},
                 "body": self._document("", decode(request.body)) if request.body else None,
             }
         }

@@ -23,8 +23,9 @@ _FIELDS = {
     "serial": r"serial_?(?:number|nbr|no)?|engineid",
     "user": r"user(?:_?name)?s?|login|identity|owner|account_?name",
     "host": r"host(?:_?name)?s?|domain(?:_?name)?s?|servers?(?:list)?|address(?:es)?|dnsname|proxy|common_?name",
-    "name": r"ssid|\.share|bucket|azure\.container|contact|lp_description|geolocation/get\.cgi\.text",
-    "plate": r"\.lpr(?:_\w+)?|plate(?:_?(?:text|number|ascii|utf8|unicode))?s?",
+    "name": r"ssid|\.share|bucket|azure\.container|contact|(?:lp_|list)description|geolocation/get\.cgi\.text",
+    # A plate is the item `text` of an event.
+    "plate": r"\.lpr(?:_\w+)?|/services\.text|plate(?:_?(?:text|number|ascii|utf8|unicode))?s?",
     "latitude": r"\.lat|latitude",
     "longitude": r"\.lng|\.lon|longitude",
     "version": r"version|firmware|release",
@@ -83,7 +84,7 @@ class StandIns:
             "serial": self._serial,
             "user": lambda users: re.sub(r'[^,"]+', lambda user: self._user(user[0]), users),
             "host": lambda hosts: re.sub(r"[^\s,;]+", lambda host: self._endpoint(host[0]), hosts),
-            "name": lambda text: self._trace(text, f"name{self._number('name', text)}"),
+            "name": self._name,
             "plate": lambda plate: self._trace(plate, f"PLATE{self._number('plate', plate.replace(' ', ''))}"),
             # The count of digits before the point tells the unit.
             "latitude": lambda _: "00.0000",
@@ -137,6 +138,11 @@ class StandIns:
         if _COMMON_NAME.fullmatch(user) or user.isdecimal():  # An overlay's identity is a number.
             return user
         return self._trace(user, f"user{self._number('user', user)}")
+
+    def _name(self, name: str) -> str:
+        """A share that is called "recordings" must not take that word out of every other reply."""
+        stand_in = f"name{self._number('name', name)}"
+        return stand_in if name.isalpha() and name.islower() else self._trace(name, stand_in)
 
     def _serial(self, serial: str) -> str:
         """An Axis serial number is the MAC address, so both get the same digits, each in its own notation."""

@@ -57,7 +57,7 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
     "get_device_properties": {"propertyList": ["ProdNbr", "Version"]},
     "light_get_current_intensity": {"lightID": _LIGHT},
     "light_get_status": {"lightID": _LIGHT},
-    "lpv_get_plate_image": {"name": _From("lpv_get_recent_plates", "plates.image")},
+    "lpv_get_plate_image": {"name": _From("lpv_get_recent_plates", "stored.plate_image")},
     "mdnssd_discover": {"services": ["_axis-video._tcp"], "timeoutSeconds": 1},
     "netpairing_get_features": {"id": _PAIRED_DEVICE},
     "netpairing_sirenlight_get_capabilities": {"pairingId": _PAIRED_DEVICE},
