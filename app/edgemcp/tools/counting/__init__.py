@@ -1,0 +1,1 @@
+"""People, queue and demographics counters: live counts and their history."""

@@ -1,0 +1,78 @@
+"""The AXIS P8815-2 3D People Counter. No sign in discovery tells it from other cameras."""
+
+from typing import Annotated, Literal
+
+from edgemcp.camera.clock import camera_now
+from edgemcp.camera.counters import read_occupancy
+from edgemcp.timespan import parse_time
+from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.tools.counting.history import ROWS, Interval, Values, history, place
+from edgemcp.tools.counting.periods import DAY, MAX_DAYS, compact, iso, midnight
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.counter_api import CounterApi
+from edgemcp.vapix.shapes import number, records
+
+Start = Annotated[str, arg("A date, ISO time, today, yesterday, or a span back such as -7d.")]
+End = Annotated[str, arg("Like start, or now. A date means 00:00, so that day is left out, unless start is the same.")]
+
+
+@tool(READONLY, evidence="doc")
+async def p8815_get_live_occupancy(ctx: Context) -> Result:
+    """How many people are inside right now, with totals in and out. Only on an AXIS P8815-2 3D People Counter; it is
+    an estimate, and includes linked counters.
+    """
+    live = await read_occupancy(ctx.camera)
+    return live.model_dump(by_alias=True, exclude_none=True) | {"timestamp": live.timestamp.isoformat()}
+
+
+@tool(READONLY, evidence="doc", paged=ROWS)
+async def p8815_get_foot_traffic_history(
+    ctx: Context,
+    start: Start = "today",
+    end: End = "now",
+    resolution: Annotated[Literal["minute", "hour", "day"], arg("Length of a row.")] = "hour",
+) -> Result:
+    """Visitors over time (footfall): people in and out, with totals of whole rows. Only on an AXIS P8815-2. Periods in
+    no_data are unknown, not zero.
+    """
+    return await _export(ctx.camera, "export", ("in", "out"), (start, end), resolution)
+
+
+@tool(READONLY, evidence="doc", paged=ROWS)
+async def p8815_get_occupancy_history(
+    ctx: Context,
+    start: Start = "today",
+    end: End = "now",
+    resolution: Annotated[Literal["hour", "day"], arg("Length of a row.")] = "hour",
+) -> Result:
+    """The peak number of people inside in each hour or day. Only on an AXIS P8815-2. Periods in no_data are unknown,
+    not zero.
+    """
+    return await _export(ctx.camera, "export_occupancy", ("peak",), (start, end), resolution)
+
+
+async def _export(
+    camera: Camera, export: str, columns: tuple[str, ...], times: tuple[str, str], resolution: str
+) -> Result:
+    now = await camera_now(camera)
+    first, last = (parse_time(text, now) for text in times)
+    start, end = first.timestamp(), min(last.timestamp(), now.timestamp())
+    if first == last and 0 < start == midnight(first.date(), now) <= now.timestamp():
+        last += DAY
+        end = min(last.timestamp(), now.timestamp())
+    if not 0 < end - start <= MAX_DAYS * DAY.total_seconds() or start < 0:
+        message = f"start must lie before end and before now ({now.isoformat()}), by at most {MAX_DAYS} days."
+        raise EdgeError(Code.INVALID_ARGUMENT, message)
+    # The camera takes only midnights and `now`, so whole days are fetched and then cut.
+    if end > midnight(now.date(), now):
+        until = "now"
+    else:
+        until = compact(last.date() + DAY if end > midnight(last.date(), now) else last.date())
+    api = CounterApi(f"/a3dpc/api/{export}/json")
+    reply = await api.read(camera, expect="data", start=compact(first.date()), end=until, resolution=resolution)
+    intervals = []
+    for row in records(reply["data"], *columns):
+        values: Values = {name: None if row[name] is None else number(str(row[name]), name) for name in columns}
+        intervals.append((Interval.of(row), values))
+    rows = history(place(intervals, now), [(start, end)], now, summed=None if "peak" in columns else "in|out")
+    return {"start": iso(start, now), "end": iso(end, now)} | rows
