@@ -1,0 +1,1 @@
+"""Microphones and speakers: settings, stream addresses, sound analytics, the mixer and audio clips."""

@@ -1,0 +1,113 @@
+"""The audio clips stored on the camera."""
+
+import re
+from typing import Annotated, Any
+
+from edgemcp.camera.change import change, unverifiable
+from edgemcp.names import pick
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import given
+from edgemcp.vapix.parameters import list_parameters, members, read_group
+from edgemcp.vapix.shapes import records, scalar
+from edgemcp.vapix.text_api import TextApi
+
+Clip = Annotated[str, arg("Number or name (mediaclip_list).")]
+
+_NEEDS = Needs(api="mediaclip", property="Audio.Source.A0.Output")
+_CGI = TextApi("/axis-cgi/mediaclip.cgi")
+_NO_STATUS = "The camera does not show whether a clip is playing."
+
+
+@tool(READONLY, evidence="device", needs=_NEEDS)
+async def mediaclip_list(ctx: Context) -> Result:
+    """The audio clips (sounds, announcements, warnings) stored on the camera. MaxGroups is how many fit;
+    MaxUploadSize is in MB.
+    """
+    values = await read_group(ctx.camera, "MediaClip")
+    limits = {name: scalar(value) for name, value in values.items() if "." not in name}
+    return {"clips": list(_clips(values).values())} | limits
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, example={"clip": "Door bell"})
+async def mediaclip_play(
+    ctx: Context,
+    clip: Clip,
+    repeat: Annotated[int | None, arg("Extra plays; -1 repeats until mediaclip_stop.", ge=-1)] = None,
+    volume: Annotated[int | None, arg("Percent; 100 is normal, and more can be very loud.", ge=0, le=1000)] = None,
+    audiodeviceid: Annotated[int | None, arg("Device (audiodevice_get_settings); with audiooutputid.", ge=0)] = None,
+    audiooutputid: Annotated[int | None, arg("Output of that device.", ge=0)] = None,
+) -> Result:
+    """Play a stored sound, announcement or warning aloud through the camera's speaker or audio output."""
+    if (audiodeviceid is None) != (audiooutputid is None):
+        raise EdgeError(Code.INVALID_ARGUMENT, "Give audiodeviceid and audiooutputid together.")
+    found = await _find(ctx.camera, clip)
+    options = await _play_options(ctx.camera, given(repeat=repeat, volume=volume))
+    output = given(audiodeviceid=audiodeviceid, audiooutputid=audiooutputid)
+    await _act(ctx.camera, "play", "playing", clip=found["clip"], **options, **output)
+    endless = " It repeats until mediaclip_stop is called." if repeat == -1 else ""
+    return unverifiable(_NO_STATUS + endless, clip=found["clip"], name=found["Name"])
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True)
+async def mediaclip_stop(ctx: Context) -> Result:
+    """Stop the audio clip that is playing, if any."""
+    await _act(ctx.camera, "stop", "stopping")
+    return unverifiable(_NO_STATUS)
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example={"clip": "Closing time"})
+async def mediaclip_remove(ctx: Context, clip: Annotated[str, arg("Number or whole name (mediaclip_list).")]) -> Result:
+    """Delete an audio clip for good. Rules that play it stop working."""
+    number = (await _find(ctx.camera, clip, whole=True))["clip"]
+    return await change(
+        lambda: _read_clip(ctx.camera, number),
+        lambda _: _act(ctx.camera, "remove", "removed", clip=number),
+        lambda found: found is None,
+    )
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"clip": "Door bell", "name": "Front door"})
+async def mediaclip_rename(
+    ctx: Context, clip: Clip, name: Annotated[str, arg("New name.", max_length=255, pattern=r"^[^\x00-\x1f]+$")]
+) -> Result:
+    """Give a stored audio clip a new name."""
+    number = (await _find(ctx.camera, clip))["clip"]
+
+    async def read() -> Result:
+        return {"name": (await _read_clip(ctx.camera, number) or {}).get("Name")}
+
+    renamed = await change(
+        read, lambda _: _act(ctx.camera, "update", "updated", clip=number, name=name), {"name": name}
+    )
+    return {"clip": number} | renamed
+
+
+def _clips(values: dict[str, str]) -> dict[int, Result]:
+    numbers = sorted({int(match[1]) for name in values if (match := re.match(r"M(\d+)\.", name))})
+    clips = records([{"clip": number, **members(values, f"M{number}")} for number in numbers], "Name")
+    return dict(zip(numbers, clips, strict=True))
+
+
+async def _read_clip(camera: Camera, number: int) -> Result | None:
+    return _clips(await read_group(camera, "MediaClip")).get(number)
+
+
+async def _find(camera: Camera, wanted: str, *, whole: bool = False) -> Result:
+    clips = _clips(await read_group(camera, "MediaClip"))
+    return clips[pick(wanted, {number: clip["Name"] for number, clip in clips.items()}, "clip", whole=whole)]
+
+
+async def _play_options(camera: Camera, options: dict[str, int]) -> dict[str, int]:
+    """A camera might ignore an option that it lacks, and play at full volume what was meant to be quiet."""
+    if not options:
+        return options
+    name = "Properties.AudioClip.PlayOptions"
+    offered = (await list_parameters(camera, name)).values.get(name, "").split(",")
+    if lacking := [option for option in options if option not in offered]:
+        raise EdgeError(Code.NOT_SUPPORTED, f"This camera plays clips without {' or '.join(lacking)}.", "Leave it out.")
+    return options
+
+
+async def _act(camera: Camera, action: str, detail: str, **arguments: Any) -> None:
+    await _CGI.write(camera, {"action": action} | arguments, expect=rf"(?s)OK(\s*{detail}\b.*)?")
