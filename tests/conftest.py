@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from edgemcp.camera import change
+from edgemcp.camera.events.subscription import Subscription
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES
 from edgemcp.simulator.replay import Replay
@@ -60,6 +61,13 @@ def quick_polls(monkeypatch):
 
     monkeypatch.setattr(change, "time", SimpleNamespace(monotonic=lambda: clock.now))
     monkeypatch.setattr(change, "asyncio", SimpleNamespace(sleep=sleep))
+
+
+@pytest.fixture(autouse=True)
+def quick_listening(monkeypatch):
+    """Listening for events takes a thousandth of the time. What the simulator has sent by then still arrives."""
+    during = Subscription.during
+    monkeypatch.setattr(Subscription, "during", lambda subscription, seconds: during(subscription, seconds / 1000))
 
 
 @pytest.fixture

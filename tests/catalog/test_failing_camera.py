@@ -1,32 +1,54 @@
 """No tool reports success in front of a camera that fails. Every tool joins these tests by existing."""
 
+from dataclasses import replace
+
 import pytest
 
 from edgemcp.access import Caller
 from edgemcp.simulator.apis.applications import Applications
 from edgemcp.simulator.faults import BROKEN_REPLIES, Fault
 from edgemcp.vapix.client import Camera
+from edgemcp.vapix.connection import Connection
+from edgemcp.vapix.websocket import Socket
 from tests.support.catalog import each_tool
 
 FROM_THE_START = [kind for kind in BROKEN_REPLIES if kind != "endless"]
 HALFWAY = ["404", "500", "json-error", "html", "empty", "cut-off"]
 STEPS = 8
+# Of two opposite switches, one changes nothing on a factory-new camera.
+NEEDS_FIRST = {"mqtt_deactivate_client": "mqtt_activate_client"}
 CAMERA_FAULTS = {
     *("CAMERA_AUTH", "CAMERA_UNREACHABLE", "CAMERA_ERROR", "BAD_REPLY", "OUTCOME_UNKNOWN"),
     *("PERMISSION_DENIED", "NOT_SUPPORTED"),
 }
 
 
+def asks_the_camera(tool):
+    return tool.evidence or tool.name.startswith("run_")
+
+
 @pytest.fixture
-def attempt(agent, simulator):
+def attempt(agent, simulator, monkeypatch):
     """Calls a tool's example on a factory-new camera, over a new connection, so that no back-off hides anything."""
     dispatcher, target = agent.core.dispatcher, agent.core.config.target(agent.core.store.current)
+    own_camera = dispatcher.camera
+    exchange = Connection._exchange
+
+    def impatiently(connection, request):
+        """Also for requests that bring a long timeout of their own."""
+        return exchange(connection, replace(request, timeout=None) if simulator.fault else request)
+
+    monkeypatch.setattr(Connection, "_exchange", impatiently)
 
     async def call(tool, fault=None):
         simulator.device.factory_default()
+        simulator.fault = None
+        if tool.name in NEEDS_FIRST:
+            dispatcher.camera = own_camera
+            await agent.call(NEEDS_FIRST[tool.name])
         simulator.requests.clear()
         simulator.fault = fault
-        impatient = type(target)(target.url, target.credentials, timeout=0.03)
+        impatient = replace(target, timeout=0.03)
         dispatcher.camera = Camera(lambda: impatient if fault and fault.kind == "hang" else target)
         try:
             return await dispatcher.call(Caller("test"), tool.name, tool.example)
@@ -36,7 +58,7 @@ def attempt(agent, simulator):
     return call
 
 
-@each_tool()
+@each_tool(asks_the_camera)
 async def test_no_success_from_a_camera_that_fails_every_request(tool, attempt):
     healthy = await attempt(tool)
     assert not healthy.is_error and "unavailable" not in healthy.data, "the example must work, or this proves nothing"
@@ -46,7 +68,7 @@ async def test_no_success_from_a_camera_that_fails_every_request(tool, attempt):
         assert outcome.data["code"] in CAMERA_FAULTS, (kind, outcome.data)
 
 
-@each_tool()
+@each_tool(asks_the_camera)
 async def test_a_camera_that_fails_halfway_is_reported(tool, attempt, simulator):
     await attempt(tool)
     for step in range(1, min(len(simulator.requests), STEPS)):
@@ -70,8 +92,9 @@ async def test_a_write_that_is_acknowledged_and_ignored_is_not_verified(tool, at
 
 @each_tool()
 async def test_only_tools_above_readonly_write(tool, attempt, monkeypatch):
-    writes, send = [], Camera.send
+    writes, send, ask = [], Camera.send, Socket.ask
     monkeypatch.setattr(Camera, "send", lambda camera, request: writes.append(request.write) or send(camera, request))
+    monkeypatch.setattr(Socket, "ask", lambda *args, **how: writes.append(how.get("write")) or ask(*args, **how))
     await attempt(tool)
     assert any(writes) != tool.is_read_only
 

@@ -29,7 +29,7 @@ KINDS = (*BROKEN_REPLIES, "slow", "ignore-writes")
 class Fault:
     kind: str
     path: str = ""
-    """Only requests whose path holds this text are hit."""
+    """Only requests whose path holds this text are hit. Each message on a WebSocket counts as a request."""
     after: int = 0
     """So many of them are answered properly first."""
     times: int | None = None
@@ -59,6 +59,17 @@ class Fault:
             await asyncio.sleep(self.delay)
             return await answer()
         return await self._break_connection(request, answer)
+
+    async def spoil_message(self, message: Request, socket: web.WebSocketResponse) -> None:
+        """In place of the reply to a WebSocket message. What has no likeness there drops the connection."""
+        if self.kind in _BODIES:
+            await socket.send_str(_BODIES[self.kind][0])
+        elif self.kind == "endless":
+            await socket.send_str("x" * 2**24)
+        elif self.kind == "hang":
+            await asyncio.Event().wait()
+        else:
+            drop(message)
 
     async def _break_connection(self, request: Request, answer: Answer) -> web.StreamResponse:
         stream = web.StreamResponse()

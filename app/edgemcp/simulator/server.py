@@ -1,22 +1,25 @@
 """The simulator on HTTP: login, then faults, then the device or a replay."""
 
+import asyncio
 import inspect
 import ssl
 from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from contextlib import asynccontextmanager, nullcontext, suppress
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from aiohttp import web
+from aiohttp import WSMsgType, web
 from yarl import URL
 
 from edgemcp.simulator.device import Device
-from edgemcp.simulator.faults import KINDS, Fault, drop
+from edgemcp.simulator.faults import BROKEN_REPLIES, KINDS, Fault, drop
 from edgemcp.simulator.login import Login
+from edgemcp.simulator.sockets import Conversation
 from edgemcp.simulator.wire import Handler, Request, html_reply, text_reply
 
 _ANONYMOUS = ("/axis-cgi/systemready.cgi", "/axis-cgi/apidiscovery.cgi")
+_REBOOT_POLL_SECONDS = 0.05
 
 
 class Replies(Protocol):
@@ -31,7 +34,7 @@ class Simulator:
     login: Login = field(default_factory=Login)
     fault: Fault | None = None
     requests: deque[Request] = field(default_factory=lambda: deque(maxlen=1000))
-    """The latest requests that passed the login."""
+    """The latest requests that passed the login, and the WebSocket messages, whose method is MESSAGE."""
 
     @asynccontextmanager
     async def serving(
@@ -57,7 +60,41 @@ class Simulator:
             return self._switch_fault(request.args)
         self.requests.append(request)
         response = await self._answer_or_fail(request)
+        if isinstance(response, Conversation):
+            await self._converse(request, response)
         return self.login.challenge(raw) if response.status == 401 else response
+
+    async def _converse(self, request: Request, socket: Conversation) -> None:
+        await socket.prepare(request.raw)
+        tasks = [asyncio.create_task(work) for work in (socket.keep_sending(), self._drop_at_reboot(request))]
+        try:
+            with suppress(ConnectionError):
+                async for frame in socket:
+                    if frame.type is WSMsgType.TEXT:
+                        await self._answer_message(replace(request, method="MESSAGE", body=frame.data.encode()), socket)
+        finally:
+            socket.end()
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _drop_at_reboot(self, request: Request) -> None:
+        boot, apis = self.device.boot_id, self.device.apis
+        while self.device.boot_id == boot and self.device.apis is apis:  # noqa: ASYNC110 - the device is plain data
+            await asyncio.sleep(_REBOOT_POLL_SECONDS)
+        drop(request)
+
+    async def _answer_message(self, message: Request, socket: Conversation) -> None:
+        self.requests.append(message)
+        fault = self.fault if self.fault and self.fault.hits(message) else None
+        if fault and fault.kind in BROKEN_REPLIES:
+            await fault.spoil_message(message, socket)
+            return
+        if fault and fault.kind == "slow":
+            await asyncio.sleep(fault.delay)
+        with self.device.forgetting() if fault and fault.kind == "ignore-writes" else nullcontext():
+            reply = socket.answer(message)
+        await socket.flush(reply)
 
     def _switch_fault(self, args: dict[str, str]) -> web.Response:
         kind = args.get("kind")

@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
 
 import aiohttp
 from yarl import URL
@@ -18,8 +19,11 @@ DEFAULT_TIMEOUT = 15.0
 MAX_REQUESTS_AT_ONCE = 8
 """It also keeps a burst with a wrong password under the 20 failures a second at which a camera blocks us."""
 _FIRST_PAUSE, _LONGEST_PAUSE = 5.0, 60.0
+_CONNECT_SECONDS, _CLOSE_SECONDS = 5, 1
 # Every account may read this, and `usergroup` makes the camera insist on a login for it.
 _LOGIN_PROBE = Request("/axis-cgi/param.cgi", query={"action": "list", "group": "Brand.Brand", "usergroup": "viewer"})
+
+RawSocket: TypeAlias = "aiohttp.ClientWebSocketResponse[Literal[False]]"
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,12 @@ class TurnedAwayError(EdgeError):
 
 class _NotRepeatedError(aiohttp.ClientError):
     """aiohttp sends a GET again after a dropped connection, but many VAPIX writes are GETs. It passes this on."""
+
+
+class _NotUpgradedError(Exception):
+    def __init__(self, reply: Reply) -> None:
+        super().__init__(reply.status)
+        self.reply = reply
 
 
 async def _never_repeat(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
@@ -59,7 +69,12 @@ class Connection:
         tls = target.trust.check() if target.url.scheme == "https" else True
         connector = aiohttp.TCPConnector(keepalive_timeout=4, ssl=tls)
         self._session = aiohttp.ClientSession(
-            connector=connector, cookie_jar=aiohttp.DummyCookieJar(), headers={"User-Agent": f"EdgeMCP/{__version__}"}
+            connector=connector,
+            cookie_jar=aiohttp.DummyCookieJar(),
+            headers={"User-Agent": f"EdgeMCP/{__version__}"},
+            # Only a WebSocket's handshake uses these two, since it cannot bring its own.
+            middlewares=(self._handshake,),
+            timeout=aiohttp.ClientTimeout(total=target.timeout, sock_connect=_CONNECT_SECONDS),
         )
 
     async def close(self) -> None:
@@ -77,6 +92,36 @@ class Connection:
             if reply.status in (401, 403):
                 raise await self._denied(request, reply.status)
         return reply
+
+    async def open_socket(self, request: Request) -> RawSocket:
+        """The caller answers pings and closes it. Only the handshake counts among the requests at once."""
+        async with self._slots:
+            self._refuse_while_paused()
+            try:
+                return await self._session.ws_connect(
+                    self._url(request),
+                    timeout=aiohttp.ClientWSTimeout(ws_close=_CLOSE_SECONDS),
+                    autoping=False,
+                    max_msg_size=MAX_REPLY_BYTES,
+                    decode_text=False,
+                )
+            except _NotUpgradedError as refusal:
+                if refusal.reply.status in (401, 403):
+                    raise await self._denied(request, refusal.reply.status) from None
+                refusal.reply.require_success_status()
+                raise refusal.reply.unrecognised("a WebSocket") from None
+            except (aiohttp.ClientError, TimeoutError) as error:
+                raise await self._failure(request, error, self.target.timeout) from error
+
+    async def _handshake(
+        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        """Left to itself, aiohttp would follow a redirect and drop the body of a refusal."""
+        response = await self._login(request, send)
+        if response.status == 101:
+            return response
+        async with response:
+            raise _NotUpgradedError(await self._read(Request(request.url.raw_path), response))
 
     def _refuse_while_paused(self) -> None:
         if (wait := self._paused_until - time.monotonic()) > 0:
@@ -119,7 +164,7 @@ class Connection:
                 data=request.body,
                 headers={"Content-Type": request.content_type} if request.content_type else None,
                 middlewares=(self._login, _never_repeat) if request.write else (self._login,),
-                timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=5),
+                timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=_CONNECT_SECONDS),
                 allow_redirects=False,
             ) as response:
                 return await self._read(request, response)

@@ -1,15 +1,18 @@
 """The I/O ports: io/port.cgi, io/portmanagement.cgi and the IOPort parameters, which hold their settings."""
 
+import asyncio
 import re
 import time
 from collections.abc import Iterable
 
 from aiohttp import web
 
+from edgemcp.simulator.apis.event_bus import EventBus, EventSource
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.json_cgi import COMMON_CODES, CgiError, JsonCgi, Params
 from edgemcp.simulator.parameters import Parameter, choice, constant
 from edgemcp.simulator.profiles import MODERN
+from edgemcp.simulator.topics import Notification, Topic
 from edgemcp.simulator.wire import Request, Routes, text_reply
 
 # Name, direction, normal state.
@@ -19,16 +22,18 @@ _PORTS = {
 }
 _OPPOSITE = {"open": "closed", "closed": "open"}
 _ACTIVE_MEMBER = {"input": "Input.Trig", "output": "Output.Active"}
+_TOPICS = {"input": "tns1:Device/tnsaxis:IO/Port", "output": "tns1:Device/tnsaxis:IO/OutputPort"}
 _ACTION = re.compile(r"([0-9]+):([/\\](?:[0-9]{1,9}[/\\])*)")
 
 
-class IoPorts(Api):
+class IoPorts(Api, EventSource):
     """Ports count from 0 here. The state of each is a list of (monotonic time, circuit), some perhaps still to come."""
 
     def install(self) -> None:
         ports = _PORTS.get(self.device.profile.name, _PAIR)
         configurable = self.device.profile.name in MODERN
         self.state = [[(0.0, normal)] for *_, normal in ports]
+        self._timers: dict[int, list[asyncio.TimerHandle]] = {}
         for port, (name, direction, normal) in enumerate(ports):
             members = {
                 "Configurable": constant("yes" if configurable else "no"),
@@ -45,6 +50,20 @@ class IoPorts(Api):
 
     def routes(self) -> Routes:
         return {"/axis-cgi/io/port.cgi": self._port_cgi}
+
+    def topics(self) -> list[Topic]:
+        topics = []
+        for side, path in _TOPICS.items():
+            ports = [port for port in range(len(self.state)) if self.direction(port) == side]
+            if states := [({"port": str(port)}, str(int(self.is_active(port)))) for port in ports]:
+                topics.append(Topic(path, f"Digital {side} port", ("state",), states))
+        return topics
+
+    def announce(self, port: int, circuit: str) -> None:
+        data, source = {"state": str(int(circuit != self.normal_state(port)))}, {"port": str(port)}
+        self.device.api(EventBus).publish(
+            Notification(_TOPICS[self.direction(port)], data, source, operation="Changed")
+        )
 
     def setting(self, port: int, member: str) -> str:
         return self.device.parameters[f"IOPort.I{port}.{member}"]
@@ -68,14 +87,32 @@ class IoPorts(Api):
     def set_circuit(self, port: int, circuit: str) -> None:
         """Also the way to open or close what is wired to an input. The rest of a sequence still follows."""
         now = time.monotonic()
-        self.state[port] = [(now, circuit), *(step for step in self.state[port] if step[0] > now)]
+        self._follow(port, [(now, circuit), *(step for step in self.state[port] if step[0] > now)])
 
     def run(self, port: int, steps: Iterable[tuple[str, int]]) -> None:
         """Each step is a circuit and the milliseconds until the next."""
-        start, self.state[port] = time.monotonic(), []
+        start, timed = time.monotonic(), []
         for circuit, milliseconds in steps:
-            self.state[port].append((start, circuit))
+            timed.append((start, circuit))
             start += milliseconds / 1000
+        self._follow(port, timed)
+
+    def _follow(self, port: int, steps: list[tuple[float, str]]) -> None:
+        """Each step that changes the circuit is an event, when its time comes."""
+        for timer in self._timers.pop(port, []):
+            timer.cancel()
+        previous, self.state[port] = self.circuit(port), steps
+        for start, circuit in steps:
+            if circuit != previous and (wait := start - time.monotonic()) > 0:
+                timer = asyncio.get_running_loop().call_later(wait, self._announce_step, port, (start, circuit))
+                self._timers.setdefault(port, []).append(timer)
+            elif circuit != previous:
+                self.announce(port, circuit)
+            previous = circuit
+
+    def _announce_step(self, port: int, step: tuple[float, str]) -> None:
+        if self.device.api(IoPorts) is self and step in self.state[port]:  # Not undone since.
+            self.announce(port, step[1])
 
     def _port_cgi(self, request: Request) -> web.Response:
         args = request.args
@@ -156,6 +193,7 @@ class PortManagement(Api):
             parameters[f"{group}.{_ACTIVE_MEMBER[self._io.direction(port)]}"] = active
         if before != (self._io.direction(port), self._io.normal_state(port)):
             self._io.run(port, [(self._io.circuit(port), 0)])  # Cancels a sequence.
+            self._io.announce(port, self._io.circuit(port))
 
     def _sequence(self, params: Params) -> object:
         port = self._port(params)

@@ -1,0 +1,1 @@
+"""The camera's events: what it can send, and listening to them."""

@@ -1,0 +1,181 @@
+"""/vapix/services: the event declarations and the ONVIF pull point, in SOAP."""
+
+import asyncio
+import itertools
+import re
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from xml.etree.ElementTree import Element, ParseError, tostring
+
+from aiohttp import web
+from defusedxml.ElementTree import fromstring
+
+from edgemcp.simulator.apis.event_bus import EventBus
+from edgemcp.simulator.device import Api
+from edgemcp.simulator.topics import Items, Notification, Topic
+from edgemcp.simulator.wire import Request, Routes, element, text_reply
+
+_NAMESPACES = {
+    "SOAP-ENV": "http://www.w3.org/2003/05/soap-envelope",
+    "aev": "http://www.axis.com/vapix/ws/event1",
+    "dom0": "http://www.axis.com/2009/event",
+    "ter": "http://www.onvif.org/ver10/error",
+    "tev": "http://www.onvif.org/ver10/events/wsdl",
+    "tns1": "http://www.onvif.org/ver10/topics",
+    "tnsaxis": "http://www.axis.com/2009/event/topics",
+    "tt": "http://www.onvif.org/ver10/schema",
+    "wsa5": "http://www.w3.org/2005/08/addressing",
+    "wsnt": "http://docs.oasis-open.org/wsn/b-2",
+    "wstop": "http://docs.oasis-open.org/wsn/t-1",
+}
+
+
+class _FaultError(Exception):
+    """Its arguments are the subcode and the reason."""
+
+
+class _PullPoint:
+    def __init__(self, bus: EventBus, seconds: int) -> None:
+        self.queue: deque[Notification] = deque(maxlen=1000)
+        self.arrived = asyncio.Event()
+        self.expires = time.monotonic() + seconds
+        self.boot_id = bus.device.boot_id
+        self.unsubscribe: Callable[[], None] = bus.subscribe(lambda _: True, self._add)
+
+    def _add(self, notification: Notification) -> None:
+        self.queue.append(notification)
+        self.arrived.set()
+
+
+class EventServices(Api):
+    def install(self) -> None:
+        self.pull_points: dict[str, _PullPoint] = {}
+        self._ids = itertools.count(1)
+
+    def routes(self) -> Routes:
+        return {"/vapix/services": self._handle}
+
+    async def _handle(self, request: Request) -> web.Response:
+        try:
+            content, status = await self._run(request), 200
+        except _FaultError as fault:
+            subcode = element("SOAP-ENV:Subcode", element("SOAP-ENV:Value", fault.args[0]))
+            code = element("SOAP-ENV:Code", element("SOAP-ENV:Value", "SOAP-ENV:Sender"), subcode)
+            reason = element("SOAP-ENV:Reason", element("SOAP-ENV:Text", fault.args[1]))
+            content, status = element("SOAP-ENV:Fault", code, reason), 400
+        declarations = {f"xmlns:{prefix}": uri for prefix, uri in _NAMESPACES.items()}
+        envelope = element("SOAP-ENV:Envelope", element("SOAP-ENV:Body", content), **declarations)
+        return text_reply(tostring(envelope, encoding="unicode"), status, "application/soap+xml")
+
+    async def _run(self, request: Request) -> Element:
+        try:
+            envelope: Element = fromstring(request.body)
+        except (ParseError, ValueError):
+            raise _FaultError("ter:WellFormed", "Well-formed Error") from None
+
+        def operation(name: str) -> Element | None:
+            return envelope.find(f"SOAP-ENV:Body/{name}", _NAMESPACES)
+
+        for number, point in list(self.pull_points.items()):
+            if point.expires < time.monotonic() or point.boot_id != self.device.boot_id:
+                self.pull_points.pop(number).unsubscribe()
+        if operation("aev:GetEventInstances") is not None:
+            return element("aev:GetEventInstancesResponse", _topic_set(self.device.api(EventBus).declared()))
+        if (call := operation("tev:CreatePullPointSubscription")) is not None:
+            return self._create(_seconds(call, "tev:InitialTerminationTime"), request)
+        if (call := operation("tev:PullMessages")) is not None:
+            return await self._pull(self.pull_points[self._addressed(envelope)], call)
+        if (call := operation("wsnt:Renew")) is not None:
+            seconds = _seconds(call, "wsnt:TerminationTime")
+            self.pull_points[self._addressed(envelope)].expires = time.monotonic() + seconds
+            return element("wsnt:RenewResponse", *_times("wsnt", seconds))
+        if operation("wsnt:Unsubscribe") is not None:
+            self.pull_points.pop(self._addressed(envelope)).unsubscribe()
+            return element("wsnt:UnsubscribeResponse")
+        raise _FaultError("ter:ActionNotSupported", "Optional action not implemented")
+
+    def _addressed(self, envelope: Element) -> str:
+        number = envelope.findtext("SOAP-ENV:Header/dom0:SubscriptionId", "", _NAMESPACES)
+        if number not in self.pull_points:
+            raise _FaultError("ter:InvalidArgVal", "No such subscription")
+        return number
+
+    def _create(self, seconds: int, request: Request) -> Element:
+        number = str(next(self._ids))
+        self.pull_points[number] = _PullPoint(self.device.api(EventBus), seconds)
+        reference = element(
+            "tev:SubscriptionReference",
+            element("wsa5:Address", f"http://{request.raw.host}/onvif/services"),
+            element("wsa5:ReferenceParameters", element("dom0:SubscriptionId", number)),
+        )
+        return element("tev:CreatePullPointSubscriptionResponse", reference, *_times("wsnt", seconds))
+
+    async def _pull(self, point: _PullPoint, call: Element) -> Element:
+        seconds, limit = _seconds(call, "tev:Timeout"), _whole(call, "tev:MessageLimit", r"(\d{1,9})")
+        if not point.queue:
+            point.arrived.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(point.arrived.wait(), seconds / self.device.speed)
+        messages = [_message(point.queue.popleft()) for _ in range(min(limit, len(point.queue)))]
+        return element("tev:PullMessagesResponse", *_times("tev", point.expires - time.monotonic()), *messages)
+
+
+def _whole(call: Element, name: str, pattern: str) -> int:
+    if not (found := re.fullmatch(pattern, call.findtext(name, "", _NAMESPACES))):
+        raise _FaultError("ter:InvalidArgs", f"Invalid argument: {name}")
+    return int(found[1])
+
+
+def _seconds(call: Element, name: str) -> int:
+    return _whole(call, name, r"PT(\d{1,6})S")
+
+
+def _times(prefix: str, seconds: float) -> list[Element]:
+    now = datetime.now(UTC)
+    moments = {"CurrentTime": now, "TerminationTime": now + timedelta(seconds=seconds)}
+    return [element(f"{prefix}:{name}", f"{moment:%Y-%m-%dT%H:%M:%SZ}") for name, moment in moments.items()]
+
+
+def _message(event: Notification) -> Element:
+    def items(part: str, values: Items) -> Element:
+        return element(part, *(element("tt:SimpleItem", Name=name, Value=value) for name, value in values.items()))
+
+    message = element(
+        "tt:Message",
+        *(items("tt:Source", event.source), items("tt:Key", {}), items("tt:Data", event.data)),
+        UtcTime=f"{event.time:%Y-%m-%dT%H:%M:%S.%fZ}",
+        **({"PropertyOperation": event.operation} if event.operation else {}),
+    )
+    return element("wsnt:NotificationMessage", element("wsnt:Topic", event.topic), element("wsnt:Message", message))
+
+
+def _topic_set(topics: Sequence[Topic]) -> Element:
+    root = element("wstop:TopicSet")
+    for topic in topics:
+        node = root
+        for name in topic.path.split("/"):
+            if all(child.tag != name for child in node):
+                node.append(element(name))
+            node = next(child for child in node if child.tag == name)
+        node.attrib |= {"wstop:topic": "true", "aev:NiceName": topic.nice_name}
+        node.append(_message_instance(topic))
+    return root
+
+
+def _message_instance(topic: Topic) -> Element:
+    def item(name: str, *values: str) -> Element:
+        choices = (element("aev:Value", value) for value in values)
+        return element("aev:SimpleItemInstance", *choices, Type="xsd:string", Name=name)
+
+    names = topic.states[0][0] if topic.states else topic.source
+    sources = [item(name, *(source[name] for source, _ in topic.states)) for name in names]
+    data = [item(name) for name in topic.data]
+    parts = {"aev:SourceInstance": sources, "aev:DataInstance": data}
+    instance = element("aev:MessageInstance", *(element(tag, *items) for tag, items in parts.items() if items))
+    if topic.states:
+        instance.set("aev:isProperty", "true")
+        data[0].attrib |= {"Type": "xsd:boolean", "isPropertyState": "true"}
+    return instance

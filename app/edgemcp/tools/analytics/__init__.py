@@ -1,0 +1,1 @@
+"""Axis's analytics apps: objects, motion, guards and license plates."""

@@ -1,0 +1,74 @@
+"""What the "triggered" tools share: turning events into states that never pass silence off as calm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
+from typing import Annotated
+
+from edgemcp.camera.analytics import Alarm
+from edgemcp.camera.clock import camera_now
+from edgemcp.camera.events.model import SUBTREE, Event
+from edgemcp.camera.events.states import read_states
+from edgemcp.camera.parts import attempt, unavailable
+from edgemcp.tools import EdgeError, Result, arg
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import given
+from edgemcp.vapix.shapes import flag
+
+ListenSeconds = Annotated[float, arg("How long to listen.", ge=1, le=25)]
+
+
+@dataclass(frozen=True)
+class Times:
+    """Writes times with the camera's offset, or in UTC where its clock cannot be read."""
+
+    zone: tzinfo | None
+    caveat: Result
+    """For the result."""
+
+    @classmethod
+    async def of(cls, camera: Camera) -> "Times":
+        now = await attempt(camera_now(camera))
+        if isinstance(now, EdgeError):
+            return cls(UTC, {"unavailable": [unavailable("time zone", now)]})
+        return cls(now.tzinfo, {})
+
+    def text(self, time: datetime | None) -> str | None:
+        return time.astimezone(self.zone).isoformat(timespec="seconds") if time else None
+
+
+def is_state(event: Event) -> bool:
+    return "active" in event.data
+
+
+def state_of(events: Sequence[Event], times: Times) -> Result:
+    """Of one alarm, which is active if any of its instances is."""
+    if not events:
+        return {"state": "unknown"}
+    active = [event for event in events if flag(event.data["active"], "active")]
+    event = (active or events)[-1]
+    details = {name: value for name, value in event.data.items() if active and value and name != "active"}
+    return given(state="active" if active else "inactive", event_time=times.text(event.time), details=details or None)
+
+
+def summary(member: str, entries: list[Result], times: Times) -> Result:
+    states = {entry["state"] for entry in entries}
+    is_known = bool(entries) and "unknown" not in states
+    result: Result = {"any_active": True if "active" in states else (False if is_known else None), member: entries}
+    if not is_known:
+        result["note"] = "The camera sent no state for some or all of them. Unknown does not mean inactive."
+    return result | times.caveat
+
+
+async def alarm_states(camera: Camera, topic: str, member: str, alarms: Sequence[Alarm]) -> Result:
+    """The state of each of an app's alarms. Its other topics, such as those for ANY, are passed over."""
+    if not alarms:
+        return {"any_active": False, member: [], "note": "No alarm is set up in this app, so none can be triggered."}
+
+    def about(alarm: Alarm, events: list[Event]) -> list[Event]:
+        return [event for event in events if alarm.is_about(event) and is_state(event)]
+
+    times = await Times.of(camera)
+    events = await read_states(camera, topic + SUBTREE, lambda seen: all(about(alarm, seen) for alarm in alarms))
+    entries = [{"id": alarm.id, "name": alarm.name} | state_of(about(alarm, events), times) for alarm in alarms]
+    return summary(member, entries, times)

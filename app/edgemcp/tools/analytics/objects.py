@@ -1,0 +1,62 @@
+"""AXIS Object Analytics."""
+
+from typing import Annotated
+
+from edgemcp.camera.analytics import COUNTING, OBJECT_ANALYTICS, Scenario, read_object_analytics, read_scenarios
+from edgemcp.camera.parts import gather_parts
+from edgemcp.names import pick
+from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
+from edgemcp.tools.analytics.alarms import alarm_states
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.shapes import number
+
+_APP = Needs(apps=(OBJECT_ANALYTICS.package,))
+
+
+@tool(READONLY, evidence="device", needs=_APP, paged=Paged("scenarios"))
+async def aoa_get_scenarios(ctx: Context) -> Result:
+    """The scenarios of AXIS Object Analytics, which detect and count people and vehicles: id, name, type, object
+    classes, filters, and areas or lines (coordinates -1 to 1).
+    """
+    return await read_object_analytics(ctx.camera)
+
+
+@tool(READONLY, evidence="doc", needs=_APP)
+async def aoa_get_object_counts(
+    ctx: Context,
+    scenario_id: Annotated[str | None, arg("Id or name (aoa_get_scenarios). Omit for all that count.")] = None,
+) -> Result:
+    """How many people and vehicles Object Analytics has counted. crosslinecounting: crossings of its line since
+    `resetTime`, not since midnight. occupancyInArea: how many are in the area now. A class not listed is not counted.
+    """
+    scenarios = {scenario.id: scenario for scenario in await read_scenarios(ctx.camera)}
+    counting = [scenario for scenario in scenarios.values() if scenario.type in COUNTING]
+    if scenario_id is not None:
+        wanted = scenarios[pick(scenario_id, {key: each.name for key, each in scenarios.items()}, "scenario")]
+        if wanted not in counting:
+            message = f"{wanted.name!r} is a {wanted.type} scenario, which counts nothing."
+            hint = "aoa_get_triggered_alerts gives its state. The candidates are the scenarios that count."
+            raise EdgeError(Code.INVALID_ARGUMENT, message, hint, candidates=[each.model_dump() for each in counting])
+        counting = [wanted]
+    if not counting:
+        return {
+            "scenarios": [],
+            "note": "No counting scenario is set up, so nothing is counted. That is not a count of 0.",
+        }
+    parts = await gather_parts(**{f"scenario {each.id} ({each.name})": _counts(ctx.camera, each) for each in counting})
+    failed = {"unavailable": parts.pop("unavailable")} if "unavailable" in parts else {}
+    return {"scenarios": list(parts.values())} | failed
+
+
+async def _counts(camera: Camera, scenario: Scenario) -> Result:
+    counts = await OBJECT_ANALYTICS.read(camera, COUNTING[scenario.type], {"scenario": scenario.id}, expect="total")
+    return scenario.model_dump() | {"counts": counts | {"total": number(str(counts["total"]), "total")}}
+
+
+@tool(READONLY, evidence="device", needs=_APP)
+async def aoa_get_triggered_alerts(ctx: Context) -> Result:
+    """Which Object Analytics alarms are triggered right now (a person or vehicle detected): active, inactive or
+    unknown. Not a history. An occupancy scenario has a state only if it has a threshold; a counting line has none.
+    """
+    alarms = [scenario.alarm for scenario in await read_scenarios(ctx.camera) if scenario.alarm]
+    return await alarm_states(ctx.camera, OBJECT_ANALYTICS.topic, "scenarios", alarms)

@@ -1,0 +1,106 @@
+"""AXIS License Plate Verifier."""
+
+import base64
+import re
+from typing import Annotated, Any, Literal
+
+from edgemcp.camera.apps import require_app
+from edgemcp.camera.clock import camera_now
+from edgemcp.camera.events.subscription import subscribe
+from edgemcp.camera.parts import attempt, gather_parts, unavailable
+from edgemcp.camera.plates import PACKAGE, PLATE_TOPICS, merge_live_plates, read_stored_plates
+from edgemcp.redaction import MASK
+from edgemcp.timespan import parse_time
+from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
+from edgemcp.tools.analytics.alarms import ListenSeconds
+from edgemcp.vapix.exchange import decode
+from edgemcp.vapix.image import read_jpeg
+from edgemcp.vapix.shapes import misshapen
+from edgemcp.vapix.xml_api import XmlApi, child_texts
+
+_APP = Needs(apps=(PACKAGE,))
+_PUSH_CGIS = {1: "cloud", 2: "cloud2", 3: "cloud3"}
+_PROTOCOLS = {"1": "HTTP", "8": "TCP", "16": "FTP"}
+# A password may hold any character, but digits after the colon are a port.
+_LOGIN = re.compile(r"^((?:\w+://)?+)(?:[^/?:]*:(?!\d+[/?]).*|[^/?]*)@", re.DOTALL)
+_BOOLEANS = {"true": True, "false": False}
+
+
+@tool(READONLY, evidence="doc", needs=_APP)
+async def lpv_get_push_config(
+    ctx: Context, profile: Annotated[Literal[1, 2, 3] | None, arg("Push profile; omit for all.")] = None
+) -> Result:
+    """Where License Plate Verifier pushes the plates that it reads (HTTP, TCP or FTP), and on which events."""
+    numbers = [profile] if profile else list(_PUSH_CGIS)
+    return await gather_parts(**{f"profile_{n}": _settings(ctx, _PUSH_CGIS[n], "cloud_config") for n in numbers})
+
+
+@tool(READONLY, evidence="unverified", needs=_APP)
+async def lpv_get_heartbeat_config(ctx: Context) -> Result:
+    """Whether and where License Plate Verifier sends its heartbeat; `period` is in minutes."""
+    return await _settings(ctx, "config_hb", "hb_config")
+
+
+async def _settings(ctx: Context, cgi: str, root: str) -> Result:
+    texts = child_texts(await XmlApi(f"/local/{PACKAGE}/{cgi}.cgi").read(ctx.camera, {}, expect=root))
+    settings: dict[str, Any] = {name: _BOOLEANS.get(text, text) for name, text in texts.items()}
+    settings |= {name: MASK for name in ("password", "x_auth_key") if texts.get(name)}
+    if texts.get("protocol") in _PROTOCOLS:
+        settings["protocol_name"] = _PROTOCOLS[texts["protocol"]]
+    if texts.get("url"):
+        settings["url"] = _address(texts["url"])
+    return settings
+
+
+def _address(encoded: str) -> str:
+    """It may lack a scheme. Its login and the values of its query are masked, since a key can have any name."""
+    try:
+        url = decode(base64.b64decode("".join(encoded.split()), validate=True))
+    except ValueError:
+        raise misshapen("url is not base64") from None
+    address, mark, query = _LOGIN.sub(rf"\g<1>{MASK}@", url).partition("?")
+    return address + mark + re.sub(r"([^&=]*=)?[^&]+", rf"\g<1>{MASK}", query)
+
+
+@tool(READONLY, evidence="doc", needs=_APP)
+async def lpv_get_recent_plates(
+    ctx: Context,
+    listen_seconds: ListenSeconds = 2,
+    since: Annotated[str, arg("Start of the stored readings: ISO 8601, today, or a span such as -2h.")] = "-1h",
+    limit: Annotated[int, arg("The most stored readings.", ge=1, le=80)] = 30,
+) -> Result:
+    """Which cars came by: license plates (number plates, ANPR) read by License Plate Verifier. `stored` is its log,
+    newest first, with picture names for lpv_get_plate_image. `live` has each car seen while listening, which the
+    log may hold too; it stays empty if the app's events are switched off.
+    """
+    await require_app(ctx.camera, _APP.apps)
+    now = await camera_now(ctx.camera)
+    if (start := parse_time(since, now)) > now:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"since is in the future: the camera's time is {now.isoformat()}.")
+    async with subscribe(ctx.camera, *PLATE_TOPICS) as subscription:
+        events = [event async for event in subscription.during(listen_seconds)]
+    result: Result = {"listened_seconds": listen_seconds, "live": merge_live_plates(events, now.tzinfo)}
+    stored = await attempt(read_stored_plates(ctx.camera, start, limit + 1))
+    if isinstance(stored, EdgeError):
+        return result | {"unavailable": [unavailable("stored", stored)]}
+    if len(stored) > limit:
+        hint = "There are more, and the app chose these. Raise limit or give a later since."
+        result["truncated"] = {"member": "stored", "returned": limit, "hint": hint}
+    return result | {"since": start.isoformat(timespec="seconds"), "stored": stored[:limit]}
+
+
+@tool(READONLY, evidence="doc", needs=_APP, example={"name": "7/20260302091450_1lp_OLD001_75.jpg"})
+async def lpv_get_plate_image(
+    ctx: Context, name: Annotated[str, arg("plate_image or scene_image from lpv_get_recent_plates.", max_length=200)]
+) -> Result:
+    """The stored picture of a license plate, or of the car and scene, from License Plate Verifier."""
+    if not re.fullmatch(r"\w+/[\w-]+\.jpe?g", name):
+        raise EdgeError(Code.INVALID_ARGUMENT, "name must be as lpv_get_recent_plates gives it: folder/file.jpg.")
+    picture = await attempt(read_jpeg(ctx.camera, f"/local/{PACKAGE}/tools.cgi", {"action": "getImage", "name": name}))
+    if not isinstance(picture, EdgeError):
+        return {"image": picture, "name": name, "width": picture.width, "height": picture.height}
+    if picture.code is not Code.NOT_SUPPORTED:
+        raise picture
+    await require_app(ctx.camera, _APP.apps)
+    hint = "Old pictures are deleted. lpv_get_recent_plates gives the names."
+    raise EdgeError(Code.NOT_FOUND, f"License Plate Verifier has no picture {name!r}.", hint)

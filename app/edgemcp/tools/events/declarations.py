@@ -1,0 +1,23 @@
+"""The event declarations."""
+
+from typing import Annotated
+
+from edgemcp.camera.events.declarations import read_declarations
+from edgemcp.camera.events.model import bare
+from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
+
+
+@tool(READONLY, evidence="device", paged=Paged("events"))
+async def list_event_declarations(
+    ctx: Context, topic: Annotated[str | None, arg("Only events whose topic or name holds this text.")] = None
+) -> Result:
+    """The kinds of event, alarm and trigger that the camera can send, not those that happened: each topic with its
+    source and data items, and whether it is `stateful` or a pulse. An app's topics exist only while it runs.
+    """
+    events = await read_declarations(ctx.camera)
+    if topic is None:
+        return {"events": events}
+    wanted = bare(topic).casefold()
+    if fitting := [each for each in events if wanted in f"{bare(each['topic'])}\n{each.get('name', '')}".casefold()]:
+        return {"events": fitting}
+    raise EdgeError(Code.NOT_FOUND, f"No event's topic or name holds {topic!r}.", "Omit topic to list them all.")
