@@ -18,7 +18,8 @@ def pick(wanted: str, names: Mapping[Id, str], what: str, *, whole: bool = False
     ]
     # A number that is nobody's id is a mistake, not a part of "Gate 12".
     if folded and not whole and not folded.isdigit():
-        tiers.append([key for key, name in names.items() if folded in f"{name}\n{key}".casefold()])
+        texts = {key: f"{name}\n{key}" if _is_word(key) else name for key, name in names.items()}
+        tiers.append([key for key, text in texts.items() if folded in text.casefold()])
     matches = next(filter(None, tiers), [])
     if len(matches) == 1:
         return matches[0]
@@ -28,3 +29,8 @@ def pick(wanted: str, names: Mapping[Id, str], what: str, *, whole: bool = False
     message = f"There is no {what} {wanted!r}." + (" This tool takes only a whole name." if whole and names else "")
     hint = "Use one of the candidates." if names and missing is Code.NOT_FOUND else None
     raise EdgeError(missing, message, hint, candidates=candidates)
+
+
+def _is_word(key: object) -> bool:
+    """A package is known by a part of its id. G1 is no part of G10, nor "cafe" of a UUID."""
+    return not any(map(str.isdigit, str(key)))

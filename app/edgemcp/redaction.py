@@ -18,7 +18,9 @@ _SENSITIVE = (
     r"|(?:private|shared|access|stream|api|secret|license|licence)[_-]?key|psk|(?<![a-z])sas"
     rf"|token{''.join(f'(?<!{kind}token)' for kind in _IDS)})"
 )
-_SECRET_NAME = re.compile(rf"{_SENSITIVE}s?\d*$", re.IGNORECASE)
+# Parameters in which apps keep whole configurations, stream keys included.
+_APP_SECRETS = r"camstreamer\.(?:streamlist|signature)|camoverlay\.services"
+_SECRET_NAME = re.compile(rf"(?:{_SENSITIVE}s?|{_APP_SECRETS})\d*$", re.IGNORECASE)
 _IN_TEXT = (
     re.compile(r"(://[^/\s:@]{0,200}:)[^/\s]{1,200}(?=@)"),
     re.compile(r"((?i:authorization)\W{1,4}(?:Basic|Bearer) )\S+"),

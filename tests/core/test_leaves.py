@@ -90,6 +90,15 @@ def test_secrets_in_text(text, masked):
     assert redact_text(text) == (masked or text)
 
 
+def test_part_of_an_id_with_digits_is_not_that_id():
+    with raises("NOT_FOUND"):
+        pick("G1", {"G10": "Night round"}, "tour")
+
+
+def test_an_apps_stream_list_is_a_secret():
+    assert redact({"Camstreamer.StreamList": '[{"url":"rtmp://h/live/abcd"}]'}) == {"Camstreamer.StreamList": "***"}
+
+
 def test_secrets_by_name_and_by_value():
     value = {
         "ProxyPass": "a",

@@ -41,7 +41,7 @@ async def test_refusals(agent, simulator):
     error = await agent.fails("INVALID_ARGUMENT", "light_set_intensity", lightID="led1", intensity=80)
     assert "0 to 50" in error["message"]
     await agent.fails("NOT_FOUND", "light_get_status", lightID="led7")
-    await agent.fails("AMBIGUOUS", "light_get_status", lightID="led")
+    await agent.fails("NOT_FOUND", "light_get_status", lightID="led")
     simulator.device.api(Lights).state["lights"]["led0"]["enabled"] = False
     await agent.fails("NOT_CONFIGURED", "light_set_active", lightID="led0", active=True)
 
