@@ -6,8 +6,10 @@ from edgemcp.access import Caller
 from edgemcp.address import parse_url
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.parameters import list_parameters
+from edgemcp.vapix.parameters import list_parameters, read_group
 from edgemcp.vapix.shapes import number
+
+RTSP_PORT = 554
 
 
 def public_host(camera: Camera, caller: Caller, host: str | None) -> str:
@@ -35,3 +37,14 @@ async def public_origin(camera: Camera, caller: Caller, host: str | None) -> URL
     port = reached.explicit_port if reached and not reached.scheme and not host else None
     scheme = "https" if values.get("HTTPS.Enabled") == "yes" and port != ports["http"] else "http"
     return URL.build(scheme=scheme, host=name, port=port or ports[scheme])
+
+
+async def read_rtsp_port(camera: Camera) -> int:
+    values = await read_group(camera, "Network.RTSP")
+    if values.get("Enabled") == "no":
+        raise EdgeError(Code.NOT_CONFIGURED, "RTSP is switched off on the camera (Network.RTSP.Enabled).")
+    return int(number(values.get("Port"), "Network.RTSP.Port"))
+
+
+def rtsp_origin(host: str, port: int) -> URL:
+    return URL.build(scheme="rtsp", host=host, port=None if port == RTSP_PORT else port)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from edgemcp.camera.change import read_back
+from edgemcp.camera.change import not_applied, read_back
 from edgemcp.camera.views import view_number
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
@@ -20,6 +20,7 @@ MOVE_SECONDS = 25
 """How long a move is waited for."""
 START_POLLS = 8
 """A camera that stands still for so many polls after a command is not going to move."""
+STUCK = "It may be at a limit (ptz_query), locked, or steered by a guard tour. A digital PTZ pans only when zoomed in."
 
 _ERRORS = {
     "no such preset": Code.NOT_FOUND,
@@ -129,3 +130,10 @@ class Head:
                 after=position,
             )
         return position
+
+    async def after_any_move(self, before: Position) -> dict[str, Any]:
+        """The result of a command that has a direction but no target."""
+        after = await self.come_to_rest(lambda position: has_moved(before, position))
+        if not has_moved(before, after):
+            raise not_applied(before, after, STUCK)
+        return {"before": before, "after": after, "verified": True}

@@ -29,6 +29,11 @@ def decode(raw: bytes) -> str:
     return min(map(str, readings), key=len)
 
 
+def meaning_of(camera_code: object, errors: Mapping[int, Code]) -> Code:
+    """Devices send their codes as numbers or as text."""
+    return next((code for number, code in errors.items() if str(number) == str(camera_code)), Code.CAMERA_ERROR)
+
+
 def encode_arguments(arguments: Arguments) -> str:
     """A query or form body. None leaves an argument out; numbers never have an exponent."""
     texts = {

@@ -7,7 +7,7 @@ from typing import Any
 
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.exchange import Reply, Request
+from edgemcp.vapix.exchange import Reply, Request, meaning_of
 
 Json = dict[str, Any]
 
@@ -73,7 +73,7 @@ class JsonApi:
         if message.get("error") is not None and reply.status != 404:
             error = message["error"] if isinstance(message["error"], dict) else {"message": message["error"]}
             number = error.get("code")
-            code = self.errors.get(number, Code.CAMERA_ERROR) if isinstance(number, int) else Code.CAMERA_ERROR
+            code = meaning_of(number, self.errors)
             details = json.dumps(error["details"]) if "details" in error else ""
             raise reply.refused(code, number, f"{error.get('message', '')} {details}".strip())
         reply.require_success_status()

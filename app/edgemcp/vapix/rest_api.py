@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.exchange import Reply, Request
+from edgemcp.vapix.exchange import Reply, Request, meaning_of
 from edgemcp.vapix.json_api import Json
 from edgemcp.vapix.shapes import misshapen, records
 
@@ -109,10 +109,8 @@ class RestApi:
         reply = await camera.send(Request(path, method, body=body, content_type=content_type, write=write))
         message = reply.json if isinstance(reply.json, dict) else {}
         if isinstance(error := message.get("error"), dict):
-            known = (
-                code for number, code in {**_FRAMEWORK_ERRORS, **self.errors}.items() if number == error.get("code")
-            )
-            raise reply.refused(next(known, Code.CAMERA_ERROR), error.get("code"), error.get("message"))
+            code = meaning_of(error.get("code"), {**_FRAMEWORK_ERRORS, **self.errors})
+            raise reply.refused(code, error.get("code"), error.get("message"))
         reply.require_success_status()
         if message.get("status") != "success":
             raise reply.unrecognised('"status": "success"')

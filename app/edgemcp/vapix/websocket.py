@@ -14,7 +14,7 @@ from aiohttp import ClientError, WebSocketError, WSMsgType
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.connection import Connection, RawSocket
-from edgemcp.vapix.exchange import MAX_REPLY_BYTES, Reply, Request
+from edgemcp.vapix.exchange import MAX_REPLY_BYTES, Reply, Request, meaning_of
 from edgemcp.vapix.json_api import Json
 
 _PING = b"edgemcp"
@@ -124,7 +124,7 @@ def raise_reported(reply: Reply, errors: Mapping[int, Code]) -> None:
     """Raises the message's `error`, if it has one. `errors` says what the camera's codes mean."""
     if (error := reply.json.get("error")) is not None:
         number, text = (error.get("code"), error.get("message")) if isinstance(error, dict) else (None, error)
-        code = errors.get(number, Code.CAMERA_ERROR) if isinstance(number, int) else Code.CAMERA_ERROR
+        code = meaning_of(number, errors)
         raise reply.refused(code, number, text)
 
 

@@ -8,7 +8,7 @@ from defusedxml.ElementTree import fromstring
 
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.exchange import MAX_NESTING, Arguments, Reply, Request
+from edgemcp.vapix.exchange import MAX_NESTING, Arguments, Reply, Request, meaning_of
 
 
 def parse_xml(reply: Reply) -> Element | None:
@@ -60,8 +60,7 @@ class XmlApi:
         reply = await camera.send(request)
         root = parse_xml(reply)
         if root is not None and (failure := _failure_in(root)):
-            known = (code for number, code in self.errors.items() if str(number) == failure[0])
-            raise reply.refused(next(known, Code.CAMERA_ERROR), *failure)
+            raise reply.refused(meaning_of(failure[0], self.errors), *failure)
         reply.require_success_status()
         document = Element("document")
         document.extend([] if root is None else [root])

@@ -1,15 +1,11 @@
 """Addresses for listening and talking. The streams never end, so they are not fetched."""
 
-from yarl import URL
-
-from edgemcp.camera.addresses import public_host, public_origin
+from edgemcp.camera.addresses import public_host, public_origin, read_rtsp_port, rtsp_origin
 from edgemcp.camera.audio import read_audio
 from edgemcp.camera.parts import gather_parts
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, tool
 from edgemcp.tools.audio.settings import AUDIO, sound
 from edgemcp.tools.streaming.urls import Host
-from edgemcp.vapix.parameters import read_group
-from edgemcp.vapix.shapes import number
 
 _CONTENT_TYPES = {
     "g711": ["audio/basic"],
@@ -41,11 +37,8 @@ async def get_audio_urls(ctx: Context, host: Host = None) -> Result:
 
     async def listen_rtsp() -> str:
         require("Input", "post")
-        rtsp = await read_group(ctx.camera, "Network.RTSP")
-        if rtsp.get("Enabled") == "no":
-            raise EdgeError(Code.NOT_CONFIGURED, "RTSP is switched off on the camera (Network.RTSP.Enabled).")
-        port, name = int(number(rtsp.get("Port"), "Network.RTSP.Port")), public_host(ctx.camera, ctx.caller, host)
-        return f"{URL.build(scheme='rtsp', host=name, port=None if port == 554 else port)}/axis-media/media.amp?audio=1"
+        origin = rtsp_origin(public_host(ctx.camera, ctx.caller, host), await read_rtsp_port(ctx.camera))
+        return f"{origin}/axis-media/media.amp?audio=1"
 
     async def talk() -> Result:
         require("Output", "get")

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from edgemcp.camera.change import not_applied, unverifiable
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.ptz import AXES, Head, Position, has_arrived, has_moved, offset
+from edgemcp.camera.ptz import AXES, STUCK, Head, Position, has_arrived, has_moved, offset
 from edgemcp.tools import OPERATE, Code, Context, EdgeError, Result, View, arg, tool
 from edgemcp.tools.ptz import PTZ
 from edgemcp.vapix.exchange import Arguments
@@ -13,7 +13,6 @@ from edgemcp.vapix.json_api import given
 
 Direction = Literal["home", "up", "down", "left", "right", "upleft", "upright", "downleft", "downright", "stop"]
 
-_STUCK = "It may be at a limit (ptz_query), locked, or steered by a guard tour. A digital PTZ pans only when zoomed in."
 _STOPS: tuple[Arguments, ...] = ({"continuouspantiltmove": "0,0"}, {"continuouszoommove": 0})
 
 
@@ -38,7 +37,7 @@ async def ptz_move(
         return unverifiable(
             "The camera does not say where home is; it now stands at `after`.", before=before, after=after
         )
-    return await _after_any_move(head, before)
+    return await head.after_any_move(before)
 
 
 @tool(OPERATE, evidence="doc", needs=PTZ, idempotent=True, example={"pan": 30, "tilt": -10})
@@ -103,7 +102,7 @@ async def ptz_continuous_move(
         await _stop(head, [stop for _, stop in used])
         raise
     await _stop(head, [stop for _, stop in used])
-    return await _after_any_move(head, before)
+    return await head.after_any_move(before)
 
 
 async def _stop(head: Head, stops: list[Arguments]) -> None:
@@ -120,13 +119,6 @@ def _axes(pan: float | None, tilt: float | None, zoom: float | None) -> dict[str
     raise EdgeError(Code.INVALID_ARGUMENT, "Give at least one of the pan, tilt and zoom arguments.")
 
 
-async def _after_any_move(head: Head, before: Position) -> Result:
-    after = await head.come_to_rest(lambda position: has_moved(before, position))
-    if not has_moved(before, after):
-        raise not_applied(before, after, _STUCK)
-    return {"before": before, "after": after, "verified": True}
-
-
 async def _move_to(head: Head, before: Position, target: dict[str, float], command: Arguments) -> Result:
     if lacking := [axis for axis in target if axis not in before]:
         raise EdgeError(Code.NOT_SUPPORTED, f"This camera has no {' or '.join(lacking)}.")
@@ -135,7 +127,7 @@ async def _move_to(head: Head, before: Position, target: dict[str, float], comma
     after = await head.come_to_rest(lambda position: has_arrived(before, position, reachable))
     beyond = [axis for axis in AXES if axis in target and abs(offset(axis, target[axis], reachable[axis])) > 1e-6]
     if not has_arrived(before, after, reachable) or (beyond and not has_moved(before, after)):
-        raise not_applied(before, after, _STUCK)
+        raise not_applied(before, after, STUCK)
     result = {"before": before, "after": after, "verified": True}
     stops = ", ".join(f"{axis} {reachable[axis]:g}" for axis in beyond)
     return result | ({"note": f"The camera stopped short of what was asked, at its limit: {stops}."} if beyond else {})

@@ -3,9 +3,8 @@
 import asyncio
 from typing import Annotated
 
-from edgemcp.camera.change import not_applied
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.ptz import Head, has_moved
+from edgemcp.camera.ptz import Head
 from edgemcp.camera.views import view_number
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, View, arg, tool
 from edgemcp.vapix.discovery import read_api_list
@@ -72,10 +71,7 @@ async def ptzws_continuous_move(
         finally:
             if may_be_moving:
                 await _stop(socket, head)
-    after = await head.come_to_rest(lambda position: has_moved(before, position))
-    if not has_moved(before, after):
-        raise not_applied(before, after, "It may be at a limit (ptz_query), locked, or steered by a guard tour.")
-    return {"before": before, "after": after, "verified": True}
+    return await head.after_any_move(before)
 
 
 async def _drive(socket: Socket, head: Head, speeds: tuple[float, float, float]) -> None:

@@ -4,14 +4,14 @@ from typing import Annotated, Any, Literal
 
 from yarl import URL
 
-from edgemcp.camera.addresses import public_host, public_origin
+from edgemcp.camera.addresses import RTSP_PORT, public_host, public_origin, read_rtsp_port, rtsp_origin
 from edgemcp.camera.parts import gather_parts
 from edgemcp.camera.views import view_number
 from edgemcp.tools import READONLY, VIDEO, Code, Context, EdgeError, Needs, Result, View, arg, tool
 from edgemcp.vapix.client import Camera
+from edgemcp.vapix.discovery import read_api_list
 from edgemcp.vapix.exchange import encode_arguments
 from edgemcp.vapix.parameters import read_group
-from edgemcp.vapix.shapes import number
 
 Host = Annotated[str | None, arg("The camera's address as the viewer reaches it. Default: the one known here.")]
 Resolution = Annotated[str | None, arg("WIDTHxHEIGHT, from get_capabilities.", pattern=r"^\d+x\d+$")]
@@ -38,14 +38,11 @@ async def get_rtsp_url(
     if include_credentials:
         raise EdgeError(Code.PERMISSION_DENIED, "EdgeMCP never puts a password into a result.", _LOGIN)
     view = await view_number(ctx.camera, camera)
-    facts = await _check(ctx.camera, view, resolution, videocodec, port=_rtsp_port(ctx.camera))
+    facts = await _check(ctx.camera, view, resolution, videocodec, port=read_rtsp_port(ctx.camera))
     for problem in facts.get("unavailable", ()):
         if problem["code"] == Code.NOT_CONFIGURED:
             raise EdgeError(Code.NOT_CONFIGURED, problem["reason"])
-    port = facts.pop("port", 554)
-    origin = URL.build(
-        scheme="rtsp", host=public_host(ctx.camera, ctx.caller, host), port=None if port == 554 else port
-    )
+    origin = rtsp_origin(public_host(ctx.camera, ctx.caller, host), facts.pop("port", RTSP_PORT))
     options = {"camera": view, "resolution": resolution, "fps": fps, "videocodec": videocodec, "audio": audio}
     return _stream(origin, "/axis-media/media.amp", options) | facts
 
@@ -85,7 +82,9 @@ async def media_get_stream_url(
 ) -> Result:
     """The HTTP address of the live video and sound as MP4 or Matroska, for a <video> tag, a player or a download."""
     view = await view_number(ctx.camera, camera)
-    facts = await _check(ctx.camera, view, resolution, videocodec)
+    facts = await _check(ctx.camera, view, resolution, videocodec, apis=read_api_list(ctx.camera))
+    if "apis" in facts and all(api["id"] != "media-cgi" for api in facts.pop("apis")):
+        facts["note"] = f"This camera does not announce media.cgi, so the address may not play. {_LOGIN}"
     # Options after the profile override it.
     options = {"streamprofile": streamprofile, "container": container, "video": video, "audio": audio, "camera": view}
     picture = {"resolution": resolution, "fps": fps, "compression": compression, "rotation": rotation}
@@ -99,13 +98,6 @@ def _stream(origin: URL, path: str, options: dict[str, Any]) -> Result:
     if options.get("fps"):
         whole["fps"] = max(1, whole["fps"])  # Rounding down to 0 would lift the limit.
     return {"url": f"{origin}{path}?{encode_arguments(whole)}", "note": _LOGIN}
-
-
-async def _rtsp_port(camera: Camera) -> int:
-    values = await read_group(camera, "Network.RTSP")
-    if values.get("Enabled") == "no":
-        raise EdgeError(Code.NOT_CONFIGURED, "RTSP is switched off on the camera (Network.RTSP.Enabled).")
-    return int(number(values.get("Port"), "Network.RTSP.Port"))
 
 
 async def _check(camera: Camera, view: int, resolution: str | None, codec: str | None, **more: Any) -> Result:
