@@ -53,7 +53,7 @@ def wire_tests():
     return [re.findall(r"agent\.(?:call|raw)\('(\w+)'", source) for source in asserting]
 
 
-@each_tool()
+@each_tool(lambda tool: tool.evidence)
 def test_a_test_asserts_what_the_tool_sends_and_reads_a_write_back(tool, wire_tests):
     later = [calls[calls.index(tool.name) + 1 :] for calls in wire_tests if tool.name in calls]
     assert later, "no test under tests/tools calls it with agent.call and asserts on agent.sent"

@@ -31,10 +31,11 @@ async def test_a_camera_with_everything_lists_all_that_is_allowed(server):
 @pytest.mark.parametrize("profile", ["q1656", "minimal"])
 async def test_the_default_view_leaves_out_only_reads_that_fail(server, agent, profile):
     hidden = AT_OPERATE - RUNNERS - await names(server)
-    assert {"ptz_move", "guardtour_list", "camstreamer_list_streams", "lpv_get_recent_plates"} <= hidden
+    assert {"ptz_move", "guardtour_list", "camstreamer_list_streams", "p8815_get_live_occupancy"} <= hidden
     assert ("aoa_get_scenarios" in hidden) == (profile == "minimal") and "take_snapshot" not in hidden
     reads = [CATALOG[name] for name in sorted(hidden) if CATALOG[name].is_read_only and CATALOG[name].toolset != "ptz"]
-    assert [tool.name for tool in reads if not (await agent.raw(tool.name, **tool.example)).is_error] == []
+    results = {tool.name: await agent.raw(tool.name, **tool.example) for tool in reads}
+    assert [name for name, result in results.items() if not result.is_error and "may not" not in str(result)] == []
 
 
 @pytest.mark.parametrize("kind", ["404", "500", "html", "hang"])

@@ -98,9 +98,10 @@ async def test_stdio(server, login, mode, version, bridged):
     port = free_port()
     key = (await server.change(directPortEnabled=True, directPort=port))["generatedToken"]
     program = stdio("--url", f"127.0.0.1:{port}/mcp", EDGEMCP_KEY=key) if bridged else stdio(**login)
+    program.args += ["--tools", "io"]
     async with Client(program, mode=mode) as client:
         assert client.protocol_version == version
-        assert "ptz_move" in [tool.name for tool in (await client.list_tools()).tools]
+        assert [tool.name for tool in (await client.list_tools()).tools] == ["io_get_inputs", "io_set_output"]
         assert picture_in(await client.call_tool("take_snapshot")).size == (1280, 720)
         await server.change(accessLevel="readonly")
         assert (await client.call_tool("ptz_move", {"move": "up"})).structured_content["code"] == "PERMISSION_DENIED"

@@ -50,7 +50,10 @@ async def _endpoints():
 
 
 def _section(tool, endpoints):
-    traits = [f"Level **{tool.level}**" + ", destructive" * tool.destructive, *[f"Evidence: {tool.evidence}"] * bool(tool.evidence)]
+    traits = [
+        f"Level **{tool.level}**" + ", destructive" * tool.destructive,
+        *[f"Evidence: {tool.evidence}"] * bool(tool.evidence),
+    ]
     traits += ["Endpoint: " + ", ".join(f"`{path}`" for path in endpoints)] if endpoints and tool.evidence else []
     rows = [(f"`{name}`", kind, meaning) for name, kind, meaning in argument_rows(tool.schema)]
     arguments = _table(("Argument", "Type", "Meaning"), rows) + "\n" if rows else ""

@@ -5,6 +5,8 @@ from collections.abc import Awaitable
 from dataclasses import dataclass
 
 from edgemcp.camera.apps import read_apps
+from edgemcp.camera.counters import read_occupancy
+from edgemcp.camera.parts import attempt
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.discovery import read_api_list
@@ -13,6 +15,8 @@ from edgemcp.vapix.rest_api import discover_rest
 
 SURVEY_SECONDS = 3
 """A tool list must not wait for a camera that hangs."""
+COUNTER_3D = "a3dpc"
+"""The 3D people counter announces nothing, so it is asked, and then counts as an API of this name."""
 
 Names = frozenset[str] | None
 
@@ -62,7 +66,9 @@ async def _or_unknown(read: Awaitable[list[str]]) -> Names:
 
 
 async def _apis(camera: Camera) -> list[str]:
-    return [api["id"] for api in await read_api_list(camera)]
+    announced, counter = await asyncio.gather(read_api_list(camera), attempt(read_occupancy(camera)))
+    lacks_counter = isinstance(counter, EdgeError) and counter.code is Code.NOT_SUPPORTED
+    return [api["id"] for api in announced] + ([] if lacks_counter else [COUNTER_3D])
 
 
 async def _properties(camera: Camera) -> list[str]:

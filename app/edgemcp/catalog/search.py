@@ -9,12 +9,14 @@ from functools import lru_cache
 from edgemcp.catalog import vocabulary
 from edgemcp.catalog.reference import argument_rows
 from edgemcp.catalog.tool import Tool
+from edgemcp.catalog.views import EVERYDAY
 
 _NAME, _DESCRIPTION, _ARGUMENTS = 3.0, 1.0, 0.3
 _SYNONYM = 0.8
 _SATURATION = 1.2
 _OTHER_INTENT = 0.65
-_ENDINGS = re.compile(r"(?<=\w{3})(ations?|ings?|ed|es|(?<!s)s|e)$")
+_EVERYDAY = 1.2
+_ENDINGS = re.compile(r"(?<=\w{3})(ations?|ings?|ed|es|(?<!s)(?<!^new)s|e)$")
 
 
 def _stem(word: str) -> str:
@@ -61,6 +63,7 @@ class Index:
 
     def search(self, question: str) -> list[Tool]:
         """The tools that share a word with it, best first."""
+        question = _plain(question)
         asked = dict.fromkeys(self._meant(question), _SYNONYM) | dict.fromkeys(_terms(question), 1.0)
         wants_to_read = _wants_to_read(question)
         scores = {}
@@ -68,6 +71,8 @@ class Index:
             score = sum(
                 weight * self._rarity[term] * weights[term] for term, weight in asked.items() if term in weights
             )
+            if tool.name in EVERYDAY:
+                score *= _EVERYDAY
             if wants_to_read not in (None, tool.is_read_only):
                 score *= _OTHER_INTENT
             scores[tool] = math.inf if tool.name in re.findall(r"\w+_\w+|^\w+$", question) else score
@@ -75,9 +80,17 @@ class Index:
 
     def _meant(self, question: str) -> Iterator[str]:
         stems = f" {' '.join(map(_stem, _words(question)))} "
-        for phrase, terms in self._synonyms:
-            if phrase in stems:
+        found = [(phrase, terms) for phrase, terms in self._synonyms if phrase in stems]
+        for phrase, terms in found:
+            # "Power cycle" is not about a cycle.
+            if not any(phrase in longer and phrase != longer for longer, _ in found):
                 yield from terms
+
+
+def _plain(question: str) -> str:
+    """Turning something on is no turn, and a dotted name is a parameter's."""
+    question = re.sub(r"(?i)\b(?:turn|switch)((?: (?!off )\w+){0,4}?) (?:on|off)\b(?! and)", r"enable\1", question)
+    return re.sub(r"\b[A-Za-z]+(?:\.[A-Z]\w+)+", r"\g<0> raw parameter", question)
 
 
 def _wants_to_read(question: str) -> bool | None:

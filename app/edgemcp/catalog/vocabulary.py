@@ -3,7 +3,7 @@
 FILLERS = frozenset(
     """
     a about after all also am an and any anything are as at be been being but by can could did do does doing for
-    from got had has have how i if im in into is isnt it its ive just let like me my need needs of on one or our
+    from got had has have how i if im in into is isnt it its ive just moment let like me my need needs of on one or our
     please really s should so some that thats the their them then there these they this those to us want was we were
     what whats when whether which will with would you your camera cam
     """.split()
@@ -95,19 +95,21 @@ SYNONYMS = {
     "add create": "add, create, new, set up, make a, put, define, build",
     "set": "change, adjust, modify, edit, make the, make it, switch to, lower, raise, increase, decrease, reduce, bump",
     "update": "change, edit, modify, rename, replace",
-    "enabled": "turn on, turn off, switch on, switch off, disable, enable, activate, deactivate",
-    "stop": "halt, cancel, end, kill, pause, quit, enough, silence, freeze, shut",
-    "start play running": "begin, kick off, launch, resume, run",
+    "enabled set switch": "disable, enable, activate, deactivate",
+    "stop running": "halt, cancel, end, kill, pause, quit, enough, silence, freeze, shut",
+    "start play running": "replay, begin, kick off, launch, resume, run",
     "list": "which, what are, show all, are there, do we have, available",
     "triggered": "alarm, alert, fire, firing, going off, tripped, active right now, intruder, intrusion, detected",
     "configuration": "config, set up, setup, configured, settings",
-    "capabilities": "support, capable, able to, what can, feature",
+    "capabilities": "support, capable, able to, what can, feature, does it have, can it, specs",
     "history": "yesterday, last week, last month, per hour, hourly, trend, busiest, over time, past, daily",
-    "live": "right now, currently, at the moment, so far",
+    "now": "currently, at the moment, so far",
     # The device
     "device info model": "what camera, which camera, serial, make and model, kind of camera, product",
     "firmware": "software version, os version, axis os, up to date, roll back",
-    "system status temperature": "hot, overheat, warm, cold, health, healthy, doing ok",
+    "system status temperature": (
+        "hot, overheat, warm, cold, health, healthy, doing ok, check up, checkup, overall, all right, everything ok"
+    ),
     "system status uptime": "been up, been running, since reboot, last reboot, last restart",
     "system status disk free space": "sd card, memory card, space left, storage full, card full",
     "system ready": "booted, back up, back online, come back, finished starting, up yet",
@@ -128,7 +130,9 @@ SYNONYMS = {
     "export": "backup, back up",
     "import": "restore, load",
     # The picture
-    "snapshot": "photo, still, pic, see, seeing, look, looking, screenshot, frame, going on, anyone there, grab",
+    "snapshot": (
+        "photo, still, pic, see, seeing, look, looking, screenshot, frame, going on, anyone there, is there a, grab"
+    ),
     "image settings brightness": "dark, bright, dim, washed out, overexposed, underexposed, glare, brighten, darken",
     "image settings color": "dull, vivid, saturated, tint, yellow, blue, green, black and white, mirror, backlit",
     "autofocus": "blurry, blurred, fuzzy, out of focus, refocus, soft, sharpen",
@@ -138,27 +142,33 @@ SYNONYMS = {
     "day night": "dusk, dawn, night mode, twilight, evening",
     "light": "ir, infrared, led, illuminator, lamp, spotlight, floodlight, illumination",
     "intensity": "dim, brighter, percent, full power",
-    "overlay text": "caption, watermark, label, timestamp, stamp, burn, on screen, on the video, banner, osd",
+    "overlay text": (
+        "caption, watermark, label, timestamp, stamp, burn, "
+        "on screen, on the video, on the image, on the picture, in the corner, banner, osd"
+    ),
     "overlay image": "logo, watermark, icon",
     "view area geometry": "crop, cropped, region, virtual",
     "dewarp": "fisheye, panorama, 360, ceiling, wall",
     "orientation": "mounted, roll, level, crooked, angle",
-    "capture mode": "sensor mode, 60 fps, high frame rate",
+    "capture mode": "sensor mode, 4k, 1080p, 60 fps, high frame rate",
     # Moving
     "ptz move": "turn, swing, nudge, pan, tilt, point, aim, steer, left, right a, a bit, little",
     "ptz position query": "pointing, aimed, facing",
     "preset": "saved position, saved spot, saved view, bookmark, spot",
     "preset goto": "go to, point at, look at, swing to, jump to, move to, back to, over to",
     "preset save": "remember, store, bookmark",
-    "continuous": "keep panning, keep moving, keep turning, slowly, sweep, spin, joystick",
-    "guard tour": "patrol, rounds, cycle, route",
+    "continuous": "keep panning, keep moving, keep turning, slowly, sweep, spin",
+    "recorded tour": "path, trace, movements",
+    "guard tour": "preset tour, patrol, rounds, cycle, route",
     "autotracker": "follow, track, chase, lock on",
     "north compass": "heading, bearing, direction",
     "output": "relay, open the gate, open the door, unlock, buzz, barrier, siren, strike, pulse",
     "input": "door contact, door open, sensor, button, contact, door sensor, closed",
     # Video and sound
-    "recording": "footage, recorded, video from, clips",
-    "url": "link, address, embed, vlc, nvr, vms, browser, web page, website",
+    "recording": "footage, recorded, video from, clips, to the card, to the sd, writing video, saving video",
+    "url": "a link, the link, address, embed, feed, paste",
+    "rtsp url": "vlc, nvr, vms, frigate, blue iris, milestone, synology, ffmpeg",
+    "mjpeg url": "browser, web page, website, dashboard",
     "stream status": "watching, viewers, connected, pulling, who is streaming, clients",
     "bitrate": "bandwidth, mbps, mbit, kbps, data usage, cap",
     "zipstream": "compression, bandwidth, save storage, save space",
@@ -171,20 +181,24 @@ SYNONYMS = {
     "remote storage": "s3, azure, bucket, cloud, blob, aws",
     "failover": "internet down, goes down, outage, unreachable, offline, buffer",
     "mqtt": "broker, home assistant, mosquitto, node red",
+    "mqtt subscription": "listen to the topic, subscribe, incoming, react to",
+    "mqtt event publication": "send events, forward, publish",
     "camstreamer stream": "youtube, facebook, twitch, broadcast, livestream, go live, rtmp",
+    "queue": "lined up, up next, coming up",
     "infoticker": "ticker, scrolling, crawl, scroll",
     "graphic text": "score, scoreboard, lower third",
-    "network pairing": "strobe, siren, horn, accessory, peripheral",
+    "network pairing": "strobe, siren, horn, radar, linked, accessory, peripheral",
     "schedule": "office hours, opening hours, business hours, weekend, after hours, weekday",
     # Analytics
     "license plate": "number plate, licence, registration, anpr, lpr, alpr, reg",
     "object analytics": "vehicle, car, truck, human, scenario",
     "count": "how many, number of, headcount, total",
     "people counter": "visitor, footfall, customer, walked in, came in, entered, shopper, foot traffic",
+    "available days": "which dates, what dates, which days, how far back",
     "occupancy": "inside, in the building, in the room, in the store, how full, crowded",
-    "queue": "waiting, in line, checkout, till, wait",
-    "demographics": "age, gender, men, women, male, female",
-    "motion": "movement, moving",
+    "queue people": "waiting, in line, checkout, till, wait",
+    "demographics": "age, how old, young, gender, men, women, male, female",
+    "motion triggered": "movement, moving",
     "loitering": "hanging, linger, hang around",
     "fence": "perimeter, climb",
     "cross line": "tripwire",

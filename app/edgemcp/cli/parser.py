@@ -110,6 +110,7 @@ def _build_parser() -> argparse.ArgumentParser:
 
     stdio = command("stdio", "serve MCP over standard input and output, or relay it to an EdgeMCP on a camera")
     stdio.add_argument("--url", help="relay to the EdgeMCP at this URL, with the key in EDGEMCP_KEY")
+    stdio.add_argument("--tools", default="", metavar="VIEW", help="list all, compact, or toolsets such as ptz,imaging")
     _add_access(stdio)
     add_camera_flags(stdio)
 

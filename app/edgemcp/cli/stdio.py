@@ -4,6 +4,7 @@ import logging
 import os
 from argparse import Namespace
 
+from edgemcp.catalog.views import parse_view
 from edgemcp.cli.assembly import open_core
 from edgemcp.cli.config import Config, config_from, trust_from, url_from
 from edgemcp.cli.process import TERMINAL_LAYOUT, log_to, run_until_signal
@@ -13,19 +14,21 @@ from edgemcp.protocol.server import build_server
 from edgemcp.protocol.stdio import serve_stdio
 
 
-async def _serve(config: Config) -> None:
+async def _serve(config: Config, view: str) -> None:
     async with open_core(config) as core:
         log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
-        await serve_stdio(build_server(core.dispatcher))
+        parse_view(view, core.dispatcher.catalog)
+        await serve_stdio(build_server(core.dispatcher, view))
 
 
 def run(options: Namespace) -> int:
     if not options.url:
-        return run_until_signal(_serve(config_from(options, may_ask=False)))
+        return run_until_signal(_serve(config_from(options, may_ask=False), options.tools))
     if options.level:
         raise EdgeError(Code.INVALID_ARGUMENT, "With --url the far end sets the level; drop --level and EDGEMCP_LEVEL.")
     key = os.environ.get("EDGEMCP_KEY", "").strip()
     if not (key.isascii() and key.isprintable()):
         raise EdgeError(Code.INVALID_ARGUMENT, "EDGEMCP_KEY holds characters that no key has.")
     trust = trust_from(options)
-    return run_until_signal(bridge_stdio(url_from(options.url, trust), key, trust))
+    url = url_from(options.url, trust)
+    return run_until_signal(bridge_stdio(url % {"tools": options.tools} if options.tools else url, key, trust))

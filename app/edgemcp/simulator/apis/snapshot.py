@@ -9,6 +9,7 @@ from edgemcp.simulator.apis.overlays import Overlays
 from edgemcp.simulator.apis.ptz import Ptz
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.lens import Aim
+from edgemcp.simulator.profiles import MODERN
 from edgemcp.simulator.wire import Request, Routes, html_reply
 
 _DEPTH_OF_FIELD = 0.03
@@ -79,3 +80,10 @@ class Snapshot(Api):
             pan, tilt, zoom = ptz.position(channel)
             return ptz.aim(channel), f"SIMULATED    pan  {pan:z.1f}    tilt  {tilt:z.1f}    zoom  {zoom:.0f}"
         return Aim(magnification=self.device.api(Lens).position("zoom")), "SIMULATED"
+
+
+class MediaStream(Api):
+    """It is only announced: the simulator makes no video."""
+
+    profiles = MODERN
+    discovery = {"media-cgi": "1.0"}

@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from edgemcp.camera.clock import camera_now
 from edgemcp.camera.counters import read_occupancy
+from edgemcp.camera.equipment import COUNTER_3D
 from edgemcp.timespan import parse_time
-from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.counting.history import ROWS, Interval, Values, history, place
 from edgemcp.tools.counting.periods import DAY, MAX_DAYS, compact, iso, midnight
 from edgemcp.vapix.client import Camera
@@ -16,7 +17,7 @@ Start = Annotated[str, arg("A date, ISO time, today, yesterday, or a span back s
 End = Annotated[str, arg("Like start, or now. A date means 00:00, so that day is left out, unless start is the same.")]
 
 
-@tool(READONLY, evidence="doc")
+@tool(READONLY, evidence="doc", needs=Needs(api=COUNTER_3D))
 async def p8815_get_live_occupancy(ctx: Context) -> Result:
     """How many people are inside right now, with totals in and out. Only on an AXIS P8815-2 3D People Counter; it is
     an estimate, and includes linked counters.
@@ -25,7 +26,7 @@ async def p8815_get_live_occupancy(ctx: Context) -> Result:
     return live.model_dump(by_alias=True, exclude_none=True) | {"timestamp": live.timestamp.isoformat()}
 
 
-@tool(READONLY, evidence="doc", paged=ROWS)
+@tool(READONLY, evidence="doc", needs=Needs(api=COUNTER_3D), paged=ROWS)
 async def p8815_get_foot_traffic_history(
     ctx: Context,
     start: Start = "today",
@@ -38,7 +39,7 @@ async def p8815_get_foot_traffic_history(
     return await _export(ctx.camera, "export", ("in", "out"), (start, end), resolution)
 
 
-@tool(READONLY, evidence="doc", paged=ROWS)
+@tool(READONLY, evidence="doc", needs=Needs(api=COUNTER_3D), paged=ROWS)
 async def p8815_get_occupancy_history(
     ctx: Context,
     start: Start = "today",

@@ -1,1 +1,1 @@
-"""Recordings on the camera's own storage."""
+"""Recordings, on the camera's own storage and in the cloud."""

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from edgemcp.camera.change import holds
 from edgemcp.camera.views import view_number
 from edgemcp.camera.zipstream import BALANCING, change_settings, highest_levels, list_choices, read_status
-from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, arg, tool
+from edgemcp.tools import OPERATE, READONLY, VIDEO, Code, Context, EdgeError, Needs, OptionalView, Result, arg, tool
 from edgemcp.vapix.json_api import given
 
 _NEEDS = Needs(api="zipstream", property="ZipStream.ZipStream")
@@ -15,7 +15,7 @@ Mode = Literal["fixed", "dynamic"]
 Refresh = Literal["auto", "low", "balanced", "extreme"]
 
 
-@tool(READONLY, evidence="doc", needs=_NEEDS)
+@tool(READONLY, evidence="doc", needs=VIDEO)
 async def zipstream_get_status(ctx: Context, camera: OptionalView = None) -> Result:
     """The Zipstream settings, which save bandwidth and storage, of one view area or all: strength, GOP mode and
     length, FPS mode and profile.
