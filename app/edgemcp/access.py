@@ -19,6 +19,18 @@ _RANK = {level: rank for rank, level in enumerate(Level)}
 
 
 @dataclass(frozen=True)
+class Grant:
+    """What an agent key allows, within the camera's level."""
+
+    name: str
+    id: str
+    level: Level
+    tools: frozenset[str] = frozenset()
+    """Tools and toolsets; none means all."""
+    withholds_images: bool = False
+
+
+@dataclass(frozen=True)
 class Caller:
     name: str
     """The way in and the credential, as the log shows them."""
@@ -27,3 +39,13 @@ class Caller:
     """The address that the client used. Its scheme is empty where a proxy hid it, and its port is then the proxy's."""
     view: str = ""
     """Which tools it wants listed."""
+    key: Grant | None = None
+    is_person: bool = False
+    """The administrator at the console, whose own click needs no approval."""
+    is_limited: bool = True
+    """Only the self-test, which makes one call at a time, is free of the rate limits."""
+
+    @property
+    def identity(self) -> str:
+        """Whom limits and approvals belong to. A new key under an old name is someone else."""
+        return f"{self.name} {self.key.id}" if self.key else self.name

@@ -14,6 +14,8 @@ class Code(StrEnum):
     NOT_FOUND = auto()
     PERMISSION_DENIED = auto()
     CONFIRMATION_REQUIRED = auto()
+    APPROVAL_PENDING = auto()
+    RATE_LIMITED = auto()
     BUSY = auto()
     NOT_CONFIGURED = auto()
     NOT_SUPPORTED = auto()
@@ -34,6 +36,10 @@ _HINTS = {
     Code.NOT_FOUND: "List what the camera has and use one of those.",
     Code.PERMISSION_DENIED: "Only the camera's administrator can allow this.",
     Code.CONFIRMATION_REQUIRED: "Ask the user, then call again with confirm: true.",
+    Code.APPROVAL_PENDING: (
+        "Ask the user to approve it on EdgeMCP's settings page, then repeat the very same call within five minutes."
+    ),
+    Code.RATE_LIMITED: "Try again in a minute.",
     Code.BUSY: "Try again in a few seconds.",
     Code.NOT_CONFIGURED: "The administrator has to set this up first.",
     Code.NOT_SUPPORTED: "This model or firmware lacks it; get_capabilities shows what it has.",

@@ -1,15 +1,15 @@
 """The operator's settings and the file that holds them."""
 
 import hashlib
-import hmac
 import json
 import logging
 import os
+import re
 import tempfile
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from edgemcp.access import Level
@@ -20,6 +20,9 @@ log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 SHORTEST_TOKEN = 16
+_ALLOWED = ["Image", "ImageSource", "Brand", "Time", "AudioSource", "Event", "Overlay"]
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def _address(text: str) -> str:
@@ -31,8 +34,24 @@ def _address(text: str) -> str:
     return text.strip()
 
 
-def _hash(token: str) -> str:
+def hash_token(token: str) -> str:
     return token and hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _no_truth(value: object) -> object:
+    """Python would take true for 1."""
+    return str(value) if isinstance(value, bool) else value
+
+
+def _prefix(text: str) -> str:
+    name = re.sub(r"^root\.|\.\*?$", "", text.strip(), flags=re.IGNORECASE)
+    if not re.fullmatch(r"[\w*-]+(\.[\w*-]+)*", name, re.ASCII):
+        raise ValueError(f"{text!r} is not a parameter name or the start of one, such as Image.I0")
+    return name
+
+
+PerMinute = Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=100_000)]
+AtOnce = Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=64)]
 
 
 class Settings(BaseModel):
@@ -43,18 +62,24 @@ class Settings(BaseModel):
     vapix_pass: Annotated[str, Field(repr=False)] = ""
     access_level: Level = Level.OPERATE
     direct_port_enabled: bool = False
-    direct_port: Annotated[int, Field(ge=1, le=65535)] = 8000
-    bearer_token_hash: Annotated[str, Field(pattern=r"^[0-9a-f]*$")] = ""
+    direct_port: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=65535)] = 8000
+    bearer_token_hash: Annotated[str, Field(pattern=r"^([0-9a-f]{64})?$")] = ""
+    """Only on its way to becoming a key."""
     allowed_hosts: Annotated[list[Annotated[str, AfterValidator(_address)]], Field(max_length=50)] = []
+    calls_per_minute: PerMinute = 60
+    writes_per_minute: PerMinute = 20
+    calls_at_once: AtOnce = 4
+    camera_requests_at_once: AtOnce = 8
+    slow_calls_at_once: AtOnce = 2
+    max_presets: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=1000)] = 20
+    allowed_parameters: Annotated[list[Annotated[str, AfterValidator(_prefix)]], Field(max_length=200)] = _ALLOWED
+    require_approval: bool = False
     theme: Literal["light", "dark"] = "light"
 
     def public(self) -> dict[str, Any]:
         shown = set(type(self).model_fields) - {"vapix_pass", "bearer_token_hash"}
-        flags = {"hasVapixPass": bool(self.vapix_pass), "hasBearerToken": bool(self.bearer_token_hash)}
+        flags = {"hasVapixPass": bool(self.vapix_pass)}
         return self.model_dump(mode="json", by_alias=True, include=shown) | flags
-
-    def accepts_token(self, token: str) -> bool:
-        return bool(token) and hmac.compare_digest(_hash(token), self.bearer_token_hash)
 
     def changed(self, changes: dict[str, Any]) -> "Settings":
         """These settings with what an administrator sent. Raises if any of it is wrong."""
@@ -68,8 +93,8 @@ class Settings(BaseModel):
             if not key.startswith("has") and not (key in ("vapixPass", "bearerToken") and value == "")
         }
         if "bearerToken" in changes:
-            changes["bearerTokenHash"] = _hash(_checked_token(changes.pop("bearerToken")))
-        new = _validated(self.model_dump(mode="json", by_alias=True) | changes)
+            changes["bearerTokenHash"] = hash_token(_checked_token(changes.pop("bearerToken")))
+        new = validated(Settings, self.model_dump(mode="json", by_alias=True) | changes)
         if new.vapix_host != self.vapix_host and "vapixPass" not in changes:
             # Otherwise the next request would hand the stored password to whoever was named.
             return new.model_copy(update={"vapix_pass": ""})
@@ -82,26 +107,28 @@ def _checked_token(token: object) -> str:
     raise EdgeError(Code.INVALID_ARGUMENT, f"bearerToken: at least {SHORTEST_TOKEN} ASCII characters, no spaces.")
 
 
-def _validated(values: object) -> Settings:
-    if isinstance(values, dict) and isinstance(values.get("directPort"), bool):
-        raise EdgeError(Code.INVALID_ARGUMENT, "directPort: Input should be a number from 1 to 65535.")
+def validated(model: type[Model], values: object) -> Model:
+    """What an administrator sent, or an error that names each wrong member."""
     try:
-        return Settings.model_validate(values)
+        return model.model_validate(values)
     except ValidationError as error:
-        problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors())
-        raise EdgeError(Code.INVALID_ARGUMENT, "; ".join(problems)) from None
+        problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()[:10])
+        raise EdgeError(Code.INVALID_ARGUMENT, "; ".join(problems).replace("Value error, ", "")) from None
 
 
 def _parse(content: bytes) -> Settings:
     values = json.loads(content)
     if not isinstance(values, dict):
         raise EdgeError(Code.INVALID_ARGUMENT, "it is not a JSON object")
+    # A key in the wrong case would be kept as unknown, and its setting would silently be the default.
+    spellings = {name.lower(): name for name in (*map(to_camel, Settings.model_fields), "bearerToken")}
+    values = {spellings.get(key.lower(), key): value for key, value in values.items()}
     if (version := values.pop("formatVersion", FORMAT_VERSION)) != FORMAT_VERSION:
         raise EdgeError(Code.INVALID_ARGUMENT, f"its format version {version!r} is from a later release")
     # The Node server's file has no version, and holds the token itself.
     if token := values.pop("bearerToken", None):
-        values["bearerTokenHash"] = _hash(str(token))
-    return _validated({key: value for key, value in values.items() if value is not None})
+        values["bearerTokenHash"] = hash_token(str(token))
+    return validated(Settings, {key: value for key, value in values.items() if value is not None})
 
 
 class SettingsStore:
@@ -126,7 +153,7 @@ class SettingsStore:
             problem = f"settings.json cannot be used ({error}). Until settings are saved again, access is read-only."
             if problem != self.problem:
                 log.warning(problem)
-            self._settings, self.problem = _validated({"accessLevel": Level.READONLY}), problem
+            self._settings, self.problem = validated(Settings, {"accessLevel": Level.READONLY}), problem
         return self._settings
 
     def save(self, settings: Settings) -> None:

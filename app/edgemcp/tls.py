@@ -50,12 +50,12 @@ async def distrust(url: URL, error: aiohttp.ClientError) -> EdgeError | None:
         return None
     reason = getattr(error.certificate_error, "verify_message", error.certificate_error)
     message = f"The certificate of {url.origin()} is not trusted: {reason}."
-    if seen := await _fingerprint_of(url):
+    if seen := await fingerprint_of(url):
         message += f" Its fingerprint is {seen}; compare it under System > Security on the camera."
     return EdgeError(Code.CAMERA_UNREACHABLE, message, _FLAGS)
 
 
-async def _fingerprint_of(url: URL) -> str | None:
+async def fingerprint_of(url: URL) -> str | None:
     # A pin that nothing matches ends the connection after the handshake, and reports what it saw.
     async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=3)) as session:
         try:

@@ -79,7 +79,7 @@ async def test_a_camera_that_fails_halfway_is_reported(tool, attempt, simulator)
             assert outcome.data.get("code") != "INTERNAL", (step, kind, outcome.data)
 
 
-@each_tool(lambda tool: not tool.is_read_only)
+@each_tool(lambda tool: asks_the_camera(tool) and not tool.is_read_only)
 async def test_a_write_that_is_acknowledged_and_ignored_is_not_verified(tool, attempt):
     healthy = await attempt(tool)
     ignored = await attempt(tool, Fault("ignore-writes"))
@@ -90,7 +90,7 @@ async def test_a_write_that_is_acknowledged_and_ignored_is_not_verified(tool, at
         assert ignored.data.get("code") == "NOT_APPLIED", ignored.data
 
 
-@each_tool()
+@each_tool(asks_the_camera)
 async def test_only_tools_above_readonly_write(tool, attempt, monkeypatch):
     writes, send, ask = [], Camera.send, Socket.ask
     monkeypatch.setattr(Camera, "send", lambda camera, request: writes.append(request.write) or send(camera, request))

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from edgemcp.settings import SettingsStore
+from edgemcp.settings import SettingsStore, hash_token
 
 NODE_FILE = {
     "vapixUser": "root",
@@ -25,7 +25,7 @@ def test_the_node_servers_file_opens_whole_and_is_saved_without_its_token(tmp_pa
     saved = json.loads(store.path.read_text())
     assert saved.items() >= {key: value for key, value in NODE_FILE.items() if key != "bearerToken"}.items()
     assert saved["formatVersion"] == 1 and "short" not in store.path.read_text()
-    assert SettingsStore(tmp_path).current.accepts_token("short")
+    assert SettingsStore(tmp_path).current.bearer_token_hash == hash_token("short")
     assert store.path.stat().st_mode & 0o777 == 0o600
 
 
@@ -39,5 +39,6 @@ def test_a_damaged_file_fails_closed_and_is_kept(tmp_path, content):
     assert (store.current.access_level, store.problem) == ("readonly", None)
 
 
-def test_no_token_admits_nobody(tmp_path):
-    assert not SettingsStore(tmp_path).current.accepts_token("")
+def test_a_key_in_the_wrong_case_is_not_taken_for_an_unknown_one(tmp_path):
+    (tmp_path / "settings.json").write_text('{"AccessLevel": "readonly"}')
+    assert SettingsStore(tmp_path).current.access_level == "readonly"

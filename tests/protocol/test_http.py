@@ -3,7 +3,7 @@ import json
 import pytest
 from mcp import Client, MCPError
 
-from edgemcp.guard import dispatcher
+from edgemcp.guard import running
 from edgemcp.simulator.faults import Fault
 from edgemcp.vapix.client import Camera
 from tests.support.agent import picture_in
@@ -80,7 +80,7 @@ async def test_the_transport_refuses_what_it_does_not_serve(server):
 
 
 async def test_a_call_ends_before_the_client_gives_up(agent, simulator, monkeypatch):
-    monkeypatch.setattr(dispatcher, "CALL_SECONDS", 0.05)
+    monkeypatch.setattr(running, "CALL_SECONDS", 0.05)
     simulator.fault = Fault("hang")
     await agent.fails("CAMERA_UNREACHABLE", "get_time")
     await agent.fails("OUTCOME_UNKNOWN", "reboot_camera", confirm=True)

@@ -67,7 +67,9 @@ class Agent:
 
 @asynccontextmanager
 async def agent_for(simulator, url, data, **config):
+    """Without rate limits, which have their own tests."""
     async with open_core(config_for(simulator, url, data, **config)) as core:
+        core.dispatcher.limits.calls.charge = core.dispatcher.limits.writes.charge = lambda _who: None
         yield Agent(core, simulator)
 
 

@@ -43,7 +43,9 @@ async def _endpoints():
         async with simulator.serving() as url, agent_for(simulator, url, Path(data)) as agent:
             for tool in CATALOG.values():
                 simulator.device.factory_default()
-                await agent.call(tool.name, **tool.example)
+                simulator.requests.clear()
+                if tool.evidence:
+                    await agent.call(tool.name, **tool.example)
                 paths = {re.sub(r"^(/config/rest/[^/]+/v\d+).*", r"\1", request.path) for request in simulator.requests}
                 found[tool.name] = sorted(paths - {"/config/discover"} or paths)
     return found
@@ -54,7 +56,7 @@ def _section(tool, endpoints):
         f"Level **{tool.level}**" + ", destructive" * tool.destructive,
         *[f"Evidence: {tool.evidence}"] * bool(tool.evidence),
     ]
-    traits += ["Endpoint: " + ", ".join(f"`{path}`" for path in endpoints)] if endpoints and tool.evidence else []
+    traits += ["Endpoint: " + ", ".join(f"`{path}`" for path in endpoints)] if endpoints else []
     rows = [(f"`{name}`", kind, meaning) for name, kind, meaning in argument_rows(tool.schema)]
     arguments = _table(("Argument", "Type", "Meaning"), rows) + "\n" if rows else ""
     example = f"    {example_command(tool)}\n\n" if tool.example else ""

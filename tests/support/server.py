@@ -16,7 +16,10 @@ class Server:
         return await (await self.http.get(f"{self.url}/{cgi}")).json()
 
     async def change(self, expect=200, **changes):
-        response = await self.http.post(self.url / "settings.cgi", json=changes)
+        return await self.post("settings.cgi", changes, expect)
+
+    async def post(self, cgi, body, expect=200):
+        response = await self.http.post(self.url / cgi, json=body)
         answer = await response.json()
         assert (response.status, answer["ok"]) == (expect, expect == 200), answer
         return answer

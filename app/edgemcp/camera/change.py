@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar
 
 from edgemcp.errors import Code, EdgeError
+from edgemcp.vapix.exchange import WouldWriteError
 
 State = TypeVar("State")
 
@@ -25,7 +26,11 @@ async def change(
     `wanted` is what the state must then hold, or a test of it. `settle` is how many seconds the camera may take.
     """
     before = await read()
-    await write(before)
+    try:
+        await write(before)
+    except WouldWriteError as rehearsed:
+        rehearsed.facts |= {"before": before} | ({} if callable(wanted) else {"would_be": dict(wanted)})
+        raise
     is_applied = wanted if callable(wanted) else lambda state: holds(state, wanted)
     after = await read_back(read, is_applied, settle)
     if not is_applied(after):

@@ -7,14 +7,15 @@ from edgemcp.camera.change import change
 from edgemcp.camera.parts import attempt
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.never_write import refuse_protected
+from edgemcp.vapix.definitions import read_definitions
+from edgemcp.vapix.never_write import protected, refuse_protected
 from edgemcp.vapix.parameters import list_parameters, parameter_name, update_parameters
 
 
 async def write_parameters(
     camera: Camera, values: Mapping[str, str], *, missing: Code = Code.NOT_SUPPORTED
 ) -> dict[str, Any]:
-    """`before` and `after` by full name. Nothing is written unless the camera has every parameter."""
+    """`before` and `after` by full name. Nothing is written unless every value fits its definition."""
     values = {parameter_name(name): value for name, value in values.items()}
     if not values:
         raise EdgeError(Code.INVALID_ARGUMENT, "Name at least one setting to change.")
@@ -29,6 +30,7 @@ async def write_parameters(
         return {name: found[name.lower()] for name in values}
 
     async def write(before: dict[str, str]) -> None:
+        values.update(await _in_the_cameras_spelling(camera, values))
         try:
             await update_parameters(camera, values)
         except EdgeError as error:
@@ -42,3 +44,26 @@ async def write_parameters(
             raise
 
     return await change(read, write, values)
+
+
+async def _in_the_cameras_spelling(camera: Camera, values: Mapping[str, str]) -> dict[str, str]:
+    """Raises with all that is wrong. What the camera does not define is left to its own check."""
+    try:
+        definitions = {name.lower(): each for name, each in (await read_definitions(camera, *values)).items()}
+    except EdgeError as error:
+        if error.code is not Code.NOT_SUPPORTED:
+            raise
+        return {}
+    spelt, problems = {}, []
+    for name, value in values.items():
+        if definition := definitions.get(name.lower()):
+            if definition.is_secret:
+                raise protected(name, "credentials")
+            try:
+                spelt[name] = definition.checked(value)
+            except EdgeError as problem:
+                problems.append(problem)
+    if problems:
+        message = " ".join(problem.message for problem in problems)
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{message} Nothing was written.", problems[0].hint)
+    return spelt

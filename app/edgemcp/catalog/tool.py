@@ -17,9 +17,11 @@ from edgemcp.vapix.image import Jpeg
 
 Result = dict[str, Any]
 Function = Callable[..., Awaitable["Result | Outcome"]]
+Back = Callable[[dict[str, Any], dict[str, Any]], dict[str, Any] | None]
 Evidence = Literal["device", "doc", "client", "unverified"] | None
 
 _CONFIRM = Annotated[bool, arg("Must be true. Set it only after the user has agreed to this very action.")]
+_DRY_RUN = Annotated[bool, arg("Only check and preview it.")]
 _OFFSET = Annotated[int, arg("How many entries to skip; a truncated result names the next offset.", ge=0)]
 
 
@@ -62,6 +64,9 @@ class Tool:
     idempotent: bool = False
     open_world: bool = False
     confirm: bool = False
+    slow: bool = False
+    private: bool = False
+    undo: Back | None = None
     paged: Paged | None = None
     example: Mapping[str, Any] = field(default_factory=dict)
 
@@ -81,6 +86,11 @@ class Tool:
     def is_read_only(self) -> bool:
         return self.level is Level.READONLY
 
+    @property
+    def takes_dry_run(self) -> bool:
+        """Every tool that itself writes to the camera does, and its writes get a change id."""
+        return not self.is_read_only and self.evidence is not None
+
     @cached_property
     def model(self) -> type[BaseModel]:
         hints = get_type_hints(self.function, include_extras=True)
@@ -88,6 +98,7 @@ class Tool:
         fields: dict[str, Any] = {"confirm": (_CONFIRM, ...)} if self.confirm else {}
         fields |= {p.name: (hints[p.name], ... if p.default is p.empty else p.default) for p in parameters}
         fields |= {"offset": (_OFFSET, 0)} if self.paged else {}
+        fields |= {"dry_run": (_DRY_RUN, False)} if self.takes_dry_run else {}
         return create_model(self.name, __base__=Fields, **fields)
 
     @cached_property
@@ -120,6 +131,9 @@ def tool(
     idempotent: bool = False,
     open_world: bool = False,
     confirm: bool = False,
+    slow: bool = False,
+    private: bool = False,
+    undo: Back | None = None,
     paged: Paged | None = None,
     example: Mapping[str, Any] | None = None,
 ) -> Callable[[Function], Tool]:
@@ -134,10 +148,26 @@ def tool(
         idempotent: Calling it twice does no more than calling it once.
         open_world: It makes the camera talk to other hosts.
         confirm: It takes `confirm`, and runs only if that is true.
+        slow: It listens or waits, and so takes one of the few slots for slow work.
+        private: Its result can hold images or licence plates, which a key may withhold.
+        undo: Gives the arguments that set a change back, from those of the call and its `before`; None if none do.
+            An idempotent tool whose `before` has the names of its arguments does not need it.
         paged: The member of its result that can outgrow the size limit. It then takes `offset`.
         example: Arguments with which it works on the demo camera, for the reference and the whole-catalog tests.
 
     """
     return lambda function: Tool(
-        function, level, evidence, needs, destructive, idempotent, open_world, confirm, paged, example or {}
+        function,
+        level,
+        evidence,
+        needs,
+        destructive,
+        idempotent,
+        open_world,
+        confirm,
+        slow,
+        private,
+        undo,
+        paged,
+        example or {},
     )

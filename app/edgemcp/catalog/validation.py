@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
 
 from edgemcp.catalog.schema import Schema
 from edgemcp.catalog.tool import Tool
@@ -18,7 +19,7 @@ _NUMBER = re.compile(r"\s*[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d{1,2}
 
 def validate(tool: Tool, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Every argument of the tool, with defaults filled in."""
-    coerced = _coerce(dict(arguments), tool.schema, ())
+    coerced = coerce(tool, arguments)
     if tool.confirm and coerced.get("confirm") is not True:
         raise EdgeError(Code.CONFIRMATION_REQUIRED, f"{tool.name} runs only with confirm: true.")
     try:
@@ -26,6 +27,17 @@ def validate(tool: Tool, arguments: Mapping[str, Any]) -> dict[str, Any]:
     except ValidationError as error:
         problems = [f"{_path(problem['loc'])}: {problem['msg']}" for problem in error.errors()[:10]]
         raise EdgeError(Code.INVALID_ARGUMENT, f"{'; '.join(problems)}.") from None
+
+
+def coerce(tool: Tool, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments in their declared types where they can be, and not yet checked but for their names."""
+    return _coerce_members(dict(arguments), tool.schema, ())
+
+
+def as_json(values: Mapping[str, Any]) -> dict[str, Any]:
+    """What `validate` returned, as plain data."""
+    plain: dict[str, Any] = to_jsonable_python(values)
+    return plain
 
 
 def _path(location: tuple[str | int, ...]) -> str:

@@ -30,6 +30,7 @@ EVERYDAY = (
     "list_apps",
     "aoa_get_triggered_alerts",
     "get_system_log",
+    "undo_change",
 )
 
 

@@ -17,27 +17,14 @@ from edgemcp.cli.selftest import summary, verdicts_with_progress
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.selftest import Status, Verdict
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.connection import TurnedAwayError
-from edgemcp.vapix.exchange import Reply, Request
+from edgemcp.vapix.exchange import Reply
 from edgemcp.vapix.parameters import list_parameters
 
 
 def record(camera: Camera) -> list[Reply]:
     """A list that grows by each reply that this camera gives from now on."""
     replies: list[Reply] = []
-    send = camera.send
-
-    async def recording(request: Request) -> Reply:
-        try:
-            reply = await send(request)
-        except TurnedAwayError as error:
-            if error.code is Code.PERMISSION_DENIED:  # Only the status of a refusal comes this far.
-                replies.append(Reply(request, error.details["camera"]["status"], "text/plain", b""))
-            raise
-        replies.append(reply)
-        return reply
-
-    camera.send = recording  # type: ignore[method-assign]
+    camera.watch(replies.append)
     return replies
 
 

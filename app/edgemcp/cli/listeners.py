@@ -3,6 +3,7 @@
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 
 from yarl import URL
 
@@ -14,7 +15,7 @@ from edgemcp.protocol.http import http_endpoint
 from edgemcp.protocol.server import build_server
 from edgemcp.web.admin import Admin
 from edgemcp.web.control import Control
-from edgemcp.web.keyed import keyed_application
+from edgemcp.web.keyed import Keyed
 from edgemcp.web.listener import AGENT_PORT, LOOPBACK, Listener
 
 
@@ -28,14 +29,10 @@ async def serving(
     async with AsyncExitStack() as stack:
         stack.callback(logging.getLogger().removeHandler, live_log)
         endpoint = await stack.enter_async_context(http_endpoint(build_server(core.dispatcher)))
-        control = Control(
-            core.store,
-            core.config.pinned(),
-            lambda: keyed_application(endpoint, core.store, "/mcp", proxied=False),
-            direct_host,
-        )
+        direct = Keyed(endpoint, core.dispatcher, core.keys, "direct", "/mcp", proxied=False)
+        control = Control(core.store, core.keys, core.config.pinned(), direct.application, direct_host)
         stack.push_async_callback(control.close)
-        admin = Admin(endpoint, core.dispatcher, control, live_log)
+        admin = Admin(endpoint, core.dispatcher, control, live_log, core.database)
         try:
             main = await Listener.open(admin.application(), LOOPBACK, port)
         except EdgeError as error:
@@ -46,6 +43,8 @@ async def serving(
         for other in set(more_admin_ports) - {main.port}:
             await control.open_fixed(admin.application(), other)
         if core.config.on_camera:
-            await control.open_fixed(keyed_application(endpoint, core.store, "/agent", proxied=True), AGENT_PORT)
+            await control.open_fixed(
+                replace(direct, name="agent", path="/agent", proxied=True).application(), AGENT_PORT
+            )
         await control.start()
         yield URL.build(scheme="http", host=LOOPBACK, port=main.port)

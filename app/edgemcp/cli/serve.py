@@ -3,6 +3,7 @@
 import logging
 from argparse import Namespace
 
+from edgemcp.access import Caller
 from edgemcp.cli.assembly import open_core
 from edgemcp.cli.config import Config, config_from
 from edgemcp.cli.listeners import serving
@@ -13,10 +14,11 @@ async def serve(config: Config, options: Namespace, about_camera: str) -> None:
     async with open_core(config) as core:
         log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
         async with serving(core, options.port, options.direct_host) as url:
-            camera, level = core.dispatcher.camera, core.dispatcher.access.level()
+            camera, level = core.dispatcher.camera, core.dispatcher.policy.level()
+            count = len(core.dispatcher.allowed(Caller("admin")))
             missing = "none yet: give --camera and EDGEMCP_PASSWORD, or enter a login on the settings page"
             print(
-                f"EdgeMCP serves {len(core.dispatcher.allowed())} tools at the level '{level}'. Ctrl+C stops it.\n\n"
+                f"EdgeMCP serves {count} tools at the level '{level}'. Ctrl+C stops it.\n\n"
                 f"  MCP endpoint  {url}/mcp\n"
                 f"  Settings      {url}/\n"
                 f"  Camera        {f'{camera.url}{about_camera}' if camera.is_configured else missing}\n\n"

@@ -1,53 +1,63 @@
-"""Every call goes through here: permission, validation, the tool, redaction, size and the log."""
+"""Every call goes through here: permission, limits, validation, approval, the tool, redaction, size and the audit."""
 
 import asyncio
-import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from edgemcp.access import Caller, Level
-from edgemcp.camera.apps import blame_app
+from edgemcp.access import Caller
 from edgemcp.catalog.collect import Catalog
-from edgemcp.catalog.context import Context
 from edgemcp.catalog.size import fit, page
 from edgemcp.catalog.tool import Outcome, Result, Tool
-from edgemcp.catalog.validation import validate
+from edgemcp.catalog.undo import plan_undo
+from edgemcp.catalog.validation import as_json, validate
+from edgemcp.database import Database
 from edgemcp.errors import Code, EdgeError
-from edgemcp.redaction import redact, secrets_in
+from edgemcp.guard.approvals import Approvals
+from edgemcp.guard.audit import Audit, Kind
+from edgemcp.guard.changes import Changes
+from edgemcp.guard.context import Context
+from edgemcp.guard.limits import Limits
+from edgemcp.guard.masking import Masked
+from edgemcp.guard.policy import Policy
+from edgemcp.guard.running import run_tool
+from edgemcp.redaction import redact
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.image import Jpeg
-
-log = logging.getLogger(__name__)
-
-CALL_SECONDS = 50
-"""Clients give up at about 60."""
 
 
 class UnknownToolError(EdgeError):
     """The protocol reports this as its own error, not as a tool's."""
 
 
-@dataclass(frozen=True)
-class Access:
-    """The level in force, and what a refusal says about changing it."""
-
-    level: Callable[[], Level]
-    how_to_change: str = "The administrator can change accessLevel in EdgeMCP's settings."
+@dataclass
+class _Call:
+    caller: Caller
+    tool: Tool
+    arguments: Mapping[str, Any]
+    masked: Masked
+    is_inner: bool
+    kind: Kind = "refusal"
+    """Its kind in the audit, which changes once it has passed every check."""
+    ran_another: bool = False
 
 
 class Dispatcher:
-    def __init__(self, catalog: Catalog, camera: Camera, access: Access) -> None:
+    def __init__(self, catalog: Catalog, camera: Camera, policy: Policy, store: Database) -> None:
         self.catalog = catalog
         self.camera = camera
-        self.access = access
+        self.policy = policy
+        self.limits = Limits(policy.settings)
+        self.audit = Audit(store)
+        self.changes = Changes(store)
+        self.approvals = Approvals(store)
         self._writes: set[asyncio.Task[Outcome]] = set()
 
-    def allowed(self) -> list[Tool]:
-        level = self.access.level()
-        return [tool for tool in self.catalog.values() if level.allows(tool.level)]
+    def allowed(self, caller: Caller) -> list[Tool]:
+        level = self.policy.level()
+        return [tool for tool in self.catalog.values() if not self.policy.refusal(caller, tool, level)]
 
     def find(self, name: str) -> Tool:
         if name in self.catalog:
@@ -57,14 +67,24 @@ class Dispatcher:
         raise UnknownToolError(Code.NOT_FOUND, f"There is no tool {name[:80]!r}.", hint)
 
     async def call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome:
-        tool = self.find(name)
+        try:
+            tool = self.find(name)
+        except UnknownToolError as error:
+            await self.audit.record("refusal", caller, name, Masked(None, arguments).arguments, error.code)
+            raise
+        call = _Call(caller, tool, arguments, Masked(tool, arguments), is_inner=False)
         if tool.is_read_only:
-            return await self._logged(caller, tool, arguments)
-        # A client that goes away must not leave a write half done, or a motor running.
-        write = asyncio.create_task(self._logged(caller, tool, arguments))
+            return await self._audited(call)
+        # A client that goes away must not leave a write half done or unrecorded, or a motor running.
+        write = asyncio.create_task(self._audited(call))
         self._writes.add(write)
         write.add_done_callback(self._writes.discard)
         return await asyncio.shield(write)
+
+    async def call_inner(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome:
+        """For a tool that runs another: checked again for permission and approval, but not charged again."""
+        tool = self.find(name)
+        return await self._audited(_Call(caller, tool, arguments, Masked(tool, arguments), is_inner=True))
 
     async def close(self, grace: float = 2) -> None:
         """Lets writes under way finish, then has the rest clean up after themselves."""
@@ -74,56 +94,68 @@ class Dispatcher:
             write.cancel()
         if self._writes:
             await asyncio.wait(self._writes, timeout=grace)
+        await self.audit.close()
 
-    async def _logged(self, caller: Caller, tool: Tool, arguments: Mapping[str, Any]) -> Outcome:
+    async def _audited(self, call: _Call) -> Outcome:
         started = time.monotonic()
-        secrets: list[str] = []
+        outcome = Outcome({"code": "CANCELLED", "message": "The client left, or EdgeMCP was stopped."}, is_error=True)
         try:
-            self._check_level(tool)
-            values = validate(tool, arguments)
-            secrets += secrets_in(values)
-            offset = values.pop("offset") if tool.paged else 0
-            result = await self._run(caller, tool, values)
-            if isinstance(result, Outcome):
-                return result
-            images = [result.pop(key) for key in list(result) if isinstance(result[key], Jpeg)]
-            result = redact(result, secrets + self.camera.secrets)
-            outcome = Outcome(fit(page(result, tool.paged, offset) if tool.paged else result), images=images)
+            outcome = await self._checked(call)
         except EdgeError as error:
-            outcome = Outcome(fit(redact(error.as_json(), secrets + self.camera.secrets)), is_error=True)
-        verdict = f"{outcome.data['code']} {outcome.data['message']}" if outcome.is_error else "ok"
-        who = " ".join(filter(None, (caller.name, caller.address)))
-        log.info("%s by %s in %.0f ms: %s", tool.name, who, (time.monotonic() - started) * 1000, verdict)
+            outcome = Outcome(fit(redact(error.as_json(), call.masked.secrets + self.camera.secrets)), is_error=True)
+        finally:
+            if not call.ran_another:  # That one's row says it all.
+                await self._record(call, outcome, round((time.monotonic() - started) * 1000))
         return outcome
 
-    def _check_level(self, tool: Tool) -> None:
-        level = self.access.level()
-        if not level.allows(tool.level):
-            message = f"{tool.name} needs the access level '{tool.level}', and the level is '{level}'."
-            raise EdgeError(Code.PERMISSION_DENIED, message, self.access.how_to_change)
+    async def _record(self, call: _Call, outcome: Outcome, duration_ms: int) -> None:
+        code = outcome.data["code"] if outcome.is_error else "ok"
+        message = call.masked.scrub(outcome.data["message"]) if outcome.is_error else None
+        if code == Code.RATE_LIMITED:
+            self.audit.count_refusal(call.caller, code, message or "")
+            return
+        # Only a write that reached the camera may take a write's place in the audit.
+        is_refused = call.kind == "write" and code in (Code.PERMISSION_DENIED, Code.NOT_FOUND, Code.AMBIGUOUS)
+        kind: Kind = "refusal" if is_refused else call.kind
+        change_id = outcome.data.get("change_id") if kind == "write" else None
+        more = {"message": message, "duration_ms": duration_ms, "change_id": change_id}
+        await self.audit.record(kind, call.caller, call.tool.name, call.masked.arguments, code, **more)
 
-    async def _run(self, caller: Caller, tool: Tool, values: dict[str, Any]) -> Result | Outcome:
-        values.pop("confirm", None)
+    async def _checked(self, call: _Call) -> Outcome:
+        caller, tool = call.caller, call.tool
+        is_charged = caller.is_limited and not call.is_inner
+        if is_charged:
+            self.limits.calls.charge(caller.identity)
+        if refusal := self.policy.refusal(caller, tool):
+            raise refusal
+        values = validate(tool, call.arguments)
+        is_rehearsal = values.pop("dry_run") if tool.takes_dry_run else False
+        is_write = not (tool.is_read_only or is_rehearsal)
+        if is_write and is_charged:
+            self.limits.writes.charge(caller.identity)
+        async with self.limits.slot(caller, is_slow=tool.slow, is_inner=call.is_inner):
+            if is_write and self.policy.needs_approval(caller, tool):
+                await self.approvals.require(caller, tool.name, as_json(values), call.masked.arguments)
+            call.kind = "write" if is_write else "read"
+            offset = values.pop("offset") if tool.paged else 0
+            # Slow work has its own slots, and takes none of those that quick calls need.
+            camera = self.camera.for_call(None if tool.slow else self.limits.camera, is_rehearsal=is_rehearsal)
+            result = await run_tool(tool, Context(camera, caller, self, self.policy.settings()), values)
+        if isinstance(result, Outcome):
+            call.ran_another = True
+            return result
+        images = [result.pop(key) for key in list(result) if isinstance(result[key], Jpeg)]
+        if images and caller.key and caller.key.withholds_images:
+            raise EdgeError(Code.PERMISSION_DENIED, "This key withholds images.")
+        result = redact(result, call.masked.secrets + self.camera.secrets)
+        if is_write and tool.takes_dry_run:
+            result |= await self._remember(call, result)
+        return Outcome(fit(page(result, tool.paged, offset) if tool.paged else result), images=images)
+
+    async def _remember(self, call: _Call, result: Result) -> Result:
+        undo = plan_undo(call.tool, call.masked.arguments, result)
         try:
-            async with asyncio.timeout(CALL_SECONDS):
-                return await _explained(tool, Context(self.camera, caller, self), values)
+            number = await self.changes.record(call.caller, call.tool.name, call.masked.arguments, result, undo)
         except EdgeError:
-            raise
-        except TimeoutError:
-            code = Code.CAMERA_UNREACHABLE if tool.is_read_only else Code.OUTCOME_UNKNOWN
-            raise EdgeError(code, f"{tool.name} did not finish within {CALL_SECONDS} s.") from None
-        except Exception as error:
-            log.exception("%s failed", tool.name)
-            message = f"{tool.name} failed with {type(error).__name__}."
-            raise EdgeError(
-                Code.INTERNAL, message + ("" if tool.is_read_only else " It may have changed something.")
-            ) from error
-
-
-async def _explained(tool: Tool, context: Context, values: dict[str, Any]) -> Result | Outcome:
-    try:
-        return await tool.function(context, **values)
-    except EdgeError as error:
-        if tool.needs and tool.needs.apps:
-            raise await blame_app(context.camera, tool.needs.apps, error) from None
-        raise
+            return {"change_id": None, "undoable": False}  # The write itself stands, and status.cgi tells why.
+        return {"change_id": number, "undoable": undo is not None}

@@ -1,7 +1,7 @@
 """Tries every read-only tool on the camera, and says of each whether it works."""
 
 from collections.abc import AsyncIterator, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -53,6 +53,7 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
     "coordconv_convert": {"sourceSpace": _SPACE, "destination": "deviceCentricCartesian", "points": [[0.5, 0.8]]},
     "datatransform_get_statistics": {"outputTopic": _From("datatransform_list", "transforms.outputTopic")},
     "dcparam_get": {"path": "Brand"},
+    "describe_params": {"group": "Brand"},
     "featureflag_get": {"names": _From("featureflag_list_all", "flags.name", as_list=True)},
     "get_device_properties": {"propertyList": ["ProdNbr", "Version"]},
     "light_get_current_intensity": {"lightID": _LIGHT},
@@ -72,11 +73,12 @@ _SIGNS_OF_LIFE: dict[str, dict[str, str]] = {"get_device_info": {}, "get_params"
 
 
 def tools_to_try(catalog: Catalog) -> list[Tool]:
-    return [tool for tool in catalog.values() if tool.is_read_only and tool.toolset != "catalog"]
+    return [tool for tool in catalog.values() if tool.is_read_only and tool.evidence]
 
 
 async def selftest(dispatcher: Dispatcher, caller: Caller) -> AsyncIterator[Verdict]:
     """One verdict for each of `tools_to_try`. Raises once the camera cannot be reached or refuses the login."""
+    caller = replace(caller, is_limited=False)
     await _require_contact(dispatcher, caller)
     run = _Run(dispatcher, caller, await equipment_of(dispatcher.camera))
     for tool in tools_to_try(dispatcher.catalog):

@@ -39,7 +39,7 @@ class _Handlers:
             view = parse_view(self._caller(ctx).view, self._dispatcher.catalog)
         except EdgeError as error:
             raise MCPError(types.INVALID_PARAMS, f"{error.message} {error.hint}") from None
-        return await listed(self._dispatcher.allowed(), view, self._dispatcher.camera)
+        return await listed(self._dispatcher.allowed(self._caller(ctx)), view, self._dispatcher.camera)
 
     async def list_tools(self, ctx: RequestContext, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult.model_validate({"tools": [tool.listing for tool in await self._listed(ctx)]})

@@ -5,10 +5,10 @@ What nearly every tool module needs is gathered here.
 
 from edgemcp.access import Level
 from edgemcp.catalog.arguments import Channel, Fields, OptionalView, View, ViewIndex, arg
-from edgemcp.catalog.context import Context
 from edgemcp.catalog.size import Paged
 from edgemcp.catalog.tool import Needs, Result, tool
 from edgemcp.errors import Code, EdgeError
+from edgemcp.guard.context import Context
 
 READONLY, OPERATE, FULL = Level.READONLY, Level.OPERATE, Level.FULL
 VIDEO = Needs(property="Image.Format")

@@ -1,21 +1,34 @@
 """The camera as the dialects see it."""
 
+import asyncio
+import copy
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from yarl import URL
 
 from edgemcp.address import is_loopback
 from edgemcp.errors import Code, EdgeError
+from edgemcp.slots import Slots
 from edgemcp.vapix.connection import Connection, Target, TurnedAwayError
-from edgemcp.vapix.exchange import Reply, Request
+from edgemcp.vapix.exchange import Reply, Request, WouldWriteError
 from edgemcp.vapix.never_write import refuse_protected_writes
 from edgemcp.vapix.service_account import ServiceAccount
 
 T = TypeVar("T")
 
 REMEMBER_SECONDS = 300
+
+
+@dataclass
+class _Shared:
+    connection: Connection | None = None
+    remembered: dict[tuple[URL, str], tuple[float, Any]] = field(default_factory=dict)
+    watcher: Callable[[Reply], None] = lambda _: None
+    locks: dict[str, asyncio.Lock] = field(default_factory=dict)
 
 
 class Camera:
@@ -27,8 +40,15 @@ class Camera:
     def __init__(self, typed: Callable[[], Target | None], service_account: ServiceAccount | None = None) -> None:
         self._typed = typed
         self._service_account = service_account
-        self._connection: Connection | None = None
-        self._remembered: dict[tuple[URL, str], tuple[float, Any]] = {}
+        self._shared = _Shared()
+        self._slots: Slots | None = None
+        self.is_rehearsal = False
+
+    def for_call(self, slots: Slots | None, *, is_rehearsal: bool) -> "Camera":
+        """The same camera for one tool call: each request takes one of the slots, and a rehearsal writes nothing."""
+        camera = copy.copy(self)
+        camera._slots, camera.is_rehearsal = slots, is_rehearsal  # noqa: SLF001
+        return camera
 
     @property
     def is_local(self) -> bool:
@@ -46,12 +66,34 @@ class Camera:
 
     @property
     def secrets(self) -> list[str]:
-        connections = (self._connection, self._service_account and self._service_account.connection)
+        connections = (self._shared.connection, self._service_account and self._service_account.connection)
         return [connection.target.credentials.password for connection in connections if connection]
 
     async def send(self, request: Request) -> Reply:
+        self.vet(request)
+        async with self._slots.one() if self._slots else nullcontext():
+            try:
+                reply = await self.through(lambda connection: connection.send(request))
+            except TurnedAwayError as error:
+                if error.code is Code.PERMISSION_DENIED:  # Only the status of a refusal comes this far.
+                    self._shared.watcher(Reply(request, error.details["camera"]["status"], "text/plain", b""))
+                raise
+        self._shared.watcher(reply)
+        return reply
+
+    def watch(self, watcher: Callable[[Reply], None]) -> None:
+        """It is shown each reply from now on."""
+        self._shared.watcher = watcher
+
+    def lock(self, name: str) -> asyncio.Lock:
+        """For a check and the write that relies on it."""
+        return self._shared.locks.setdefault(name, asyncio.Lock())
+
+    def vet(self, request: Request) -> None:
+        """What every request passes before it goes out."""
         refuse_protected_writes(request)
-        return await self.through(lambda connection: connection.send(request))
+        if request.write and self.is_rehearsal:
+            raise WouldWriteError(request)
 
     async def through(self, use: Callable[[Connection], Awaitable[T]]) -> T:
         """Only a request that the camera turned away unread is tried under another login, so writes stay single."""
@@ -66,12 +108,12 @@ class Camera:
     async def remember(self, key: str, read: Callable[[], Awaitable[T]]) -> T:
         """For what a camera can do, never for its values. A failure is not remembered."""
         slot = (self.url, key)
-        if slot not in self._remembered or self._remembered[slot][0] < time.monotonic():
-            self._remembered[slot] = (time.monotonic() + REMEMBER_SECONDS, await read())
-        return cast("T", self._remembered[slot][1])
+        if slot not in self._shared.remembered or self._shared.remembered[slot][0] < time.monotonic():
+            self._shared.remembered[slot] = (time.monotonic() + REMEMBER_SECONDS, await read())
+        return cast("T", self._shared.remembered[slot][1])
 
     async def close(self) -> None:
-        for connection in (self._connection, self._service_account and self._service_account.connection):
+        for connection in (self._shared.connection, self._service_account and self._service_account.connection):
             if connection:
                 await connection.close()
 
@@ -85,10 +127,10 @@ class Camera:
         )
 
     async def _typed_connection(self) -> Connection:
-        target, old = self._required_typed(), self._connection
+        target, old = self._required_typed(), self._shared.connection
         if old and old.target == target:
             return old
-        self._connection = new = Connection(target)
+        self._shared.connection = new = Connection(target)
         if old:
             await old.close()
         return new

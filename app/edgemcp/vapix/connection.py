@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
@@ -16,8 +17,8 @@ from edgemcp.vapix.exchange import MAX_REPLY_BYTES, Reply, Request, encode_argum
 from edgemcp.vapix.login import Credentials, Login
 
 DEFAULT_TIMEOUT = 15.0
-MAX_REQUESTS_AT_ONCE = 8
-"""It also keeps a burst with a wrong password under the 20 failures a second at which a camera blocks us."""
+_UNPROVEN_AT_ONCE = 4
+"""A camera blocks us at 20 failed logins a second, so until the login has worked only so many requests go at once."""
 _FIRST_PAUSE, _LONGEST_PAUSE = 5.0, 60.0
 _CONNECT_SECONDS, _CLOSE_SECONDS = 5, 1
 # Every account may read this, and `usergroup` makes the camera insist on a login for it.
@@ -63,7 +64,7 @@ class Connection:
         self._login = Login(target.credentials)
         self._pause = 0.0
         self._paused_until = 0.0
-        self._slots = asyncio.Semaphore(MAX_REQUESTS_AT_ONCE)
+        self._unproven = asyncio.Semaphore(_UNPROVEN_AT_ONCE)
         self._probing = asyncio.Lock()
         # Idle connections are dropped before a server would, since a write on a dead one cannot be sent again.
         tls = target.trust.check() if target.url.scheme == "https" else True
@@ -86,7 +87,7 @@ class Connection:
 
     async def send(self, request: Request) -> Reply:
         """The camera's reply, with any status but a refused login or a redirect."""
-        async with self._slots:
+        async with nullcontext() if self._login.is_proven else self._unproven:
             self._refuse_while_paused()
             reply = await self._exchange(request)
             if reply.status in (401, 403):
@@ -94,8 +95,8 @@ class Connection:
         return reply
 
     async def open_socket(self, request: Request) -> RawSocket:
-        """The caller answers pings and closes it. Only the handshake counts among the requests at once."""
-        async with self._slots:
+        """The caller answers pings and closes it."""
+        async with nullcontext() if self._login.is_proven else self._unproven:
             self._refuse_while_paused()
             try:
                 return await self._session.ws_connect(

@@ -40,6 +40,8 @@ class Login:
 
     def __init__(self, credentials: Credentials) -> None:
         self._credentials = credentials
+        self.is_proven = False
+        """The camera accepted the last signed request."""
         self._signer: Signer | None = None
         # A camera may void its nonce with every 401, so challenges are answered one request at a time.
         self._turn = asyncio.Lock()
@@ -63,9 +65,11 @@ class Login:
 
     async def _attempt(self, request: ClientRequest, send: ClientHandlerType) -> ClientResponse:
         request.headers.pop(hdrs.AUTHORIZATION, None)
-        if self._signer:
-            await self._signer(request)
+        if signer := self._signer:
+            await signer(request)
         response = await send(request)
+        if signer:
+            self.is_proven = response.status != 401
         if response.status == 401:
             response.release()
         return response

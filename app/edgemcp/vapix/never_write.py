@@ -38,7 +38,7 @@ def protection_of(name: str) -> str | None:
 
 def refuse_protected(name: str) -> None:
     if reason := protection_of(name):
-        raise _refusal(name, reason)
+        raise protected(name, reason)
 
 
 def refuse_protected_writes(request: Request) -> None:
@@ -59,7 +59,7 @@ def _check_param_cgi(request: Request) -> None:
         for target in value.split(",") if name.lower() in ("group", "template") else [name]:
             refuse_protected(target)
             if name.lower() == "group" and _MASK_PARENT.match(target.strip().lower().removeprefix("root.")):
-                raise _refusal(target, "privacy masks")
+                raise protected(target, "privacy masks")
 
 
 def _check_rest(request: Request, node: list[str]) -> None:
@@ -68,13 +68,13 @@ def _check_rest(request: Request, node: list[str]) -> None:
         body = _import_body(request)
         # Any other type of import resets what it does not name.
         if "options" in body or dict(request.query).get("importType", "merge") != "merge":
-            raise _refusal("An import that resets the device's settings", "who can reach the camera")
+            raise protected("An import that resets the device's settings", "who can reach the camera")
         for key, data in body["data"].items():
             _check_import(key.strip().lower().partition(".")[0], data)
     elif api in ("param", "$all", ""):
         # These are written by import alone, so what another write would reach is not known.
         if api != "param" or node[2:] != ["$import"]:
-            raise _refusal(request.path, "parameters that cannot be checked")
+            raise protected(request.path, "parameters that cannot be checked")
         _check_import(api, _import_body(request)["data"])
     else:
         _refuse_protected_api(api)
@@ -90,7 +90,7 @@ def _check_import(api: str, data: object) -> None:
 def _refuse_protected_api(api: str) -> None:
     for reason, pattern in _PROTECTED_APIS.items():
         if pattern.fullmatch(api):
-            raise _refusal(f"The API {api}", reason)
+            raise protected(f"The API {api}", reason)
 
 
 def _import_body(request: Request) -> dict[str, Any]:
@@ -103,7 +103,7 @@ def _import_body(request: Request) -> dict[str, Any]:
     return body
 
 
-def _refusal(name: str, reason: str) -> EdgeError:
+def protected(name: str, reason: str) -> EdgeError:
     return EdgeError(
         Code.PERMISSION_DENIED,
         f"{name} concerns {reason}, which EdgeMCP never changes at any access level.",

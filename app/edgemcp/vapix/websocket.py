@@ -31,7 +31,8 @@ _RPC_ERRORS = {
 class Socket:
     """An open WebSocket. Each message comes as a `Reply` whose `json` is an object. Any end of it is an error."""
 
-    def __init__(self, raw: RawSocket, request: Request, timeout: float) -> None:
+    def __init__(self, camera: Camera, raw: RawSocket, request: Request, timeout: float) -> None:
+        self._camera = camera
         self._raw = raw
         self._request = request
         self._timeout = timeout
@@ -43,6 +44,7 @@ class Socket:
     ) -> Reply:
         """Messages that come before the answer are kept for `listen`."""
         request, seconds = replace(self._request, write=write), timeout or self._timeout
+        self._camera.vet(request)
         with _mapping_failures(request, seconds):
             async with asyncio.timeout(seconds):
                 await self._raw.send_str(json.dumps(message))
@@ -135,6 +137,6 @@ async def open_socket(camera: Camera, request: Request) -> AsyncIterator[Socket]
 
     raw, timeout = await camera.through(connect)
     try:
-        yield Socket(raw, request, timeout)
+        yield Socket(camera, raw, request, timeout)
     finally:
         await raw.close()

@@ -1,7 +1,6 @@
 """The administrator's application. It listens on loopback; on a camera, the camera's own login stands in front."""
 
 import asyncio
-import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,16 +10,19 @@ from yarl import URL
 from edgemcp import __version__
 from edgemcp.access import Caller
 from edgemcp.camera.system import read_identity
+from edgemcp.database import Database
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.dispatcher import Dispatcher
 from edgemcp.livelog import LiveLog
 from edgemcp.protocol.http import Endpoint
 from edgemcp.redaction import redact
+from edgemcp.web.callers import administrator, charge_request, refuse_origin
+from edgemcp.web.console_api import ConsoleApi
 from edgemcp.web.control import Control
 from edgemcp.web.listener import AGENT_PORT
-from edgemcp.web.origin import client_address, reached_at, refuse_foreign_host, refuse_foreign_origin
+from edgemcp.web.origin import reached_at, refuse_foreign_host
 from edgemcp.web.pages import page_routes
-from edgemcp.web.routing import PREFIX, Routes, application, failure
+from edgemcp.web.routing import PREFIX, Routes, application, json_body, whole_number
 
 _STATUS_SECONDS = 5
 
@@ -31,6 +33,11 @@ class Admin:
     dispatcher: Dispatcher
     control: Control
     live_log: LiveLog
+    database: Database
+
+    @property
+    def _console(self) -> ConsoleApi:
+        return ConsoleApi(self.dispatcher, self.control)
 
     def application(self) -> web.Application:
         routes: Routes = {
@@ -39,52 +46,45 @@ class Admin:
             "/settings.cgi": {"GET": self._settings, "POST": self._change_settings},
             "/log.cgi": {"GET": self._log},
         }
-        return application({**routes, **page_routes()}, self._refuse_strangers)
+        return application({**routes, **self._console.routes(), **page_routes()}, self._refuse_strangers)
 
     def _refuse_strangers(self, request: web.Request) -> web.Response | None:
-        refusal = refuse_foreign_origin(request, self.control.store.current.allowed_hosts, proxied=True)
+        refusal = refuse_origin(self.dispatcher, request, "admin", proxied=True)
         return refuse_foreign_host(request) if refusal is None else refusal
 
     async def _mcp(self, request: web.Request) -> web.Response:
-        caller = Caller("admin", client_address(request, proxied=True), reached_at(request, proxied=True))
+        caller = administrator(request, "admin")
+        charge_request(self.dispatcher, caller)
         return await self.endpoint.handle(request, caller)
 
     async def _settings(self, _request: web.Request) -> web.Response:
         return web.json_response(self.control.shown())
 
     async def _change_settings(self, request: web.Request) -> web.Response:
-        # A form on another site can post any other type without the browser asking us first.
-        if request.content_type != "application/json":
-            return failure(415, "Send the settings as Content-Type: application/json.")
-        try:
-            changes = json.loads(await request.read())
-        except (ValueError, RecursionError) as error:
-            return failure(400, f"The body is not JSON: {error}")
-        if not isinstance(changes, dict):
-            return failure(400, "The body must be a JSON object of the settings to change.")
-        try:
-            return web.json_response(await asyncio.shield(self.control.change(changes)))
-        except EdgeError as error:
-            return failure(500 if error.code is Code.INTERNAL else 400, error.message)
+        changes = await json_body(request)
+
+        async def change() -> dict[str, Any]:
+            answer = await self.control.change(changes)
+            await self._console.note(request, "change settings", redact(changes))
+            return answer
+
+        return web.json_response(await asyncio.shield(change()))
 
     async def _log(self, request: web.Request) -> web.Response:
-        since = request.query.get("since") or "0"
-        if not (since.isascii() and since.isdigit() and len(since) < 20):
-            return failure(400, "since must be the `next` of an earlier answer.")
-        return web.json_response(self.live_log.since(int(since)))
+        return web.json_response(self.live_log.since(whole_number(request, "since") or 0))
 
     async def _status(self, request: web.Request) -> web.Response:
-        level, vapix = self.dispatcher.access.level(), await self._try_camera()
+        level, vapix = self.dispatcher.policy.level(), await self._try_camera()
         return web.json_response(
             {
                 "app": "edgemcp",
                 "version": __version__,
                 "configured": self.dispatcher.camera.is_configured,
                 "accessLevel": level,
-                "tools": len(self.dispatcher.allowed()),
+                "tools": len(self.dispatcher.allowed(Caller("admin"))),
                 "endpoints": self._endpoints(request),
                 "vapix": vapix,
-                "problems": self.control.problems(),
+                "problems": self.control.problems() + self.database.problems,
             }
         )
 

@@ -3,12 +3,13 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from aiohttp import web
 
 from edgemcp.errors import Code, EdgeError
+from edgemcp.guard.keys import Keys, StoredKey
 from edgemcp.settings import Settings, SettingsStore
 from edgemcp.web.listener import AGENT_PORT, LOOPBACK, Listener
 
@@ -19,11 +20,13 @@ class Control:
     def __init__(
         self,
         store: SettingsStore,
+        keys: Keys,
         pinned: Mapping[str, Any],
         direct_application: Callable[[], web.Application],
         direct_host: str | None,
     ) -> None:
         self.store = store
+        self.keys = keys
         self.fixed: list[Listener] = []
         """The loopback listeners."""
         self.direct: Listener | None = None
@@ -50,6 +53,10 @@ class Control:
 
     async def start(self) -> None:
         """A direct port that cannot be opened must not keep the administrator from the settings."""
+        try:
+            await self._adopt_token()
+        except (EdgeError, OSError) as error:
+            self._fixed_problems.append(f"The token in settings.json could not be made a key: {error}")
         if self.store.current.direct_port_enabled:
             try:
                 self.direct = await self._open(self.store.current.direct_port)
@@ -65,10 +72,31 @@ class Control:
         async with self._changing:
             old = self.store.current
             new = old.changed(self._unpinned(changes))
-            token = secrets.token_urlsafe(32) if new.direct_port_enabled and not new.bearer_token_hash else None
+            is_opening = new.direct_port_enabled and changes.get("directPortEnabled") is not None
+            needs_key = is_opening and not new.bearer_token_hash and not await self.keys.listed()
+            token = secrets.token_urlsafe(32) if needs_key else None
             await self._commit(old, new.changed({"bearerToken": token}) if token else new)
-        log.info("Settings changed: %s", ", ".join(changes))
+            await self._adopt_token()
         return {"ok": True, "settings": self.shown()} | ({"generatedToken": token} if token else {})
+
+    async def restore(self, settings: dict[str, Any], keys: Sequence[StoredKey]) -> list[str]:
+        """From an export. Returns the settings left out because they are pinned here."""
+        skipped = [key for key in self._pinned if key in settings]
+        async with self._changing:
+            old = self.store.current
+            await self._commit(old, old.changed({key: value for key, value in settings.items() if key not in skipped}))
+            try:
+                await self.keys.restore(keys)
+            except EdgeError:
+                await self._commit(self.store.current, old)
+                raise
+        return skipped
+
+    async def _adopt_token(self) -> None:
+        """The single token of the settings becomes a key. Done twice after a crash, it comes to the same."""
+        if digest := self.store.current.bearer_token_hash:
+            await self.keys.adopt_bearer_token(digest)
+            await asyncio.to_thread(self.store.save, self.store.current.model_copy(update={"bearer_token_hash": ""}))
 
     def _unpinned(self, changes: dict[str, Any]) -> dict[str, Any]:
         for key, value in self._pinned.items():

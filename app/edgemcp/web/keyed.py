@@ -1,30 +1,63 @@
 """The application for clients that hold a key. It has no route but MCP."""
 
+from dataclasses import dataclass
+
 from aiohttp import web
 
 from edgemcp.access import Caller
+from edgemcp.errors import Code, EdgeError
+from edgemcp.guard.dispatcher import Dispatcher
+from edgemcp.guard.keys import KeyRefusedError, Keys
 from edgemcp.protocol.http import Endpoint
-from edgemcp.settings import SettingsStore
-from edgemcp.web.origin import client_address, reached_at, refuse_foreign_origin
+from edgemcp.web.callers import charge_request, refuse_origin
+from edgemcp.web.origin import client_address, reached_at
 from edgemcp.web.routing import application, failure
 
+_CHALLENGE = 'Bearer realm="EdgeMCP"'
 
-def keyed_application(endpoint: Endpoint, store: SettingsStore, path: str, *, proxied: bool) -> web.Application:
-    def refuse_without_key(request: web.Request) -> web.Response | None:
+
+@dataclass(frozen=True)
+class Keyed:
+    endpoint: Endpoint
+    dispatcher: Dispatcher
+    keys: Keys
+    name: str
+    path: str
+    proxied: bool
+
+    def application(self) -> web.Application:
+        # Every method, so that a request without a key gets 401 whatever it is.
+        routes = {self.path: dict.fromkeys(("POST", "GET", "DELETE"), self._mcp)}
+        return application(
+            routes, lambda request: refuse_origin(self.dispatcher, request, self.name, proxied=self.proxied)
+        )
+
+    async def _mcp(self, request: web.Request) -> web.Response:
+        address = client_address(request, proxied=self.proxied)
         scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
-        keys = [bearer.strip() if scheme.lower() == "bearer" else "", request.headers.get("X-EdgeMCP-Key", "")]
-        if any(map(store.current.accepts_token, keys)):
-            return None
-        challenge = 'Bearer realm="EdgeMCP"' + (', error="invalid_token"' if any(keys) else "")
-        message = "This key is not valid." if any(keys) else "Send a key, as Authorization: Bearer or X-EdgeMCP-Key."
-        return failure(401, message, {"WWW-Authenticate": challenge})
+        offered = (bearer if scheme.lower() == "bearer" else "", request.headers.get("X-EdgeMCP-Key", ""))
+        if not (tokens := [token.strip() for token in offered if token.strip()]):
+            # Clients probe without their key first, so this is no failed login.
+            if request.method == "POST":
+                self.dispatcher.audit.count_refusal(Caller(self.name, address), "NO_KEY", "No key was sent.")
+            return failure(
+                401, "Send a key, as Authorization: Bearer or X-EdgeMCP-Key.", {"WWW-Authenticate": _CHALLENGE}
+            )
+        try:
+            key = await self.keys.admit(tokens, address)
+        except KeyRefusedError as refusal:
+            return self._refuse(refusal, address)
+        except EdgeError as error:
+            raise EdgeError(Code.BUSY, "EdgeMCP cannot read its keys. Its settings page says why.") from error
+        caller = Caller(f"{self.name}:{key.name}", address, reached_at(request, proxied=self.proxied), key=key)
+        charge_request(self.dispatcher, caller)
+        if request.method != "POST":
+            return failure(405, "Use POST.", {"Allow": "POST"})
+        return await self.endpoint.handle(request, caller)
 
-    async def mcp(request: web.Request) -> web.Response:
-        caller = Caller("key", client_address(request, proxied=proxied), reached_at(request, proxied=proxied))
-        return await endpoint.handle(request, caller)
-
-    return application(
-        {path: {"POST": mcp}},
-        lambda request: refuse_foreign_origin(request, store.current.allowed_hosts, proxied=proxied),
-        refuse_without_key,
-    )
+    def _refuse(self, refusal: KeyRefusedError, address: str | None) -> web.Response:
+        """Only wrong keys are throttled, so a good one from the same address is never locked out."""
+        stranger = Caller(f"{self.name}:{refusal.name}" if refusal.name else self.name, address)
+        self.dispatcher.audit.count_refusal(stranger, "BAD_KEY", refusal.message)
+        self.dispatcher.limits.bad_keys.charge(address or "")
+        return failure(401, refusal.message, {"WWW-Authenticate": f'{_CHALLENGE}, error="invalid_token"'})

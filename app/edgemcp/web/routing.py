@@ -1,12 +1,17 @@
 """Routes that match exactly, with or without the camera's prefix and a trailing slash, and never redirect."""
 
+import json
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from edgemcp.errors import Code, EdgeError
+
 PREFIX = "/local/edgemcp"
 MAX_BODY_BYTES = 2**20
+_STATUSES = {Code.NOT_FOUND: 404, Code.INTERNAL: 500, Code.NOT_CONFIGURED: 503, Code.BUSY: 503}
 
 Routes = Mapping[str, Mapping[str, Handler]]
 """Handlers by path and method."""
@@ -18,20 +23,49 @@ def failure(status: int, message: str, headers: Mapping[str, str] | None = None)
     return web.json_response({"ok": False, "error": message}, status=status, headers=headers)
 
 
-def application(routes: Routes, first: Gate, then: Gate = lambda _: None) -> web.Application:
-    """`first` sees every request. `then` sees those for a known path, so that probes for OAuth get a plain 404."""
+async def json_body(request: web.Request) -> dict[str, Any]:
+    # A form on another site can post any other type without the browser asking us first.
+    if request.content_type != "application/json":
+        raise web.HTTPUnsupportedMediaType(text="Send it as Content-Type: application/json.")
+    try:
+        body = json.loads(await request.read())
+    except (ValueError, RecursionError) as error:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"This is not JSON: {error}") from None
+    if not isinstance(body, dict):
+        raise EdgeError(Code.INVALID_ARGUMENT, "This must be a JSON object.")
+    return body
+
+
+def whole_number(request: web.Request, name: str) -> int | None:
+    text = request.query.get(name)
+    if text and not (text.isascii() and text.isdigit() and len(text) < 18):
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{name} must be a whole number.")
+    return int(text) if text else None
+
+
+def _failure_of(error: EdgeError) -> web.Response:
+    if error.code is Code.RATE_LIMITED:
+        return failure(429, f"{error.message} {error.hint}", {"Retry-After": str(error.details["retry_after_seconds"])})
+    return failure(_STATUSES.get(error.code, 400), error.message)
+
+
+def application(routes: Routes, gate: Gate) -> web.Application:
+    """The gate sees every request. An unknown path is then a plain 404, which ends a client's probe for OAuth."""
 
     async def route(request: web.Request) -> web.StreamResponse:
-        if (refusal := first(request)) is not None:
+        if (refusal := gate(request)) is not None:
             return refusal
         path = request.rel_url.raw_path.removeprefix(PREFIX)
         if (methods := routes.get(path.removesuffix("/") or "/")) is None:
             return failure(404, "Not found.")
-        if (refusal := then(request)) is not None:
-            return refusal
         if request.method not in methods:
             return failure(405, f"Use {' or '.join(methods)}.", {"Allow": ", ".join(methods)})
-        return await methods[request.method](request)
+        try:
+            return await methods[request.method](request)
+        except EdgeError as error:
+            return _failure_of(error)
+        except web.HTTPClientError as error:
+            return failure(error.status, error.text or error.reason)
 
     async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update({"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "Server": "EdgeMCP"})

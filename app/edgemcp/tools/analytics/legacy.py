@@ -86,7 +86,7 @@ async def crosslinedetection_get_config(ctx: Context) -> Result:
     return await _configuration(ctx, _CROSS_LINE)
 
 
-@tool(READONLY, evidence="doc", needs=Needs(apps=_CROSS_LINE.packages))
+@tool(READONLY, evidence="doc", slow=True, needs=Needs(apps=_CROSS_LINE.packages))
 async def crosslinedetection_get_triggered(ctx: Context, listen_seconds: ListenSeconds = 5) -> Result:
     """Listen for line crossings from the legacy Cross Line Detection app. Earlier crossings are not seen."""
     await require_app(ctx.camera, _CROSS_LINE.packages)
@@ -103,7 +103,7 @@ async def digitalautotracking_get_config(ctx: Context) -> Result:
     return await _configuration(ctx, _AUTOTRACKING)
 
 
-@tool(READONLY, evidence="doc", needs=Needs(apps=_AUTOTRACKING.packages))
+@tool(READONLY, evidence="doc", slow=True, needs=Needs(apps=_AUTOTRACKING.packages))
 async def digitalautotracking_get_triggered(ctx: Context) -> Result:
     """Whether the legacy Digital Autotracking app is following something right now: active, inactive or unknown."""
     return await _triggered(ctx, _AUTOTRACKING)
@@ -115,7 +115,7 @@ async def vmd21_get_config(ctx: Context) -> Result:
     return await _configuration(ctx, _VMD21)
 
 
-@tool(READONLY, evidence="doc", needs=Needs(apps=_VMD21.packages))
+@tool(READONLY, evidence="doc", slow=True, needs=Needs(apps=_VMD21.packages))
 async def vmd21_get_triggered(ctx: Context) -> Result:
     """Whether the legacy Video Motion Detection 2.1 app sees motion right now: active, inactive or unknown."""
     return await _triggered(ctx, _VMD21)
@@ -127,7 +127,7 @@ async def vmd3_get_config(ctx: Context) -> Result:
     return await _configuration(ctx, _VMD3)
 
 
-@tool(READONLY, evidence="device", needs=Needs(apps=_VMD3.packages))
+@tool(READONLY, evidence="device", slow=True, needs=Needs(apps=_VMD3.packages))
 async def vmd3_get_triggered(ctx: Context) -> Result:
     """Whether the legacy Video Motion Detection 3 app sees motion right now: active, inactive or unknown."""
     return await _triggered(ctx, _VMD3)

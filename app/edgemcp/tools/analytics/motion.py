@@ -23,7 +23,7 @@ async def vmd4_get_profiles(ctx: Context) -> Result:
     return await read_profiles(ctx.camera, VMD4)
 
 
-@tool(READONLY, evidence="device", needs=Needs(apps=(VMD4.package,)))
+@tool(READONLY, evidence="device", slow=True, needs=Needs(apps=(VMD4.package,)))
 async def vmd4_get_triggered_profiles(ctx: Context) -> Result:
     """Is there motion right now? Each Video Motion Detection 4 profile: active, inactive or unknown. Not a history."""
     return await _triggered(ctx, VMD4)
@@ -35,7 +35,7 @@ async def fenceguard_get_profiles(ctx: Context) -> Result:
     return await read_profiles(ctx.camera, FENCE_GUARD)
 
 
-@tool(READONLY, evidence="device", needs=Needs(apps=(FENCE_GUARD.package,)))
+@tool(READONLY, evidence="device", slow=True, needs=Needs(apps=(FENCE_GUARD.package,)))
 async def fenceguard_get_triggered_profiles(ctx: Context) -> Result:
     """Is a fence being crossed right now? Each Fence Guard profile: active, inactive or unknown. Not a history."""
     return await _triggered(ctx, FENCE_GUARD)
@@ -47,7 +47,7 @@ async def loiteringguard_get_profiles(ctx: Context) -> Result:
     return await read_profiles(ctx.camera, LOITERING_GUARD)
 
 
-@tool(READONLY, evidence="device", needs=Needs(apps=(LOITERING_GUARD.package,)))
+@tool(READONLY, evidence="device", slow=True, needs=Needs(apps=(LOITERING_GUARD.package,)))
 async def loiteringguard_get_triggered_profiles(ctx: Context) -> Result:
     """Is someone loitering right now? Each Loitering Guard profile: active, inactive or unknown. Not a history."""
     return await _triggered(ctx, LOITERING_GUARD)
@@ -59,7 +59,7 @@ async def motionguard_get_profiles(ctx: Context) -> Result:
     return await read_profiles(ctx.camera, MOTION_GUARD)
 
 
-@tool(READONLY, evidence="device", needs=Needs(apps=(MOTION_GUARD.package,)))
+@tool(READONLY, evidence="device", slow=True, needs=Needs(apps=(MOTION_GUARD.package,)))
 async def motionguard_get_triggered_profiles(ctx: Context) -> Result:
     """Is there an intruder right now? Each Motion Guard profile: active, inactive or unknown. Not a history."""
     return await _triggered(ctx, MOTION_GUARD)

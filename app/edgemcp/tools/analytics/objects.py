@@ -53,7 +53,7 @@ async def _counts(camera: Camera, scenario: Scenario) -> Result:
     return scenario.model_dump() | {"counts": counts | {"total": number(str(counts["total"]), "total")}}
 
 
-@tool(READONLY, evidence="device", needs=_APP)
+@tool(READONLY, evidence="device", slow=True, needs=_APP)
 async def aoa_get_triggered_alerts(ctx: Context) -> Result:
     """Which Object Analytics alarms are triggered right now (a person or vehicle detected): active, inactive or
     unknown. Not a history. An occupancy scenario has a state only if it has a threshold; a counting line has none.

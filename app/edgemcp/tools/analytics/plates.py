@@ -62,7 +62,7 @@ def _address(encoded: str) -> str:
     return address + mark + re.sub(r"([^&=]*=)?[^&]+", rf"\g<1>{MASK}", query)
 
 
-@tool(READONLY, evidence="doc", needs=_APP)
+@tool(READONLY, evidence="doc", slow=True, private=True, needs=_APP)
 async def lpv_get_recent_plates(
     ctx: Context,
     listen_seconds: ListenSeconds = 2,
@@ -89,7 +89,7 @@ async def lpv_get_recent_plates(
     return result | {"since": start.isoformat(timespec="seconds"), "stored": stored[:limit]}
 
 
-@tool(READONLY, evidence="doc", needs=_APP, example={"name": "7/20260302091450_1lp_OLD001_75.jpg"})
+@tool(READONLY, evidence="doc", private=True, needs=_APP, example={"name": "7/20260302091450_1lp_OLD001_75.jpg"})
 async def lpv_get_plate_image(
     ctx: Context, name: Annotated[str, arg("plate_image or scene_image from lpv_get_recent_plates.", max_length=200)]
 ) -> Result:

@@ -1,6 +1,6 @@
 """Listing, starting and stopping applications."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from edgemcp.camera.apps import OWN_PACKAGE, app_summary, read_apps, set_app_running
 from edgemcp.names import pick
@@ -28,7 +28,11 @@ async def get_analytics_status(ctx: Context) -> Result:
     }
 
 
-@tool(FULL, evidence="doc", example={"package": "samplecounter", "action": "start"})
+def _back(_arguments: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+    return {"package": before["Name"], "action": "stop" if before.get("Status") == "Stopped" else "start"}
+
+
+@tool(FULL, evidence="doc", undo=_back, example={"package": "samplecounter", "action": "start"})
 async def control_app(
     ctx: Context,
     package: Annotated[str, arg("The app's Name or NiceName, from list_apps.")],

@@ -7,6 +7,7 @@ from edgemcp.catalog.search import index_of
 from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
 from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.catalog.views import FINDERS
+from edgemcp.guard.policy import is_in_scope
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 
 _RUNNERS = ("run_read_tool", "run_write_tool", "run_destructive_tool")
@@ -24,8 +25,9 @@ async def find_tools(
     """Search all of the camera's tools, of which only a few may be listed: analytics, counting, audio, overlays,
     tours, streams, MQTT, storage, logs and more. Returns the best with their schemas, and the tool that runs each.
     """
-    ranked = index_of(tuple(each for each in ctx.tools.catalog.values() if each.toolset != FINDERS)).search(query)
-    allowed, equipment = set(ctx.tools.allowed()), await equipment_of(ctx.camera)
+    index = index_of(tuple(each for each in ctx.tools.catalog.values() if each.toolset != FINDERS))
+    ranked = [each for each in index.search(query) if is_in_scope(ctx.caller, each)]
+    allowed, equipment = set(ctx.tools.allowed(ctx.caller)), await equipment_of(ctx.camera)
     entries = [
         {
             "name": each.name,
@@ -79,4 +81,4 @@ async def _run(ctx: Context, name: str, arguments: dict[str, Any] | None, *, hig
     if kind > highest:
         message = f"{name} does more than {_RUNNERS[highest]} may."
         raise EdgeError(Code.PERMISSION_DENIED, message, f"Run it with {_RUNNERS[kind]}.")
-    return await ctx.tools.call(ctx.caller, name, arguments or {})
+    return await ctx.tools.call_inner(ctx.caller, name, arguments or {})

@@ -40,7 +40,14 @@ async def get_image_settings(ctx: Context, camera: View = "1") -> Result:
     return {"camera": view, "settings": await _settings(ctx.camera, view)}
 
 
-@tool(OPERATE, evidence="device", needs=VIDEO, idempotent=True, example={"params": {"Brightness": 60}})
+@tool(
+    OPERATE,
+    evidence="device",
+    needs=VIDEO,
+    idempotent=True,
+    undo=lambda _, before: {"params": before},
+    example={"params": {"Brightness": 60}},
+)
 async def set_image_settings(
     ctx: Context,
     params: Annotated[
@@ -55,7 +62,12 @@ async def set_image_settings(
     values = {_full_name(name, known): str(value) for name, value in params.given().items()}
     if len(values) < len(params.given()):
         raise EdgeError(Code.INVALID_ARGUMENT, "params names one setting twice.")
+    ctx.require_allowed(values)
     return await write_parameters(ctx.camera, values, missing=Code.NOT_FOUND)
+
+
+def is_picture_setting(name: str) -> bool:
+    return bool(_OF_THE_IMAGE.fullmatch(name)) and not _NEEDS_FULL.match(name)
 
 
 async def _settings(camera: Camera, view: int) -> dict[str, str]:

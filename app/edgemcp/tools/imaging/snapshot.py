@@ -16,7 +16,7 @@ _LONGEST_SIDE = 1280
 _HARDER_COMPRESSION = (50, 70, 90)
 
 
-@tool(READONLY, evidence="doc", needs=VIDEO)
+@tool(READONLY, evidence="doc", needs=VIDEO, private=True)
 async def take_snapshot(
     ctx: Context,
     resolution: Annotated[

@@ -1,6 +1,6 @@
 """Reading inputs and switching outputs."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from edgemcp.camera.change import change, not_applied, read_back, unverifiable
 from edgemcp.camera.ports import Port, pulse_output, read_ports, set_output
@@ -21,7 +21,11 @@ async def io_get_inputs(ctx: Context, port: Annotated[str | None, arg(f"{_PORT} 
     return {"ports": await read_ports(ctx.camera) if port is None else [await _port(ctx.camera, port)]}
 
 
-@tool(OPERATE, evidence="doc", example={"port": "Gate relay", "state": "active"})
+def _back(arguments: dict[str, Any], before: Port) -> dict[str, Any] | None:
+    return None if arguments["state"] == "pulse" else {"state": "active" if before["active"] else "inactive"}
+
+
+@tool(OPERATE, evidence="doc", undo=_back, example={"port": "Gate relay", "state": "active"})
 async def io_set_output(
     ctx: Context,
     port: Annotated[str, arg(_PORT)],

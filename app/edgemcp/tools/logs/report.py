@@ -18,7 +18,7 @@ _HEALTH = re.compile(
 _LOG = re.compile(r"\b(logs?|history)\b", re.IGNORECASE)
 
 
-@tool(READONLY, evidence="device", paged=Paged("lines"))
+@tool(READONLY, evidence="device", slow=True, paged=Paged("lines"))
 async def get_server_report(
     ctx: Context,
     section: Annotated[str | None, arg("A name from `sections`, or a unique part. Omit for the health ones.")] = None,

@@ -42,6 +42,7 @@ async def mdnssd_set_configuration(
 @tool(
     READONLY,
     evidence="doc",
+    slow=True,
     needs=_NEEDS,
     open_world=True,
     paged=Paged("devices"),

@@ -86,6 +86,7 @@ async def dcparam_import(
     """
     values = imported_parameters(data)
     _check_values(values)
+    ctx.require_allowed(values)
     remarks: Result = {}
     writable: set[str] = set()
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from edgemcp.camera.parameter_writes import write_parameters
 from edgemcp.camera.parts import unavailable
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
-from edgemcp.vapix.parameters import group_name, list_parameters
+from edgemcp.vapix.parameters import group_name, list_parameters, parameter_name
 
 
 def _lacking(groups: list[str]) -> EdgeError:
@@ -32,13 +32,37 @@ async def get_params(
     return {"parameters": listing.values} | ({"unavailable": missing} if missing else {})
 
 
-@tool(FULL, evidence="device", idempotent=True, example={"param": "Image.I0.Appearance.Compression", "value": "40"})
+@tool(
+    FULL,
+    evidence="device",
+    idempotent=True,
+    undo=lambda _, before: {"value": next(iter(before.values()))},
+    example={"param": "Image.I0.Appearance.Compression", "value": "40"},
+)
 async def set_param(
     ctx: Context,
     param: Annotated[str, arg("The full name, from get_params.")],
     value: Annotated[str, arg("The new value in the camera's spelling, such as yes, on or 40. May be empty.")],
 ) -> Result:
-    """Change one raw VAPIX configuration parameter. Those for users, credentials, network, HTTPS, SNMP and privacy
-    masks can never be written.
+    """Change one raw VAPIX configuration parameter. describe_params tells its range or choices, and
+    whether the operator allows writing it.
     """
+    ctx.require_allowed([param])
     return await write_parameters(ctx.camera, {param: value}, missing=Code.NOT_FOUND)
+
+
+@tool(
+    FULL,
+    evidence="device",
+    idempotent=True,
+    undo=lambda _, before: {"params": before},
+    example={"params": {"Image.I0.Name": "Front yard", "Image.I0.Appearance.Compression": "40"}},
+)
+async def set_params(
+    ctx: Context, params: Annotated[dict[str, str], arg("New values by full name.", min_length=1, max_length=50)]
+) -> Result:
+    """Change several raw VAPIX parameters as one change. All are checked before any is written."""
+    ctx.require_allowed(params)
+    if len({parameter_name(name).lower() for name in params}) < len(params):
+        raise EdgeError(Code.INVALID_ARGUMENT, "params names one parameter twice.")
+    return await write_parameters(ctx.camera, params, missing=Code.NOT_FOUND)

@@ -54,11 +54,18 @@ async def ptz_preset_save(
         raise EdgeError(Code.INVALID_ARGUMENT, "A preset's name cannot start or end with a space.")
     head = await Head.of(ctx.camera, camera, whole=True)
     position = await head.position()
-    result = await change(
-        lambda: _listed(head),
-        lambda _: head.configure({"setserverpresetname": name}),
-        lambda now: _named(now, name) != [],
-    )
+
+    async def save(presets: list[dict[str, Any]]) -> None:
+        if len(presets) >= ctx.settings.max_presets and not _named(presets, name):
+            message = (
+                f"This view has {len(presets)} presets, and the limit through EdgeMCP is {ctx.settings.max_presets}."
+            )
+            raise EdgeError(Code.PERMISSION_DENIED, message, "Remove one, or ask the administrator to raise the limit.")
+        await head.configure({"setserverpresetname": name})
+
+    # One at a time, or several saves at once would each count the same presets.
+    async with ctx.camera.lock("presets"):
+        result = await change(lambda: _listed(head), save, lambda now: _named(now, name) != [])
     result["preset"] = preset = _named(result["after"], name)[0]
     if not _named(result["before"], name):
         return result

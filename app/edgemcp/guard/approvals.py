@@ -1,0 +1,89 @@
+"""A person's approval of one call. A model can set `confirm` itself, but it cannot press this button."""
+
+import hashlib
+import json
+import secrets
+import sqlite3
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from edgemcp.access import Caller
+from edgemcp.catalog.size import to_text
+from edgemcp.database import Database
+from edgemcp.errors import Code, EdgeError
+from edgemcp.guard.store import iso
+
+VALID_SECONDS = 300
+PENDING_SECONDS = 900
+MOST_PENDING = 10
+"""For one caller."""
+
+
+def _forget_old(db: sqlite3.Connection) -> None:
+    # The second test ends those made before the clock was set back.
+    db.execute("DELETE FROM approvals WHERE expires <= ?1 OR asked > ?1", (time.time(),))
+
+
+class Approvals:
+    """They are in the store so that the console of `serve` can approve for a `stdio` process beside it."""
+
+    def __init__(self, store: Database) -> None:
+        self._store = store
+
+    async def require(self, caller: Caller, tool: str, arguments: Mapping[str, Any], shown: Mapping[str, Any]) -> None:
+        """Uses up the approval of this very call, or asks for one and raises."""
+        digest = hashlib.sha256(json.dumps([caller.identity, tool, arguments], sort_keys=True).encode()).hexdigest()
+
+        def use_or_ask(db: sqlite3.Connection) -> tuple[str, str]:
+            _forget_old(db)
+            if known := db.execute("SELECT id, state FROM approvals WHERE digest = ?", (digest,)).fetchone():
+                db.execute("DELETE FROM approvals WHERE digest = ? AND state = 'approved'", (digest,))
+                return known["id"], known["state"]
+            waiting = "SELECT count(*) FROM approvals WHERE identity = ? AND state = 'pending'"
+            if db.execute(waiting, (caller.identity,)).fetchone()[0] >= MOST_PENDING:
+                message = f"{MOST_PENDING} calls of yours are waiting for approval already."
+                raise EdgeError(Code.BUSY, message, "Ask the administrator to decide on those first.")
+            new, now = secrets.token_hex(4), time.time()
+            who = (caller.identity, caller.name, caller.address)
+            row = (new, digest, *who, tool, to_text(shown), "pending", now, now + PENDING_SECONDS)
+            db.execute("INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            return new, "pending"
+
+        approval, state = await self._store.run(use_or_ask)
+        if state == "denied":
+            raise EdgeError(
+                Code.PERMISSION_DENIED, f"The administrator denied this call of {tool}.", "Do not ask again."
+            )
+        if state == "pending":
+            raise EdgeError(
+                Code.APPROVAL_PENDING, f"{tool} needs a person's approval. Nothing was done.", approval_id=approval
+            )
+
+    async def pending(self) -> list[dict[str, Any]]:
+        query = "SELECT * FROM approvals WHERE state = 'pending' AND ?1 BETWEEN asked AND expires ORDER BY asked"
+        return [_shown(row) for row in await self._store.run(lambda db: db.execute(query, (time.time(),)).fetchall())]
+
+    async def decide(self, approval: str, *, approve: bool) -> dict[str, Any]:
+        def decide(db: sqlite3.Connection) -> sqlite3.Row | None:
+            _forget_old(db)
+            decision = ("approved" if approve else "denied", time.time() + VALID_SECONDS, approval)
+            if not db.execute(
+                "UPDATE approvals SET state=?, expires=? WHERE id=? AND state='pending'", decision
+            ).rowcount:
+                return None
+            row: sqlite3.Row = db.execute("SELECT * FROM approvals WHERE id = ?", (approval,)).fetchone()
+            return row
+
+        if row := await self._store.run(decide):
+            return _shown(row)
+        raise EdgeError(Code.NOT_FOUND, "That request is no longer waiting.")
+
+
+def _shown(row: sqlite3.Row) -> dict[str, Any]:
+    facts = {name: row[name] for name in ("id", "caller", "address", "tool")}
+    return facts | {
+        "arguments": json.loads(row["arguments"]),
+        "asked": iso(row["asked"]),
+        "expires": iso(row["expires"]),
+    }

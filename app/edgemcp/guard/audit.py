@@ -1,0 +1,171 @@
+"""One row for every call and every refusal, kept across restarts and mirrored to the log."""
+
+import asyncio
+import csv
+import io
+import logging
+import sqlite3
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import astuple, dataclass, fields
+from typing import Any, Literal
+
+from edgemcp.access import Caller
+from edgemcp.catalog.size import to_text
+from edgemcp.database import Database
+from edgemcp.errors import EdgeError
+from edgemcp.guard.store import iso
+
+log = logging.getLogger(__name__)
+
+Kind = Literal["write", "admin", "read", "refusal", "flood"]
+
+# Each kind has its own quota, so that no amount of one pushes out another.
+QUOTAS: dict[Kind, int] = {"write": 10_000, "admin": 2_000, "read": 10_000, "refusal": 5_000, "flood": 2_000}
+KEPT_DAYS = 90
+BATCH_SECONDS = 10
+"""Flash wears out, so only writes and administration are committed at once."""
+_LONGEST_ARGUMENTS, _LONGEST_MESSAGE = 1000, 300
+_FLOODS_TOLD_APART = 5
+
+
+@dataclass
+class Row:
+    kind: Kind
+    time: float
+    caller: str
+    address: str | None
+    tool: str | None
+    arguments: str | None
+    outcome: str
+    message: str | None = None
+    duration_ms: int | None = None
+    count: int = 1
+    change_id: int | None = None
+
+
+_COLUMNS = [column.name for column in fields(Row)]
+_INSERT = f"INSERT INTO audit ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"  # noqa: S608
+
+
+def _clipped(text: str, length: int) -> str:
+    text = text.encode(errors="replace").decode()
+    return text if len(text) <= length else f"{text[:length]}… ({len(text)} characters)"
+
+
+class Audit:
+    def __init__(self, store: Database) -> None:
+        self._store = store
+        self._waiting: list[Row] = []
+        self._floods: dict[tuple[str, str | None, str], Row] = {}
+        self._flush: asyncio.Task[None] | None = None
+        self._unpruned = 0
+        self._pruned_at = 0.0
+
+    async def record(
+        self, kind: Kind, caller: Caller, tool: str, arguments: Mapping[str, Any], outcome: str, **more: Any
+    ) -> None:
+        """Takes masked arguments. `more` are the further members of a `Row`."""
+        text = _clipped(to_text(arguments), _LONGEST_ARGUMENTS)
+        row = Row(kind, time.time(), caller.name, caller.address, _clipped(tool, 80), text, outcome, **more)
+        row.message = row.message and _clipped(row.message, _LONGEST_MESSAGE)
+        self._add(row)
+        if kind in ("write", "admin"):
+            await self.flush()
+
+    def count_refusal(self, caller: Caller, outcome: str, message: str) -> None:
+        """For what a stranger or a runaway client can cause at any rate: one row a minute, with a count."""
+        self._close_floods()
+        source = (caller.name, caller.address, outcome)
+        if source not in self._floods and len(self._floods) >= _FLOODS_TOLD_APART:
+            source, message = ("various", None, "REFUSED"), "Bad keys or rate limits, from further addresses."
+        if source in self._floods:
+            self._floods[source].count += 1
+        else:
+            self._floods[source] = Row("flood", time.time(), *source[:2], None, None, source[2], message)
+            self._flush_later()
+
+    async def flush(self, *, final: bool = False) -> None:
+        """A store that fails loses no row while it is among the newest; the log has them all."""
+        self._close_floods(final=final)
+        rows, self._waiting = self._waiting, []
+        if rows:
+            try:
+                await asyncio.shield(self._store.run(lambda db: self._write(db, rows)))
+            except EdgeError:
+                self._waiting = (rows + self._waiting)[-1000:]
+
+    async def close(self) -> None:
+        await self.flush(final=True)
+        if self._flush:
+            self._flush.cancel()
+            with suppress(asyncio.CancelledError):
+                await self._flush
+
+    async def search(self, filters: Mapping[str, str], before: int | None, limit: int) -> list[dict[str, Any]]:
+        """Newest first. `kind` and `outcome` match whole, `caller` and `tool` in part, and `failed` any but `ok`."""
+        await self.flush()
+        values = {name: filters.get(name, "") for name in ("kind", "outcome", "caller", "tool")}
+        query = """
+            SELECT audit.*, changes.undo IS NOT NULL AND changes.undone_by IS NULL AS undoable
+            FROM audit LEFT JOIN changes ON changes.id = change_id
+            WHERE audit.id < coalesce(:before, audit.id + 1) AND :kind IN ('', kind)
+                AND (:outcome IN ('', outcome) OR :outcome = 'failed' AND outcome != 'ok')
+                AND instr(lower(audit.caller || ' ' || coalesce(address, '')), lower(:caller))
+                AND instr(lower(coalesce(audit.tool, '')), lower(:tool))
+            ORDER BY audit.id DESC LIMIT :limit"""
+        rows = await self._store.run(
+            lambda db: db.execute(query, values | {"before": before, "limit": limit}).fetchall()
+        )
+        return [dict(row) | {"time": iso(row["time"]), "undoable": bool(row["undoable"])} for row in rows]
+
+    def counting(self) -> list[dict[str, Any]]:
+        """The floods whose minute is not over."""
+        self._close_floods()
+        return [vars(row) | {"time": iso(row.time)} for row in self._floods.values()]
+
+    def _add(self, row: Row) -> None:
+        self._waiting.append(row)
+        who = " from ".join(filter(None, (row.caller, row.address)))
+        what = f"{row.tool} by {who} {row.arguments}" if row.tool else f"{row.count} refused of {who}"
+        took = "" if row.duration_ms is None else f" in {row.duration_ms} ms"
+        log.info("%s: %s%s %s", what, row.outcome, took, row.message or "")
+        self._flush_later()
+
+    def _close_floods(self, *, final: bool = False) -> None:
+        for source, row in list(self._floods.items()):
+            if final or not 0 <= time.time() - row.time < 60:
+                self._add(self._floods.pop(source))
+
+    def _flush_later(self) -> None:
+        async def flush_while_needed() -> None:
+            while self._waiting or self._floods:
+                await asyncio.sleep(BATCH_SECONDS)
+                await self.flush()
+
+        if self._flush is None or self._flush.done():
+            self._flush = asyncio.create_task(flush_while_needed())
+
+    def _write(self, db: sqlite3.Connection, rows: list[Row]) -> None:
+        db.executemany(_INSERT, map(astuple, rows))
+        self._unpruned += len(rows)
+        if self._unpruned < 100 and 0 <= time.time() - self._pruned_at < 86400:
+            return
+        self._unpruned, self._pruned_at = 0, time.time()
+        db.execute("DELETE FROM audit WHERE time < ?", (time.time() - KEPT_DAYS * 86400,))
+        oldest_unwanted = "SELECT id FROM audit WHERE kind = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2"
+        db.executemany(f"DELETE FROM audit WHERE kind = ?1 AND id <= ({oldest_unwanted})", QUOTAS.items())  # noqa: S608
+
+
+def as_csv(rows: list[dict[str, Any]], *, header: bool) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerows([_COLUMNS] if header else [])
+    writer.writerows([_inert(row[column]) for column in _COLUMNS] for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

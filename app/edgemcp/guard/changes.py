@@ -1,0 +1,85 @@
+"""The recent writes, with what they found and left, and the call that would set each back."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from edgemcp.access import Caller
+from edgemcp.catalog.size import fit, to_text
+from edgemcp.catalog.undo import Undo
+from edgemcp.database import Database
+from edgemcp.errors import Code, EdgeError
+from edgemcp.guard.audit import KEPT_DAYS
+from edgemcp.guard.store import iso
+
+KEPT_CHANGES = 500
+
+
+@dataclass(frozen=True)
+class Change:
+    id: int
+    time: float
+    caller: str
+    tool: str
+    facts: dict[str, Any]
+    """The masked `arguments`, `before`, `after` and `verified`."""
+    undo: Undo | None
+    undone_by: int | None
+
+    def as_json(self) -> dict[str, Any]:
+        head = {"change_id": self.id, "time": iso(self.time), "caller": self.caller, "tool": self.tool}
+        state = {"undone_by": self.undone_by} if self.undone_by else {}
+        return head | self.facts | {"undoable": bool(self.undo and not self.undone_by)} | state
+
+
+def _change(row: sqlite3.Row) -> Change:
+    undo = Undo(**json.loads(row["undo"])) if row["undo"] else None
+    return Change(row["id"], row["time"], row["caller"], row["tool"], json.loads(row["facts"]), undo, row["undone_by"])
+
+
+class Changes:
+    def __init__(self, store: Database) -> None:
+        self._store = store
+
+    async def record(
+        self, caller: Caller, tool: str, arguments: Mapping[str, Any], result: Mapping[str, Any], undo: Undo | None
+    ) -> int:
+        """Takes masked arguments and a redacted result."""
+        facts = fit(
+            {"arguments": arguments} | {key: result[key] for key in ("before", "after", "verified") if key in result}
+        )
+        plan = to_text(asdict(undo)) if undo and "truncated" not in facts else None
+
+        def insert(db: sqlite3.Connection) -> int:
+            row = (time.time(), caller.name, tool, to_text(facts), plan)
+            number = (
+                db.execute(
+                    "INSERT INTO changes (time, caller, tool, facts, undo) VALUES (?, ?, ?, ?, ?)", row
+                ).lastrowid
+                or 0
+            )
+            db.execute(
+                "DELETE FROM changes WHERE id <= ? OR time < ?", (number - KEPT_CHANGES, row[0] - KEPT_DAYS * 86400)
+            )
+            return number
+
+        return await self._store.run(insert)
+
+    async def recent(self) -> list[Change]:
+        """Newest first."""
+        return await self._store.run(
+            lambda db: list(map(_change, db.execute("SELECT * FROM changes ORDER BY id DESC")))
+        )
+
+    async def get(self, number: int) -> Change:
+        if row := await self._store.run(
+            lambda db: db.execute("SELECT * FROM changes WHERE id = ?", (number,)).fetchone()
+        ):
+            return _change(row)
+        raise EdgeError(Code.NOT_FOUND, f"There is no change {number}.", "get_activity lists those that are kept.")
+
+    async def mark_undone(self, number: int, by: int) -> None:
+        await self._store.run(lambda db: db.execute("UPDATE changes SET undone_by = ? WHERE id = ?", (by, number)))

@@ -1,0 +1,146 @@
+"""Agent keys. A key is shown once and only its hash is stored; it is random enough to need no slow hash."""
+
+import hmac
+import ipaddress
+import json
+import secrets
+import sqlite3
+import time
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import Annotated, Any
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictBool, StringConstraints, field_validator
+from pydantic.alias_generators import to_camel
+
+from edgemcp.access import Grant, Level
+from edgemcp.address import ip_address
+from edgemcp.database import Database
+from edgemcp.errors import Code, EdgeError
+from edgemcp.guard.store import iso
+from edgemcp.settings import hash_token, validated
+
+MAX_KEYS = 100
+BEARER_TOKEN = "bearerToken"  # noqa: S105 - a name
+"""The key that the setting of that name stands for."""
+_USE_NOTED_EVERY = 60
+
+
+class Terms(BaseModel):
+    """What an administrator says about a key."""
+
+    model_config = ConfigDict(alias_generator=to_camel, extra="forbid", frozen=True)
+
+    name: Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f]+$", max_length=64)]
+    level: Level = Level.READONLY
+    tools: Annotated[tuple[str, ...], Field(max_length=500)] = ()
+    """Tools and toolsets; none means all."""
+    networks: Annotated[tuple[str, ...], Field(max_length=50)] = ()
+    expires: AwareDatetime | None = None
+    withhold_images: StrictBool = False
+
+    @field_validator("networks")
+    @classmethod
+    def _ranges(cls, networks: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(str(ipaddress.ip_network(network.strip(), strict=False)) for network in networks)
+
+    def objection_to(self, address: str | None) -> str | None:
+        if self.expires and self.expires.timestamp() <= time.time():
+            return "This key has expired."
+        client = ip_address(address or "")
+        client = getattr(client, "ipv4_mapped", None) or client
+        if self.networks and not (client and any(client in ipaddress.ip_network(each) for each in self.networks)):
+            return f"This key may not be used from {address}."
+        return None
+
+
+class StoredKey(Terms):
+    """As in an export."""
+
+    hash: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+
+
+class KeyRefusedError(EdgeError):
+    def __init__(self, message: str, name: str | None = None) -> None:
+        super().__init__(Code.PERMISSION_DENIED, message)
+        self.name = name
+
+
+class Keys:
+    def __init__(self, store: Database, scopes: Collection[str]) -> None:
+        self._store = store
+        self._scopes = scopes
+
+    async def admit(self, tokens: Sequence[str], address: str | None) -> Grant:
+        """Read afresh for every request, so a revoked key fails on its next."""
+        rows = await self._rows()
+        digests = [hash_token(token) for token in tokens]
+        matches = [row for row in rows for digest in digests if hmac.compare_digest(digest, row["hash"])]
+        if not matches:
+            raise KeyRefusedError("This key is not valid.")
+        row = matches[0]
+        terms = Terms.model_validate_json(row["terms"])
+        if objection := terms.objection_to(address):
+            raise KeyRefusedError(objection, terms.name)
+        if not 0 <= time.time() - (row["last_used"] or 0) < _USE_NOTED_EVERY:
+            used = (time.time(), address, row["hash"])
+            with suppress(EdgeError):  # A full disk must not lock clients out.
+                await self._store.run(
+                    lambda db: db.execute("UPDATE keys SET last_used=?, last_address=? WHERE hash=?", used)
+                )
+        return Grant(terms.name, row["hash"][:16], terms.level, frozenset(terms.tools), terms.withhold_images)
+
+    async def listed(self) -> list[dict[str, Any]]:
+        return [
+            json.loads(row["terms"])
+            | {"created": iso(row["created"]), "lastUsed": row["last_used"] and iso(row["last_used"])}
+            | {"lastAddress": row["last_address"]}
+            for row in await self._rows()
+        ]
+
+    async def exported(self) -> list[dict[str, Any]]:
+        return [json.loads(row["terms"]) | {"hash": row["hash"]} for row in await self._rows()]
+
+    async def create(self, request: object, ceiling: Level) -> str:
+        """Returns the key itself, for the only time."""
+        terms = validated(Terms, request)
+        if not ceiling.allows(terms.level):
+            raise EdgeError(Code.INVALID_ARGUMENT, f"A key cannot be above the camera's level, which is '{ceiling}'.")
+        if unknown := [name for name in terms.tools if name not in self._scopes]:
+            raise EdgeError(Code.INVALID_ARGUMENT, f"tools: there is no tool or toolset {unknown[0][:80]!r}.")
+        if terms.expires and terms.expires.timestamp() <= time.time():
+            raise EdgeError(Code.INVALID_ARGUMENT, "expires: that time has passed.")
+        token = f"emcp_{secrets.token_urlsafe(32)}"
+        await self._save([(terms, hash_token(token))], "INSERT")
+        return token
+
+    async def restore(self, keys: Sequence[StoredKey]) -> None:
+        """Adds the keys, in place of any with the same name or hash."""
+        await self._save([(key, key.hash) for key in keys], "REPLACE")
+
+    async def adopt_bearer_token(self, digest: str) -> None:
+        """It may do whatever the camera's level allows, as the single token always could."""
+        await self._save([(Terms(name=BEARER_TOKEN, level=Level.FULL), digest)], "REPLACE")
+
+    async def revoke(self, name: str) -> None:
+        if not await self._store.run(lambda db: db.execute("DELETE FROM keys WHERE name = ?", (name,)).rowcount):
+            raise EdgeError(Code.NOT_FOUND, f"There is no key named {name[:80]!r}.")
+
+    async def _rows(self) -> list[sqlite3.Row]:
+        return await self._store.run(lambda db: db.execute("SELECT * FROM keys ORDER BY created").fetchall())
+
+    async def _save(self, keys: Sequence[tuple[Terms, str]], verb: str) -> None:
+        rows = [
+            (terms.name, digest, terms.model_dump_json(by_alias=True, exclude={"hash"}), time.time())
+            for terms, digest in keys
+        ]
+
+        def save(db: sqlite3.Connection) -> None:
+            db.executemany(f"{verb} INTO keys (name, hash, terms, created) VALUES (?, ?, ?, ?)", rows)
+            if db.execute("SELECT count(*) FROM keys").fetchone()[0] > MAX_KEYS:
+                raise EdgeError(Code.INVALID_ARGUMENT, f"There can be at most {MAX_KEYS} keys.")
+
+        try:
+            await self._store.run(save)
+        except sqlite3.IntegrityError:
+            raise EdgeError(Code.INVALID_ARGUMENT, "A key of that name exists already.") from None

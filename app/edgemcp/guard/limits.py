@@ -1,0 +1,66 @@
+"""How often and how much at once, so that an agent cannot disturb recording and live view."""
+
+import math
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from edgemcp.access import Caller
+from edgemcp.errors import Code, EdgeError
+from edgemcp.settings import Settings
+from edgemcp.slots import Slots
+
+REQUESTS_PER_CALL = 5
+"""Clients also list, ping and initialise."""
+BAD_KEYS_PER_MINUTE = 10
+PATIENCE_SECONDS = 3
+_CAMERA_PATIENCE_SECONDS = 15
+_MOST_TRACKED = 4096
+
+
+class Rate:
+    """A sliding minute for each of many callers."""
+
+    def __init__(self, what: str, limit: Callable[[], int]) -> None:
+        self._what = what
+        self._limit = limit
+        self._times: dict[str, deque[float]] = {}
+
+    def charge(self, who: str) -> None:
+        now, limit = time.monotonic(), self._limit()
+        # Moved to the end, so that the first one is always the longest unseen.
+        times = self._times[who] = self._times.pop(who, deque())
+        if len(self._times) > _MOST_TRACKED:
+            del self._times[next(iter(self._times))]
+        while times and times[0] <= now - 60:
+            times.popleft()
+        if len(times) >= limit:
+            wait = math.ceil(times[-limit] + 60 - now)
+            message = f"The limit of {limit} {self._what} a minute is reached."
+            raise EdgeError(Code.RATE_LIMITED, message, f"Try again in {wait} s.", retry_after_seconds=wait)
+        times.append(now)
+
+
+class Limits:
+    def __init__(self, settings: Callable[[], Settings]) -> None:
+        self._settings = settings
+        self.requests = Rate("requests", lambda: settings().calls_per_minute * REQUESTS_PER_CALL)
+        self.calls = Rate("calls", lambda: settings().calls_per_minute)
+        self.writes = Rate("writes", lambda: settings().writes_per_minute)
+        self.bad_keys = Rate("wrong keys", lambda: BAD_KEYS_PER_MINUTE)
+        self.camera = Slots("camera requests", lambda: settings().camera_requests_at_once, _CAMERA_PATIENCE_SECONDS)
+        self._slow = Slots("slow calls", lambda: settings().slow_calls_at_once, PATIENCE_SECONDS)
+        self._callers: dict[str, Slots] = {}
+
+    @asynccontextmanager
+    async def slot(self, caller: Caller, *, is_slow: bool, is_inner: bool) -> AsyncIterator[None]:
+        """The slow slot comes first, so that waiting for it keeps none of the caller's own."""
+        async with AsyncExitStack() as stack:
+            if is_slow:
+                await stack.enter_async_context(self._slow.one())
+            if not is_inner:
+                self._callers = {who: slots for who, slots in self._callers.items() if not slots.is_idle}
+                own = Slots("calls", lambda: self._settings().calls_at_once, PATIENCE_SECONDS)
+                await stack.enter_async_context(self._callers.setdefault(caller.identity, own).one())
+            yield

@@ -1,0 +1,53 @@
+"""Who may call which tool."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from edgemcp.access import Caller, Level
+from edgemcp.catalog.tool import Tool
+from edgemcp.catalog.views import FINDERS
+from edgemcp.errors import Code, EdgeError
+from edgemcp.settings import Settings
+
+_BY_SETTING = "The administrator can change the access level on EdgeMCP's settings page."
+_BY_FLAG = "It is pinned by --level or EDGEMCP_LEVEL; whoever starts EdgeMCP can change that."
+_BY_KEY = "The administrator can issue another key on EdgeMCP's settings page."
+
+
+@dataclass(frozen=True)
+class Policy:
+    settings: Callable[[], Settings]
+    pinned: Level | None = None
+
+    def level(self) -> Level:
+        """The camera's."""
+        return self.pinned or self.settings().access_level
+
+    def refusal(self, caller: Caller, tool: Tool, level: Level | None = None) -> EdgeError | None:
+        """`level` is the camera's, for one who asks about many tools."""
+        level, key = level or self.level(), caller.key
+        if not level.allows(tool.level):
+            message = f"{tool.name} needs the access level '{tool.level}', and the level is '{level}'."
+            return EdgeError(Code.PERMISSION_DENIED, message, _BY_FLAG if self.pinned else _BY_SETTING)
+        if key is None:
+            return None
+        if not key.level.allows(tool.level):
+            reason = f"needs the access level '{tool.level}', and this key has '{key.level}'"
+        elif not is_in_scope(caller, tool):
+            reason = "is not among this key's tools"
+        elif tool.private and key.withholds_images:
+            reason = "shows images or licence plates, which this key withholds"
+        else:
+            return None
+        return EdgeError(Code.PERMISSION_DENIED, f"{tool.name} {reason}.", _BY_KEY)
+
+    def needs_approval(self, caller: Caller, tool: Tool) -> bool:
+        """A runner needs none itself: the tool that it runs is checked."""
+        is_grave = (tool.destructive or tool.level is Level.FULL) and tool.toolset != FINDERS
+        return is_grave and not caller.is_person and self.settings().require_approval
+
+
+def is_in_scope(caller: Caller, tool: Tool) -> bool:
+    """The search and the runners are in every scope, and reach only what else is."""
+    scope = caller.key.tools if caller.key else None
+    return not scope or tool.name in scope or tool.toolset in scope or tool.toolset == FINDERS

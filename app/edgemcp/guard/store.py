@@ -1,0 +1,39 @@
+"""guard.db, on internal flash: keys, the audit, changes and approvals. Times are seconds since 1970."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from edgemcp.database import Database
+
+# Never edit one that is released; add the next.
+_MIGRATIONS = (
+    """
+    CREATE TABLE keys (
+        name TEXT PRIMARY KEY COLLATE NOCASE, hash TEXT NOT NULL UNIQUE, terms TEXT NOT NULL,
+        created REAL NOT NULL, last_used REAL, last_address TEXT
+    );
+    CREATE TABLE audit (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, time REAL NOT NULL, caller TEXT NOT NULL,
+        address TEXT, tool TEXT, arguments TEXT, outcome TEXT NOT NULL, message TEXT, duration_ms INTEGER,
+        count INTEGER NOT NULL, change_id INTEGER
+    );
+    CREATE INDEX audit_by_kind ON audit (kind, id);
+    CREATE TABLE changes (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, caller TEXT NOT NULL, tool TEXT NOT NULL,
+        facts TEXT NOT NULL, undo TEXT, undone_by INTEGER
+    );
+    CREATE TABLE approvals (
+        id TEXT PRIMARY KEY, digest TEXT NOT NULL UNIQUE, identity TEXT NOT NULL, caller TEXT NOT NULL, address TEXT,
+        tool TEXT NOT NULL, arguments TEXT NOT NULL, state TEXT NOT NULL, asked REAL NOT NULL, expires REAL NOT NULL
+    )
+    """,
+)
+
+
+def open_store(folder: Path) -> Database:
+    return Database(folder / "guard.db", _MIGRATIONS)
+
+
+def iso(seconds: float) -> str:
+    """With this machine's offset, which on a camera is the camera's."""
+    return datetime.fromtimestamp(seconds, UTC).astimezone().isoformat(timespec="seconds")

@@ -1,0 +1,1 @@
+"""What was changed through EdgeMCP, and setting it back."""

@@ -1,0 +1,189 @@
+"""The CGIs behind the console: keys, approvals, the audit, tool calls, the self-test, export and import."""
+
+import asyncio
+import base64
+import json
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any, Literal
+
+from aiohttp import web
+from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from yarl import URL
+
+from edgemcp import __version__
+from edgemcp.catalog.views import FINDERS
+from edgemcp.errors import Code, EdgeError
+from edgemcp.guard.audit import as_csv
+from edgemcp.guard.dispatcher import Dispatcher
+from edgemcp.guard.keys import MAX_KEYS, StoredKey
+from edgemcp.guard.selftest import selftest, tools_to_try
+from edgemcp.settings import validated
+from edgemcp.tls import fingerprint_of
+from edgemcp.vapix.parameters import list_parameters
+from edgemcp.vapix.shapes import number
+from edgemcp.web.callers import administrator
+from edgemcp.web.control import Control
+from edgemcp.web.routing import Routes, json_body, whole_number
+
+_CONSOLE_TOOLS = ("take_snapshot", "get_activity", "undo_change")
+_CSV_PAGE = 1000
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class _Revocation(_Strict):
+    revoke: str
+
+
+class _Decision(_Strict):
+    id: str
+    approve: StrictBool
+
+
+class _ToolCall(_Strict):
+    tool: str
+    arguments: dict[str, Any] = {}
+
+
+class _Backup(_Strict):
+    format: Literal["edgemcp-backup"]
+    formatVersion: Literal[1]  # noqa: N815
+    version: str = ""
+    settings: dict[str, Any]
+    keys: Annotated[list[StoredKey], Field(max_length=MAX_KEYS)]
+
+
+@dataclass(frozen=True)
+class ConsoleApi:
+    dispatcher: Dispatcher
+    control: Control
+
+    def routes(self) -> Routes:
+        return {
+            "/keys.cgi": {"GET": self._keys, "POST": self._change_keys},
+            "/approvals.cgi": {"GET": self._approvals, "POST": self._decide},
+            "/audit.cgi": {"GET": self._audit},
+            "/call.cgi": {"POST": self._call},
+            "/selftest.cgi": {"POST": self._selftest},
+            "/backup.cgi": {"GET": self._export, "POST": self._import},
+            "/about.cgi": {"GET": self._about},
+        }
+
+    async def note(self, request: web.Request, what: str, facts: dict[str, Any]) -> None:
+        """What an administrator does is audited too."""
+        await self.dispatcher.audit.record("admin", administrator(request, "console"), what, facts, "ok")
+
+    async def _keys(self, _request: web.Request) -> web.Response:
+        return web.json_response({"keys": await self.control.keys.listed()})
+
+    async def _change_keys(self, request: web.Request) -> web.Response:
+        body, answer = await json_body(request), {}
+        if "revoke" in body:
+            await self.control.keys.revoke(validated(_Revocation, body).revoke)
+        else:
+            answer["key"] = await self.control.keys.create(body, self.dispatcher.policy.level())
+        await self.note(request, "revoke key" if "revoke" in body else "create key", body)
+        return web.json_response({"ok": True, **answer, "keys": await self.control.keys.listed()})
+
+    async def _approvals(self, _request: web.Request) -> web.Response:
+        catalog, pending = self.dispatcher.catalog, await self.dispatcher.approvals.pending()
+        described = [
+            each | {"description": catalog[each["tool"]].description} for each in pending if each["tool"] in catalog
+        ]
+        return web.json_response({"approvals": described})
+
+    async def _decide(self, request: web.Request) -> web.Response:
+        decision = validated(_Decision, await json_body(request))
+        decided = await self.dispatcher.approvals.decide(decision.id, approve=decision.approve)
+        facts = {name: decided[name] for name in ("tool", "caller", "arguments")}
+        await self.note(request, "approve" if decision.approve else "deny", facts)
+        return web.json_response({"ok": True})
+
+    async def _audit(self, request: web.Request) -> web.StreamResponse:
+        audit, before = self.dispatcher.audit, whole_number(request, "before")
+        if request.query.get("format") != "csv":
+            rows = await audit.search(request.query, before, min(whole_number(request, "limit") or 100, 1000))
+            return web.json_response({"rows": rows, "counting": audit.counting()})
+        rows = await audit.search(request.query, before, _CSV_PAGE)
+        headers = {
+            "Content-Type": "text/csv; charset=utf-8",
+            "Content-Disposition": 'attachment; filename="edgemcp-audit.csv"',
+        }
+        response = web.StreamResponse(headers=headers)
+        await response.prepare(request)
+        await response.write(as_csv([], header=True).encode("utf-8-sig"))  # By the mark, Excel knows that it is UTF-8.
+        while rows:
+            await response.write(as_csv(rows, header=False).encode())
+            rows = await audit.search(request.query, rows[-1]["id"], _CSV_PAGE)
+        return response
+
+    async def _call(self, request: web.Request) -> web.Response:
+        call = validated(_ToolCall, await json_body(request))
+        if call.tool not in _CONSOLE_TOOLS:
+            raise EdgeError(Code.INVALID_ARGUMENT, f"The console calls only {', '.join(_CONSOLE_TOOLS)}.")
+        outcome = await self.dispatcher.call(
+            administrator(request, "console", is_person=True), call.tool, call.arguments
+        )
+        images = [base64.b64encode(image.content).decode() for image in outcome.images]
+        return web.json_response({"ok": not outcome.is_error, "result": outcome.data, "images": images})
+
+    async def _selftest(self, request: web.Request) -> web.StreamResponse:
+        """One JSON object a line, as they come: `total`, then the verdicts, and `error` if it had to stop."""
+        await json_body(request)
+        response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
+        await response.prepare(request)
+
+        async def send(line: dict[str, Any]) -> None:
+            await response.write(f"{json.dumps(line)}\n".encode())
+
+        await send({"total": len(tools_to_try(self.dispatcher.catalog))})
+        try:
+            async for verdict in selftest(self.dispatcher, administrator(request, "console")):
+                await send(asdict(verdict))
+        except EdgeError as error:
+            await send({"error": f"{error.message} {error.hint}"})
+        return response
+
+    async def _export(self, request: web.Request) -> web.Response:
+        settings = {
+            key: value for key, value in self.control.store.current.public().items() if not key.startswith("has")
+        }
+        head = {"format": "edgemcp-backup", "formatVersion": 1, "version": __version__}
+        backup = head | {"settings": settings, "keys": await self.control.keys.exported()}
+        await self.note(request, "export", {})
+        return web.json_response(backup, headers={"Content-Disposition": 'attachment; filename="edgemcp-backup.json"'})
+
+    async def _import(self, request: web.Request) -> web.Response:
+        body = await json_body(request)
+        if body.get("format") != "edgemcp-backup":
+            raise EdgeError(Code.INVALID_ARGUMENT, "This file is not an export of EdgeMCP.")
+        backup = validated(_Backup, body)
+        skipped = await asyncio.shield(self.control.restore(backup.settings, backup.keys))
+        await self.note(request, "import", {"keys": [key.name for key in backup.keys]})
+        return web.json_response({"ok": True, "keys": len(backup.keys), "skipped": skipped})
+
+    async def _about(self, _request: web.Request) -> web.Response:
+        """What the console needs to explain the levels and to write a client's set-up."""
+        tools = [
+            {"name": tool.name, "toolset": tool.toolset, "level": tool.level, "destructive": tool.destructive}
+            for tool in self.dispatcher.catalog.values()
+            if tool.toolset != FINDERS
+        ]
+        return web.json_response({"tools": tools, "https": await self._https()})
+
+    async def _https(self) -> dict[str, Any] | None:
+        """The port and certificate of the camera that we run on, where it has HTTPS."""
+        camera = self.dispatcher.camera
+        try:
+            values = (await list_parameters(camera, "HTTPS.Enabled", "HTTPS.Port")).values if camera.is_local else {}
+            if values.get("HTTPS.Enabled") != "yes":
+                return None
+            port = int(number(values.get("HTTPS.Port"), "HTTPS.Port"))
+        except EdgeError:
+            return None
+        return {
+            "port": port,
+            "fingerprint": await fingerprint_of(URL.build(scheme="https", host="127.0.0.1", port=port)),
+        }
