@@ -76,3 +76,8 @@ async def test_a_port_that_is_taken_at_start_leaves_the_settings_reachable(serve
         await second.change(theme="dark")
         await second.change(directPort=free_port())
         assert (await second.get("status.cgi"))["problems"] == []
+
+
+async def test_damaged_settings_shut_a_port_that_is_open(server, direct):
+    server.core.store.path.write_text("{")
+    assert (await server.http.post(direct[0] / "mcp", json=LIST, headers=direct[1])).status == 503

@@ -33,6 +33,9 @@ class Keyed:
         )
 
     async def _mcp(self, request: web.Request) -> web.Response:
+        # The settings file may have been edited or damaged since the port was opened.
+        if not (self.proxied or self.dispatcher.policy.settings().direct_port_enabled):
+            return failure(503, "The direct port is switched off.")
         address = client_address(request, proxied=self.proxied)
         scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
         offered = (bearer if scheme.lower() == "bearer" else "", request.headers.get("X-EdgeMCP-Key", ""))
