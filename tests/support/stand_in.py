@@ -94,7 +94,7 @@ async def syslog(root):
 
 
 @asynccontextmanager
-async def apache(root):
+async def apache(root, *more_lines):
     """The camera's web server, with Digest login and the proxy rules that the package's manifest asks for."""
     folder, port = root.parent, free_port()
     digest = hashlib.md5(f"{USER}:AXIS:{PASSWORD}".encode()).hexdigest()
@@ -103,7 +103,7 @@ async def apache(root):
     lines += [
         f"ServerName localhost\nListen 127.0.0.1:{port}\nUser nobody\nGroup nogroup\nPidFile {folder}/apache.pid",
         f"DefaultRuntimeDir {folder}\nErrorLog {folder}/apache.log\nTypesConfig /dev/null",
-        "AddType text/html .html\nAddType text/css .css\nAddType text/javascript .js",
+        "AddType text/html .html\nAddType text/css .css\nAddType text/javascript .js\nAddType image/svg+xml .svg",
         f"Alias /local/edgemcp {root / HOME}/html",
         f"<Location />\nAuthType Digest\nAuthName AXIS\nAuthUserFile {folder}/users\nRequire valid-user\n</Location>",
     ]
@@ -112,7 +112,7 @@ async def apache(root):
         path = f"/local/edgemcp/{entry['apiPath']}"
         lines.append(f"ProxyPass {path} {entry['target']}{path} retry=0")
         lines += [f"<Location {path}>\nRequire all granted\n</Location>"] if entry["access"] == "anonymous" else []
-    (folder / "apache.conf").write_text("\n".join(lines) + "\n")
+    (folder / "apache.conf").write_text("\n".join([*lines, *more_lines]) + "\n")
 
     async def is_listening():
         with socket.socket() as probe:

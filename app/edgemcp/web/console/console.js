@@ -1,45 +1,85 @@
-const form = document.getElementById("settings");
-const FIELDS = ["accessLevel", "directPort", "vapixHost", "vapixUser", "vapixPass"];
+// The frame around the screens: navigation, the theme and the count of pending approvals.
 
-async function ask(cgi, changes) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(changes) };
-  const response = await fetch(new URL(cgi, location.origin + location.pathname), changes ? post : {});
-  if (response.status === 503) throw new Error("EdgeMCP is stopped or still starting.");
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
+import { every } from "./api.js";
+import { fill, h, notice } from "./dom.js";
+import { loadSettings } from "./forms.js";
+import { onPending, refreshPending } from "./pending.js";
+import access from "./screen-access.js";
+import approvals from "./screen-approvals.js";
+import audit from "./screen-audit.js";
+import keys from "./screen-keys.js";
+import limits from "./screen-limits.js";
+import log from "./screen-log.js";
+import newKey from "./screen-new-key.js";
+import settings from "./screen-settings.js";
+import status from "./screen-status.js";
+
+// A screen is { id, title, render({ settings, signal }) }. The signal fires when it is left.
+// One with `under` has no link of its own, and marks that screen's.
+const SCREENS = [status, keys, newKey, approvals, access, limits, audit, log, settings];
+
+const main = document.querySelector("main");
+const connection = document.querySelector("#connection");
+const linked = SCREENS.filter((screen) => !screen.under);
+const links = new Map(linked.map(({ id, title }) => [id, h("a", { href: `#${id}` }, title)]));
+let visit = new AbortController();
+let hasFailed = false;
 
 async function show() {
-  const line = document.getElementById("status");
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  const screen = SCREENS.find(({ id }) => `#${id}` === location.hash) ?? status;
+  for (const [id, link] of links) link.ariaCurrent = id === (screen.under ?? screen.id) ? "page" : null;
+  const body = h("div", { className: "stack", ariaBusy: "true" }, h("p", { className: "quiet" }, "Loading…"));
+  fill(main, h("h1", { tabIndex: -1 }, screen.title), body);
+  hasFailed = false;
   try {
-    const [status, settings] = await Promise.all([ask("status.cgi"), ask("settings.cgi")]);
-    const { vapix } = status;
-    const camera = vapix.ok ? `Connected to ${vapix.model}, AXIS OS ${vapix.firmware}.` : `${vapix.message} ${vapix.hint}`;
-    line.textContent = [`Version ${status.version}.`, camera, ...status.problems].join(" ");
-    const addresses = Object.entries(status.endpoints).filter(([, url]) => url);
-    document.getElementById("addresses").replaceChildren(
-      ...addresses.map(([name, url]) => Object.assign(document.createElement("li"), { textContent: `${name}: ${new URL(url, location.origin)}` })),
-    );
-    for (const name of FIELDS) form.elements[name].value = settings[name] ?? "";
-    form.elements.directPortEnabled.checked = settings.directPortEnabled;
+    fill(body, await screen.render({ settings: await loadSettings(), signal }));
+    body.querySelector("[data-focus]")?.focus();
   } catch (error) {
-    line.textContent = error.message;
-    setTimeout(show, 3000);
+    hasFailed ||= !signal.aborted;
+    fill(body, notice("bad", error.message));
+  }
+  body.ariaBusy = null;
+}
+
+async function keepInTouch() {
+  try {
+    await refreshPending();
+  } catch (error) {
+    if (connection.textContent !== error.message) fill(connection, notice("warn", error.message));
+    return;
+  }
+  fill(connection);
+  if (hasFailed) await show();
+}
+
+// A camera serves this page without our frame-ancestors header, and a meta element cannot carry that rule.
+function isFramedByStranger() {
+  try {
+    let frame = window;
+    while (frame !== top && frame.parent.location.origin === location.origin) frame = frame.parent;
+    return frame !== top;
+  } catch {
+    return true;
   }
 }
 
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const changes = Object.fromEntries(FIELDS.map((name) => [name, form.elements[name].value]));
-  const line = document.getElementById("saved");
-  try {
-    const answer = await ask("settings.cgi", { ...changes, directPortEnabled: form.elements.directPortEnabled.checked });
-    line.textContent = answer.generatedToken ? `Saved. Your key, shown only now: ${answer.generatedToken}` : "Saved.";
-    await show();
-  } catch (error) {
-    line.textContent = `Nothing was changed. ${error.message}`;
-  }
-});
+function start() {
+  const count = h("span", { className: "count", hidden: true });
+  links.get(approvals.id).append(" ", count);
+  fill(document.querySelector("nav"), [...links.values()]);
+  onPending(({ length }) => {
+    Object.assign(count, { hidden: !length, textContent: length });
+    document.title = length ? `(${length}) EdgeMCP` : "EdgeMCP";
+  });
+  addEventListener("hashchange", () => {
+    show();
+    main.querySelector("h1").focus();
+  });
+  show();
+  every(3, keepInTouch);
+}
 
-show();
+if (isFramedByStranger()) fill(main, notice("bad", "This page does not work inside another site's page."));
+else start();

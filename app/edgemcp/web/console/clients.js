@@ -1,0 +1,50 @@
+// Each client's own format. `server` is { url, headers }, or { command, args, env } for the bridge.
+
+// Double quotes mean the same in sh, PowerShell and cmd, as long as nothing inside them expands.
+function quoted(word) {
+  if (/^[\w./:=-]+$/.test(word)) return word;
+  return /^[\w./:=?[\] -]+$/.test(word) ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+const file = (section, name, server) => JSON.stringify({ [section]: { [name]: server } }, null, 2);
+
+function claudeCommand(name, { url, headers, command, args, env }) {
+  // --env and --header take every word up to the next flag, so neither may come just before the name.
+  const words = url
+    ? ["--transport", "http", name, url, "--header", Object.entries(headers)[0].join(": ")]
+    : ["--env", Object.entries(env)[0].join("="), "--transport", "stdio", name, "--", command, ...args];
+  return ["claude", "mcp", "add", "--scope", "user", ...words].map(quoted).join(" ");
+}
+
+export const CLIENTS = {
+  "Claude Code": { where: "Run this in a terminal.", write: claudeCommand },
+  "Claude Desktop": {
+    where: "Add this to claude_desktop_config.json (Settings > Developer > Edit Config), then restart Claude Desktop.",
+    needsBridge: true,
+    write: (name, server) => file("mcpServers", name, server),
+  },
+  Cursor: {
+    where: "Add this to ~/.cursor/mcp.json.",
+    view: "compact",
+    write: (name, server) => file("mcpServers", name, server),
+  },
+  "VS Code": {
+    where: "Run the command “MCP: Open User Configuration” and add this.",
+    view: "compact",
+    write: (name, server) => file("servers", name, { type: server.url ? "http" : "stdio", ...server }),
+  },
+  "Gemini CLI": {
+    where: "Add this to ~/.gemini/settings.json.",
+    write: (name, { url, ...rest }) => file("mcpServers", name, { httpUrl: url, ...rest }),
+  },
+};
+
+export const keyHeader = (header, key) => ({ [header]: header === "Authorization" ? `Bearer ${key}` : key });
+
+export function setupText({ view, write }, name, { url, header, fingerprint }, key, isBridged) {
+  if (!isBridged) return write(name, { url: view ? `${url}?tools=${view}` : url, headers: keyHeader(header, key) });
+  const args = ["stdio", "--url", url];
+  if (fingerprint) args.push("--fingerprint", fingerprint);
+  if (view) args.push("--tools", view);
+  return write(name, { command: "edgemcp", args, env: { EDGEMCP_KEY: key } });
+}

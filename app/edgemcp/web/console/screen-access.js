@@ -1,0 +1,38 @@
+import { get } from "./api.js";
+import { card, counted, facts, fill, folded, h, quiet } from "./dom.js";
+import { choice, field, group, numberInput, settingsForm } from "./forms.js";
+import { levelChoices, LEVELS } from "./levels.js";
+import { keySetup } from "./setup.js";
+
+function toolsAddedBy(level, tools) {
+  const added = tools.filter((tool) => tool.level === level);
+  const toolsets = {};
+  for (const { toolset, name } of added) toolsets[toolset] = toolsets[toolset] ? `${toolsets[toolset]}, ${name}` : name;
+  return folded(`${counted(added.length, "tool")} from ${LEVELS[level].title} up`, facts(toolsets));
+}
+
+async function render({ settings }) {
+  const about = await get("about.cgi");
+  const firstKey = h("div", { className: "stack" });
+  const showFirstKey = ({ generatedToken: key, settings: { directPort } }) => {
+    if (!key) return;
+    fill(firstKey, keySetup({ name: "bearerToken", key }, about, directPort));
+    firstKey.querySelector("button").focus();
+  };
+  return [
+    card("Level",
+      quiet("No client can do more than this, whatever its key. Users, credentials, network, HTTPS and privacy masks " +
+        "are not written at any level."),
+      settingsForm(settings, group("The camera's level", levelChoices("accessLevel", about.tools))),
+      Object.keys(LEVELS).map((level) => toolsAddedBy(level, about.tools))),
+    card("Direct port", settingsForm(settings, [
+      choice("Open the direct port", { name: "directPortEnabled" },
+        "Plain HTTP beside the camera's web server, for a network you trust. It answers only to a key, " +
+        "and makes one if there is none."),
+      field("Port", numberInput("directPort", 65535)),
+    ], showFirstKey)),
+    firstKey,
+  ];
+}
+
+export default { id: "access", title: "Access", render };

@@ -1,0 +1,201 @@
+"""From the first screen to a connected client."""
+
+import json
+import shlex
+from contextlib import asynccontextmanager
+from datetime import date, timedelta
+
+import httpx2
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+from playwright.async_api import expect
+
+from tests.support.console import EVERYWHERE
+from tests.support.process import PROGRAM, environment, free_port
+
+pytest_plugins = ["tests.support.console"]
+pytestmark = [pytest.mark.system, pytest.mark.asyncio(loop_scope="module")]
+
+DROPS_AUTHORIZATION = "RequestHeader unset Authorization"
+DROPS_BOTH = f"{DROPS_AUTHORIZATION}\nRequestHeader unset X-EdgeMCP-Key"
+
+
+def server_in(text):
+    """The server that a set-up describes, in the words of a JSON file."""
+    if text.startswith("{"):
+        ((server,),) = [section.values() for section in json.loads(text).values()]
+        return server
+    match shlex.split(text):
+        case ["claude", "mcp", "add", "--scope", "user", "--transport", "http", _, url, "--header", header]:
+            return {"url": url, "headers": dict([header.split(": ")])}
+        case ["claude", "mcp", "add", "--scope", "user", "--env", env, "--transport", "stdio", _, "--", command, *args]:
+            return {"command": command, "args": args, "env": dict([env.split("=")])}
+    raise AssertionError(text)
+
+
+@asynccontextmanager
+async def client_of(server):
+    async with httpx2.AsyncClient(headers=server.get("headers"), trust_env=False) as http:
+        if server.get("command") == "edgemcp":
+            transport = StdioServerParameters(command=PROGRAM, args=server["args"], env=environment(**server["env"]))
+        else:
+            transport = streamable_http_client(server.get("httpUrl") or server["url"], http_client=http)
+        async with Client(transport) as client:
+            yield client
+
+
+async def tools_through(text):
+    async with client_of(server_in(text)) as client:
+        assert "SIM-4K" in (await client.call_tool("get_device_info")).content[-1].text
+        return {tool.name for tool in (await client.list_tools()).tools}
+
+
+async def create_key(console):
+    await console.open()
+    await console.page.get_by_role("link", name="Create a key").click()
+    await console.press("Create key")
+
+
+@pytest.mark.parametrize(
+    ("place", "rules", "verdict", "header", "clicks"),
+    [
+        ("camera", "", "The key works", "Authorization", 3),
+        ("camera", DROPS_AUTHORIZATION, "drops the Authorization header", "X-EdgeMCP-Key", 3),
+        ("camera", DROPS_BOTH, "drops the key", "Authorization", 4),
+        # With the browser's own login, the trial would pass here.
+        ("camera", "Require valid-user", "wants its own login", "Authorization", 4),
+        ("pc", "", "only on the direct port", "Authorization", 4),
+    ],
+    ids=["camera", "one header dropped", "both dropped", "login demanded", "pc"],
+)
+async def test_from_first_load_to_a_connected_client(console, place, rules, verdict, header, clicks):
+    page = await console.start(place, rules)
+    await console.server.change(directPort=free_port())
+    await create_key(console)
+    await console.says(verdict)
+    if clicks == 4:
+        await console.press("Open the direct port")
+    await console.press("Copy set-up")
+    text = await console.pasted()
+    assert await page.evaluate("window.clicks") == clicks
+    assert list(server_in(text)["headers"]) == [header]
+    tools = await tools_through(text)
+    assert "take_snapshot" in tools and "ptz_move" not in tools
+    assert [key["name"] for key in (await console.server.get("keys.cgi"))["keys"]] == ["Client 1"]
+
+
+async def test_each_clients_set_up_has_its_format_and_view_and_connects(console):
+    await console.start("camera")
+    await create_key(console)
+    await console.control("The camera's name in the client").fill("-gate '$(x)\" 2")
+    for name, section, members, is_compact in (
+        ("Claude Desktop", "mcpServers", {"command", "args", "env"}, False),
+        ("Cursor", "mcpServers", {"url", "headers"}, True),
+        ("VS Code", "servers", {"type", "url", "headers"}, True),
+        ("Gemini CLI", "mcpServers", {"httpUrl", "headers"}, False),
+    ):
+        await console.control(name).check()
+        text = await console.control("Set-up").inner_text()
+        assert set(json.loads(text)[section]["gate-x-2"]) == members
+        assert (len(await tools_through(text)) <= 25) is is_compact
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+async def test_https_goes_through_the_bridge_with_the_fingerprint(console, scheme):
+    await console.start("camera")
+    secure = f"https://127.0.0.1:{console.https_port}/local/edgemcp"
+    console.url = f"{secure}/index.html" if scheme == "https" else console.url
+    await create_key(console)
+    if scheme == "http":
+        await console.control("Address").select_option(label="HTTPS")
+        await console.control("Cursor").check()
+    await console.says("refuse a camera's self-signed certificate")
+    await expect(console.card("What leaves the site")).to_contain_text(console.fingerprint)
+    text = await console.control("Set-up").inner_text()
+    assert server_in(text)["args"][:5] == ["stdio", "--url", f"{secure}/agent", "--fingerprint", console.fingerprint]
+    assert (len(await tools_through(text)) <= 25) is (scheme == "http")
+
+
+@EVERYWHERE
+async def test_a_key_with_every_term_is_listed_and_revoked(console, place):
+    page = await console.start(place)
+    clients = await console.clients()
+    await console.server.change(accessLevel="operate")
+    await console.open("new-key")
+    await expect(console.control("Full")).to_be_disabled()
+    await page.get_by_text("Limit its tools").click()
+    for label in ("Operate", "Withhold images and licence plates", "ptz"):
+        await console.control(label).check()
+    last_day = str(date.today() + timedelta(2))  # noqa: DTZ011
+    for label, text in {"Name": "Gate", "Single tools": "take_snapshot, nothing", "Last day": last_day}.items():
+        await console.control(label).fill(text)
+    await console.control("IP ranges").fill("127.0.0.0/8, 10.1.2.3")
+    await console.press("Create key")
+    await console.says("there is no tool or toolset 'nothing'")
+    await console.control("Single tools").fill("take_snapshot")
+    await console.press("Create key")
+    await console.says("This key withholds pictures")
+    key = await console.control("Key").inner_text()
+    codes = [await clients.code(key, tool) for tool in ("ptz_preset_list", "take_snapshot", "get_device_info")]
+    assert codes == ["ok", "PERMISSION_DENIED", "PERMISSION_DENIED"]
+
+    await console.open("keys")
+    terms = ["Gate", "Operate", "ptz, take_snapshot", "127.0.0.0/8, 10.1.2.3/32", last_day[:4], "127.0.0.1"]
+    await expect(page.get_by_role("cell")).to_contain_text([*terms[:2], terms[3], *terms[4:]])
+    await console.says(terms[2])
+    for answer, status in (("Cancel", 200), ("Revoke", 401)):
+        await console.press("Revoke Gate")
+        await console.press(answer, page.get_by_role("dialog"))
+        await console.says("Gate is revoked" if status == 401 else "Gate")
+        assert (await clients.post(key)).status == status
+
+
+async def test_a_key_for_another_network_is_not_taken_for_a_dropped_header(console):
+    page = await console.start("camera")
+    await console.open("new-key")
+    await page.get_by_text("Limit its tools").click()
+    await console.control("IP ranges").fill("10.0.0.0/8")
+    await console.press("Create key")
+    await console.says("The key gets through, but is refused from this computer")
+    await expect(console.control("Set-up")).to_contain_text('/agent --header "Authorization: Bearer emcp_')
+
+
+async def test_by_keyboard_alone_on_plain_http(console):
+    page = await console.start("camera")
+    await console.server.change(allowedHosts=["camera.test"])
+    console.url = console.url.replace("127.0.0.1", "camera.test")
+
+    async def use(target):
+        await expect(target).to_be_visible()
+        for _ in range(20):
+            await page.keyboard.press("Tab")
+            if await target.evaluate("element => element === document.activeElement"):
+                return await page.keyboard.press("Enter")
+        raise AssertionError(f"Tab does not reach {target}")
+
+    await console.open()
+    assert await page.evaluate("navigator.clipboard") is None
+    await use(page.get_by_role("link", name="Create a key"))
+    await expect(console.control("Name")).to_be_focused()
+    await page.keyboard.type("Laptop")
+    for pressed in ("Tab", "ArrowDown", "Enter"):
+        await page.keyboard.press(pressed)
+    await use(page.get_by_role("button", name="Copy set-up"))
+    assert "ptz_move" in await tools_through((await console.pasted()).replace("camera.test", "127.0.0.1"))
+    assert [key["name"] for key in (await console.server.get("keys.cgi"))["keys"]] == ["Laptop"]
+
+
+@EVERYWHERE
+async def test_the_direct_port_shows_the_key_that_it_makes(console, place):
+    await console.start(place)
+    await console.open("access")
+    await console.control("Open the direct port").check()
+    await console.control("Port").fill(str(console.server.url.port))
+    await console.press("Save", console.card("Direct port"))
+    await console.says("is one of EdgeMCP's own")
+    await console.control("Port").fill(str(port := free_port()))
+    await console.save("Direct port")
+    await console.control("Address").select_option(label="Direct port (plain HTTP)")
+    text = await console.control("Set-up").inner_text()
+    assert f":{port}/mcp" in text and await tools_through(text)
