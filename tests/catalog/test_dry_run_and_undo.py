@@ -2,9 +2,33 @@
 
 import copy
 
-from tests.support.catalog import each_tool
+from edgemcp.camera.change import holds
+from edgemcp.catalog.undo import Way
+from tests.support.catalog import CATALOG, each_tool
+
+NOT_UNDOABLE = {
+    # They remove something.
+    *("analyticsmqtt_remove_publisher", "camerapairing_remove", "camswitcher_clear_queue", "datatransform_remove"),
+    *("eventschedule_remove", "factory_default", "guardtour_remove", "guardtour_remove_preset", "log_clear_persistent"),
+    *("mediaclip_remove", "netpairing_remove", "overlay_remove", "ptz_preset_remove", "recordinggroup_delete"),
+    *("remotestorage_remove", "streamprofile_remove"),
+    # They act, and set nothing.
+    *("autofocus", "camswitcher_play_next", "find_my_device", "mediaclip_play", "mediaclip_stop", "reboot_camera"),
+    *("recordedtour_stop_recording", "stop_find_my_device", "storage_stop_recording"),
+    # No tool removes what they make.
+    *("camswitcher_queue_playlist", "log_write_message", "recordedtour_record", "storage_start_recording"),
+    # The camera does not show all of the old state or the new.
+    *("camoverlay_infoticker", "camoverlay_update_graphic_text", "camswitcher_switch_playlist", "capturemode_set_mode"),
+    *("orientationaid_set_north", "recordedtour_play", "recordedtour_stop_playback"),
+}
+# On a factory-new camera the one changes nothing, and the other sets what cannot be unset.
+NEEDS_FIRST = {
+    "mqtt_deactivate_client": ("mqtt_activate_client", {}),
+    "geolocation_set_position": ("geolocation_set_position", {"lat": 1, "lng": 2, "heading": 3}),
+}
 
 each_write = each_tool(lambda tool: tool.takes_dry_run)
+each_undoable = each_tool(lambda tool: tool.takes_dry_run and tool.name not in NOT_UNDOABLE)
 
 
 def state_of(device):
@@ -13,20 +37,59 @@ def state_of(device):
     }
 
 
+def removes(tool):
+    return isinstance(tool.undo, Way) and tool.undo.removes
+
+
+async def prepare(tool, agent):
+    if tool.name in NEEDS_FIRST:
+        name, arguments = NEEDS_FIRST[tool.name]
+        await agent.call(name, **arguments)
+
+
 @each_write
-async def test_a_dry_run_changes_nothing(tool, agent, simulator):
+async def test_a_dry_run_changes_nothing_and_shows_what_the_real_call_does(tool, agent, simulator):
     before, boot = state_of(simulator.device), simulator.device.boot_id
-    result = await agent.call(tool.name, **tool.example, dry_run=True)
-    assert result["dry_run"] is True and "verified" not in result and result["would_send"]
+    rehearsed = await agent.call(tool.name, **tool.example, dry_run=True)
+    assert rehearsed["dry_run"] is True and "verified" not in rehearsed and rehearsed["would_send"]
     assert (state_of(simulator.device), simulator.device.boot_id) == (before, boot)
-
-
-@each_write
-async def test_a_change_that_says_it_can_be_undone_can(tool, agent):
     done = await agent.call(tool.name, **tool.example)
-    if not done["undoable"]:
-        await agent.fails("NOT_SUPPORTED", "undo_change", change_id=done["change_id"])
-        return
+    if "before" in done:
+        assert rehearsed["before"] == done["before"]
+    if "would_be" in rehearsed:
+        assert holds(done["after"], rehearsed["would_be"])
+
+
+def test_the_exceptions_are_writes():
+    assert all(CATALOG[name].takes_dry_run for name in NOT_UNDOABLE)
+
+
+@each_tool(lambda tool: tool.name in NOT_UNDOABLE)
+async def test_what_cannot_be_undone_says_so(tool, agent):
+    done = await agent.call(tool.name, **tool.example)
+    assert done["undoable"] is False
+    await agent.fails("NOT_SUPPORTED", "undo_change", change_id=done["change_id"])
+
+
+@each_undoable
+async def test_every_other_write_is_undone(tool, agent):
+    await prepare(tool, agent)
+    done = await agent.call(tool.name, **tool.example)
+    assert done["undoable"] is True
     undone = await agent.call("undo_change", change_id=done["change_id"])
-    restored = {name: value for name, value in done["before"].items() if name not in undone.get("not_restored", ())}
-    assert undone["after"].items() >= restored.items() and undone["after"] != done["after"]
+    assert undone["verified"] is True and "not_restored" not in undone
+    assert undone["after"] == done["before"] != done["after"]
+    assert (await agent.call(tool.name, **tool.example, dry_run=True))["before"] == done["before"]
+
+
+@each_undoable
+async def test_a_later_change_from_outside_stops_the_undo(tool, agent, simulator):
+    await prepare(tool, agent)
+    with simulator.device.forgetting():
+        done = await agent.call(tool.name, **tool.example)
+    state = state_of(simulator.device)
+    error = await agent.fails(
+        "NOT_FOUND" if removes(tool) else "INVALID_ARGUMENT", "undo_change", change_id=done["change_id"]
+    )
+    assert removes(tool) or error["left"] != error["now"]
+    assert state_of(simulator.device) == state

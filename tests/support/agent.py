@@ -26,6 +26,12 @@ def picture_in(result):
     return Image.open(io.BytesIO(base64.b64decode(image.data)))
 
 
+def unlogged(result):
+    """A write's result without its place in the change log, which it must have."""
+    assert result.keys() >= {"change_id", "undoable"}
+    return {name: value for name, value in result.items() if name not in ("change_id", "undoable")}
+
+
 class Agent:
     def __init__(self, core, simulator):
         self.core = core
@@ -49,6 +55,10 @@ class Agent:
         assert result.is_error, result.content[-1].text
         assert result.structured_content["code"] == code, result.structured_content
         return result.structured_content
+
+    def allow(self, *entries):
+        """Sets the operator's allow-list of parameters."""
+        self.core.store.save(self.core.store.current.changed({"allowedParameters": list(entries)}))
 
     def sent(self, path, what=None):
         """What the last call sent to a path that ends so, one entry a request.

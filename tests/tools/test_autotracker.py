@@ -1,10 +1,11 @@
 from edgemcp.simulator.apis.autotracker import Autotracker
+from tests.support.agent import unlogged
 
 
 async def test_automatic_tracking(agent):
     result = await agent.call("autotracker_set_state", enabled=True)
     assert agent.sent("ptz-autotracking/operator.cgi", "setAutotrackingState") == [{"enabled": True}]
-    assert result == {"before": {"enabled": False}, "after": {"enabled": True}, "verified": True}
+    assert unlogged(result) == {"before": {"enabled": False}, "after": {"enabled": True}, "verified": True}
     read = await agent.call("autotracker_get_settings")
     assert agent.sent("ptz-autotracking/viewer.cgi", "getAutotrackingSettings") == [{}]
     assert (read["state"], read["service"]) == ({"enabled": True}, {"active": True})

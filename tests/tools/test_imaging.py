@@ -4,7 +4,8 @@ import pytest
 from PIL import ImageStat
 
 from edgemcp.simulator.faults import Fault
-from tests.support.agent import picture_in
+from edgemcp.simulator.parameters import Parameter
+from tests.support.agent import picture_in, unlogged
 
 BRIGHTNESS = "ImageSource.I0.Sensor.Brightness"
 
@@ -41,14 +42,15 @@ async def test_brightness_shows_in_the_picture_and_in_the_settings(agent):
     dim = await lightness()
     result = await agent.call("set_image_settings", params={"brightness": 80})
     assert agent.sent("param.cgi", "update") == [{"action": "update", BRIGHTNESS: "80"}]
-    assert result == {"before": {BRIGHTNESS: "50"}, "after": {BRIGHTNESS: "80"}, "verified": True}
+    assert unlogged(result) == {"before": {BRIGHTNESS: "50"}, "after": {BRIGHTNESS: "80"}, "verified": True}
     assert (await agent.call("get_image_settings"))["settings"][BRIGHTNESS] == "80"
     assert await lightness() > dim + 15
 
 
-async def test_settings_that_the_camera_stored_beside_a_refused_one_are_named(agent):
+async def test_settings_that_the_camera_stored_beside_a_refused_one_are_named(agent, monkeypatch):
+    monkeypatch.setattr(Parameter, "accepts", lambda _, value: value != "hold")  # Though its definition allows it.
     error = await agent.fails(
-        "INVALID_ARGUMENT", "set_image_settings", params={"Brightness": 70, "WhiteBalance": "pink"}
+        "INVALID_ARGUMENT", "set_image_settings", params={"Brightness": 70, "WhiteBalance": "hold"}
     )
     assert f"It did store {BRIGHTNESS}" in error["message"] and error["after"][BRIGHTNESS] == "70"
 

@@ -2,6 +2,7 @@ import pytest
 
 from edgemcp.simulator.apis.lights import Lights
 from edgemcp.simulator.faults import Fault
+from tests.support.agent import unlogged
 
 CGI = "lightcontrol.cgi"
 
@@ -12,7 +13,12 @@ async def test_switching_a_light_by_its_type(agent):
     assert [(light["lightID"], light["lightState"]) for light in lights] == [("led0", False), ("led1", False)]
     result = await agent.call("light_set_active", lightID="white", active=True)
     assert agent.sent(CGI, "activateLight") == [{"lightID": "led1"}]
-    assert result == {"lightID": "led1", "before": {"active": False}, "after": {"active": True}, "verified": True}
+    assert unlogged(result) == {
+        "lightID": "led1",
+        "before": {"active": False},
+        "after": {"active": True},
+        "verified": True,
+    }
     assert await agent.call("light_get_status", lightID="led1") == {"lightID": "led1", "active": True}
     assert agent.sent(CGI, "getLightStatus") == [{"lightID": "led1"}]
     assert "day and night" in (await agent.call("light_set_active", lightID="IR", active=False))["note"]

@@ -1,6 +1,7 @@
 import pytest
 
 from edgemcp.simulator.faults import Fault
+from tests.support.agent import unlogged
 
 
 @pytest.mark.parametrize(("profile", "base"), [("everything", "/log/v1"), ("q1656", "/log/v1beta")])
@@ -9,7 +10,7 @@ async def test_the_persistent_log_is_switched_under_the_path_that_the_camera_lis
     assert agent.sent(f"{base}/persistent/enabled", "GET") == [{}]
     result = await agent.call("log_set_persistent_enabled", enabled=True)
     assert agent.sent(f"{base}/persistent/enabled", "PATCH") == [True]
-    assert result == {"before": {"enabled": False}, "after": {"enabled": True}, "verified": True}
+    assert unlogged(result) == {"before": {"enabled": False}, "after": {"enabled": True}, "verified": True}
     assert (await agent.call("log_clear_persistent"))["verified"] is None
     assert agent.sent(f"{base}/persistent/clearLog", "POST") == [{}]
     assert await agent.call("log_get_persistent_enabled") == {"enabled": True}

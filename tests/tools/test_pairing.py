@@ -4,6 +4,7 @@ from edgemcp.simulator.apis.camera_pairing import CameraPairing
 from edgemcp.simulator.apis.network_pairing import NetworkPairing
 from edgemcp.simulator.faults import Fault
 from edgemcp.simulator.profiles import EVERYTHING
+from tests.support.agent import unlogged
 
 LOGIN = {"address": "192.0.2.40", "username": "pair", "password": "new-password"}
 ENTRANCE = "CameraPairing-1770000000-000001"
@@ -28,7 +29,12 @@ async def test_a_device_is_paired_renamed_and_unpaired(agent):
     assert (added["id"], added["after"]["connection_status"], added["verified"]) == ("2", "connected", True)
     renamed = await agent.call("netpairing_set_nice_name", id="gat", niceName="Door")
     assert agent.sent("/pairings/2/nice_name", "PATCH") == ["Door"]
-    assert renamed == {"id": "2", "before": {"niceName": "Gate"}, "after": {"niceName": "Door"}, "verified": True}
+    assert unlogged(renamed) == {
+        "id": "2",
+        "before": {"niceName": "Gate"},
+        "after": {"niceName": "Door"},
+        "verified": True,
+    }
     assert [each["nice_name"] for each in (await agent.call("netpairing_list"))["pairings"]] == ["Yard siren", "Door"]
     await agent.fails("NOT_FOUND", "netpairing_remove", id="Doo")
     await agent.call("netpairing_remove", id=2)

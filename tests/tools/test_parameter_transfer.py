@@ -1,5 +1,8 @@
 import pytest
 
+from edgemcp.simulator.parameters import Parameter
+from tests.support.agent import unlogged
+
 FPS, COMPRESSION = "Image.I0.Stream.FPS", "Image.I0.Appearance.Compression"
 
 
@@ -60,6 +63,7 @@ async def test_the_export_is_the_writable_parameters_without_secrets(agent):
 
 
 async def test_an_export_restores_a_change_and_sends_only_that(agent):
+    agent.allow("*")
     backup = await exported(agent, importableOnly=True)
     await agent.call("set_param", param=FPS, value="5")
     assert (await agent.call("dcparam_import", data=backup))["verified"] is True
@@ -70,17 +74,20 @@ async def test_an_export_restores_a_change_and_sends_only_that(agent):
 async def test_nested_data_goes_out_as_the_camera_needs_it_and_before_undoes_it(agent):
     result = await agent.call("dcparam_import", data={"ImageCollection": [{"groupId": "0", "Stream": {"FPS": 12}}]})
     assert agent.sent("/$import") == [{"ImageCollection": [{"groupId": "I0", "Stream": {"FPS": "12"}}]}]
-    assert result == {"before": {"data": {FPS: "30"}}, "after": {"data": {FPS: "12"}}, "verified": True}
+    assert unlogged(result) == {"before": {"data": {FPS: "30"}}, "after": {"data": {FPS: "12"}}, "verified": True}
     assert (await agent.call("dcparam_import", **result["before"]))["after"] == result["before"]
 
 
 async def test_a_missing_group_is_created(agent):
+    agent.allow("GuardTour")
     result = await agent.call("dcparam_import", data={"GuardTour.G7.Name": "Night"})
     assert (result["before"], result["after"]) == ({"data": {}}, {"data": {"GuardTour.G7.Name": "Night"}})
+    assert result["undoable"] is False
 
 
-async def test_a_failure_under_success_is_reported_with_what_was_stored(agent):
-    error = await agent.fails("NOT_APPLIED", "dcparam_import", data={FPS: "999", COMPRESSION: "50"})
+async def test_a_failure_under_success_is_reported_with_what_was_stored(agent, monkeypatch):
+    monkeypatch.setattr(Parameter, "accepts", lambda _, value: value != "7")  # Though its definition allows it.
+    error = await agent.fails("NOT_APPLIED", "dcparam_import", data={FPS: "7", COMPRESSION: "50"})
     assert error["message"] == f"The camera did not take {FPS}. It did change {COMPRESSION}."
     assert error["warnings"] == [f"Failed to set property: root.{FPS}"]
 
@@ -101,6 +108,7 @@ async def test_a_value_masked_in_an_export_cannot_be_imported(agent, simulator):
         ("PERMISSION_DENIED", {"Image.I0.Overlay": {"MaskWindowsCollection": [{"groupId": "M0", "Enabled": "no"}]}}),
         ("NOT_FOUND", {"Image.I0.Stream.Fps": "5"}),
         ("NOT_FOUND", {"Brand.ProdNbr": "X"}),
+        ("INVALID_ARGUMENT", {FPS: "999"}),
         ("INVALID_ARGUMENT", {"Image.I0.Name": "*****"}),
         ("INVALID_ARGUMENT", {"Image.I0.Name": "a\nroot.HTTPS.Enabled=no"}),
         ("INVALID_ARGUMENT", {"Image.I0.Enabled": True}),

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from edgemcp.simulator.parameters import Parameter
+from tests.support.agent import unlogged
 
 
 async def test_a_missing_group_is_named_beside_those_found(agent):
@@ -35,7 +36,11 @@ async def test_a_large_tree_comes_in_pages_that_add_up(agent, simulator):
 async def test_a_value_stays_one_value(agent, value):
     result = await agent.call("set_param", param="root.Image.I0.Name", value=value)
     assert agent.sent("param.cgi", "update") == [{"action": "update", "Image.I0.Name": value}]
-    assert result == {"before": {"Image.I0.Name": "Yard"}, "after": {"Image.I0.Name": value}, "verified": True}
+    assert unlogged(result) == {
+        "before": {"Image.I0.Name": "Yard"},
+        "after": {"Image.I0.Name": value},
+        "verified": True,
+    }
     assert (await agent.call("get_params", group="Image.I0.Name"))["parameters"] == {"Image.I0.Name": value}
 
 
@@ -48,7 +53,7 @@ async def test_a_value_stays_one_value(agent, value):
         ("Image.I0", "1", "NOT_FOUND"),
         ("action", "remove", "INVALID_ARGUMENT"),
         ("Image.I0.Name&Network.SSH.Enabled", "yes", "INVALID_ARGUMENT"),
-        ("Brand.Brand", "Other", "PERMISSION_DENIED"),
+        ("Brand.Brand", "Other", "INVALID_ARGUMENT"),
         ("ROOT.network.SSH.Enabled", "yes", "PERMISSION_DENIED"),
         ("Image.I0.Overlay.MaskWindows.M0.Enabled", "no", "PERMISSION_DENIED"),
     ],
@@ -57,4 +62,10 @@ async def test_a_refused_write_changes_nothing_and_leaves_the_login_usable(agent
     before = dict(simulator.device.parameters.values)
     await agent.fails(code, "set_param", param=param, value=value)
     assert simulator.device.parameters.values == before
+    await agent.call("get_device_info")
+
+
+async def test_a_write_that_the_camera_denies_leaves_the_login_usable(agent, monkeypatch):
+    monkeypatch.setattr(Parameter, "writable", False)
+    await agent.fails("PERMISSION_DENIED", "set_param", param="Image.I0.Name", value="Other")
     await agent.call("get_device_info")

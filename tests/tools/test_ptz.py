@@ -81,7 +81,13 @@ async def test_presets(agent):
     result = await agent.call("ptz_preset_goto", name="loading")
     assert agent.sent("ptz.cgi", "gotoserverpresetno") == [{"gotoserverpresetno": "3", "camera": "1"}]
     assert (result["preset"]["name"], result["verified"]) == ("Loading bay", True)
-    assert (await agent.call("ptz_preset_save", name="Entrée"))["preset"] == {"number": 5, "name": "Entrée"}
+    assert (await agent.call("ptz_preset_save", name="Entrée"))["preset"] == {
+        "number": 5,
+        "name": "Entrée",
+        "pan": 27.2,
+        "tilt": -7.7,
+        "zoom": 800,
+    }
     assert agent.sent("ptzconfig.cgi") == [{"setserverpresetname": "Entrée", "camera": "1"}]
     await agent.call("ptz_preset_save", name="東")
     await agent.call("ptz_preset_remove", name="gate")

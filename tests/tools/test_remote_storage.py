@@ -4,6 +4,7 @@ import pytest
 
 from edgemcp.simulator.apis.remote_storage import RemoteStorage
 from edgemcp.simulator.faults import Fault
+from tests.support.agent import unlogged
 
 S3 = {"url": "https://s3.example.org", "bucket": "gate", "accessKeyId": "KEYID4711X", "secretAccessKey": "very-secret"}
 
@@ -32,7 +33,7 @@ async def test_a_destination_is_added_listed_and_removed(agent):
     assert (await agent.call("remotestorage_list"))["destinations"][-1] == added["after"]
     removed = await agent.call("remotestorage_remove", id="gate store")
     assert agent.sent("/destinations/gate", "DELETE") == [{}]
-    assert removed == {"id": "gate", "before": added["after"], "after": None, "verified": True}
+    assert unlogged(removed) == {"id": "gate", "before": added["after"], "after": None, "verified": True}
     assert [each["id"] for each in (await agent.call("remotestorage_list"))["destinations"]] == ["archive", "clips"]
 
 
@@ -135,7 +136,7 @@ async def test_failover_is_set_up_merged_and_switched_off(agent):
     manual = {"diskSelection": "MANUAL", "diskId": "SD_DISK", "storageLimit": 1024, "uploadLimit": 500}
     first = await agent.call("remotestorage_set_failover", **manual)
     assert agent.sent("/failover", "PATCH") == [manual]
-    assert first == {"before": {"disable": True}, "after": {"disable": False} | manual, "verified": True}
+    assert unlogged(first) == {"before": {"disable": True}, "after": {"disable": False} | manual, "verified": True}
     await agent.call("remotestorage_set_failover", uploadLimit=0)
     assert agent.sent("/failover", "PATCH") == [{"diskSelection": "MANUAL", "uploadLimit": None}]
     assert await agent.call("remotestorage_get_failover") == {"enabled": True} | manual | {"uploadLimit": None}

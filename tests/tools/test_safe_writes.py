@@ -1,13 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from edgemcp.simulator.faults import Fault
 from edgemcp.simulator.parameters import Parameter
 
 SENSOR = "ImageSource.I0.Sensor"
-
-
-def allow(agent, *entries):
-    agent.core.store.save(agent.core.store.current.changed({"allowedParameters": list(entries)}))
 
 
 async def test_describing_a_group(agent):
@@ -67,9 +65,9 @@ async def test_a_password_is_known_by_its_type_too(agent, simulator):
     ],
 )
 async def test_the_allow_list_binds_every_tool_that_names_parameters(agent, tool, arguments):
-    allow(agent, "Image", f"{SENSOR}.Bright")
+    agent.allow("Image", f"{SENSOR}.Bright")
     assert "allow-list" in (await agent.fails("PERMISSION_DENIED", tool, **arguments))["message"]
-    allow(agent, "Image", "root.imagesource.*")
+    agent.allow("Image", "root.imagesource.*")
     await agent.call(tool, **arguments)
 
 
@@ -77,7 +75,7 @@ async def test_the_allow_list_binds_every_tool_that_names_parameters(agent, tool
     "name", ["Network.SSH.Enabled", "HTTPS.Port", "SNMP.Enabled", "Image.I0.Overlay.MaskWindows.M0.Enabled"]
 )
 async def test_no_allow_list_opens_the_protected_ones(agent, name):
-    allow(agent, "*", name)
+    agent.allow("*", name)
     assert "never" in (await agent.fails("PERMISSION_DENIED", "set_param", param=name, value="no"))["message"]
 
 
@@ -107,10 +105,25 @@ async def test_undo_refusals(agent, simulator):
     simulator.device.parameters["Image.I0.Name"] = "Mine"
     simulator.fault = Fault("ignore-writes")
     await agent.fails("NOT_APPLIED", "undo_change", change_id=change)
-    allow(agent)
+    agent.allow()
     await agent.fails("PERMISSION_DENIED", "undo_change", change_id=change)
     simulator.fault = None
     removal = await agent.call("ptz_preset_remove", name="Gate")
     assert removal["undoable"] is False
     await agent.fails("NOT_SUPPORTED", "undo_change", change_id=removal["change_id"])
     await agent.fails("NOT_FOUND", "undo_change", change_id=99)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "name"),
+    [
+        ("signedvideo_set", {"enabled": True}, "Image.I0.MPEG.SignedVideo.Enabled"),
+        ("guardtour_set_running", {"group": "G0", "running": True}, "GuardTour.G0.Running"),
+        ("imagerotation_set", {"rotation": 180, "autoRotationEnabled": True}, "ImageSource.I0.AutoRotationEnabled"),
+    ],
+)
+async def test_tools_with_their_own_read_back_check_the_definitions_too(agent, simulator, tool, arguments, name):
+    definitions = simulator.device.parameters.definitions
+    definitions[name] = replace(definitions[name], security="7707")
+    assert "read-only" in (await agent.fails("INVALID_ARGUMENT", tool, **arguments))["message"]
+    assert agent.sent("param.cgi", "update") == []

@@ -1,6 +1,7 @@
 import pytest
 
 from edgemcp.simulator.apis import zipstream
+from tests.support.agent import unlogged
 
 V1 = {"schemaversion": "1"}
 
@@ -23,7 +24,12 @@ async def test_the_lists(agent):
 async def test_one_view_by_name_and_then_all(agent):
     one = await agent.call("zipstream_set_strength", strength="Off", camera="gate")
     assert agent.sent("setstrength.cgi") == [V1 | {"strength": "off", "camera": "2"}]
-    assert one == {"cameras": [2], "before": {"strength": "10"}, "after": {"strength": "off"}, "verified": True}
+    assert unlogged(one) == {
+        "cameras": [2],
+        "before": {"strength": "10"},
+        "after": {"strength": "off"},
+        "verified": True,
+    }
     every = await agent.call("zipstream_set_strength", strength=30)
     assert agent.sent("setstrength.cgi") == [V1 | {"strength": "30"}]
     assert every["before"] == {"channels": [{"camera": 1, "strength": "10"}, {"camera": 2, "strength": "off"}]}

@@ -9,7 +9,6 @@ from edgemcp.camera.system import read_identity
 from edgemcp.simulator.faults import Fault
 from edgemcp.simulator.login import SCHEMES
 from edgemcp.tls import Trust
-from edgemcp.vapix.connection import MAX_REQUESTS_AT_ONCE
 from edgemcp.vapix.exchange import Request
 from edgemcp.vapix.websocket import open_socket
 from tests.support.certificates import certificate_in
@@ -74,7 +73,7 @@ async def test_failures(simulator, camera_url, connect, kind, after, code, words
 async def test_open_sockets_leave_room_for_requests(camera_url, connect):
     camera = connect(camera_url)
     async with asyncio.timeout(30), AsyncExitStack() as stack:
-        for _ in range(MAX_REQUESTS_AT_ONCE + 1):
+        for _ in range(9):  # More than go at once before the login is proven.
             await stack.enter_async_context(subscribe(camera, READY))
         assert await read_identity(camera)
 

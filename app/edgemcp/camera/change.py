@@ -3,7 +3,8 @@
 import asyncio
 import math
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from edgemcp.errors import Code, EdgeError
@@ -20,22 +21,34 @@ async def change(
     wanted: Mapping[str, Any] | Callable[[State], bool],
     *,
     settle: float = 0,
+    show: Callable[[Any], Any] = lambda state: state,
 ) -> dict[str, Any]:
     """Reads, writes (given what was read, to merge with or to refuse), and reads back.
 
     `wanted` is what the state must then hold, or a test of it. `settle` is how many seconds the camera may take.
+    `show` turns a state into `before`, `after` and a dry run's `would_be`.
     """
     before = await read()
     try:
         await write(before)
     except WouldWriteError as rehearsed:
-        rehearsed.facts |= {"before": before} | ({} if callable(wanted) else {"would_be": dict(wanted)})
+        rehearsed.facts |= {"before": show(before)} | ({} if callable(wanted) else {"would_be": show(dict(wanted))})
         raise
     is_applied = wanted if callable(wanted) else lambda state: holds(state, wanted)
     after = await read_back(read, is_applied, settle)
     if not is_applied(after):
         raise not_applied(before, after)
-    return {"before": before, "after": after, "verified": True}
+    return {"before": show(before), "after": show(after), "verified": True}
+
+
+@contextmanager
+def previewing(**facts: Any) -> Iterator[None]:
+    """What a dry run shows if it ends in this block, for a write that `change` does not describe."""
+    try:
+        yield
+    except WouldWriteError as rehearsed:
+        rehearsed.facts |= facts
+        raise
 
 
 async def read_back(read: Callable[[], Awaitable[State]], is_done: Callable[[State], bool], seconds: float) -> State:

@@ -97,6 +97,12 @@ def _route(config: Json) -> Json:
     return {"host": str(server["host"]).lower()} | route | {name: settings[name] for name in _PROXIES}
 
 
+def rerouted(old: Json, new: Json) -> list[str]:
+    """What differs in the way that the password takes."""
+    route = _route(old)
+    return [name for name, value in _route(new).items() if value != route[name]]
+
+
 def _keeps_password(stored: Json, config: Json, changes: Json) -> bool:
     keep: bool | None = changes.get("keepExistingPassword")
     if "password" in changes:
@@ -107,8 +113,7 @@ def _keeps_password(stored: Json, config: Json, changes: Json) -> bool:
         return False
     if keep is not None:
         return keep
-    old = _route(stored)
-    moved = [name for name, value in _route(config).items() if value != old[name]]
+    moved = rerouted(stored, config)
     # Only the documentation says that a stored password shows as a mask, so a user name counts as a sign of one.
     if moved and (stored.get("password") or stored.get("username")):
         raise EdgeError(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from edgemcp.camera.change import not_applied, read_back
+from edgemcp.camera.change import not_applied, previewing, read_back
 from edgemcp.camera.views import view_number
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
@@ -31,7 +31,7 @@ _CONFIG = TextApi("/axis-cgi/com/ptzconfig.cgi", errors=_ERRORS)
 _PRESET = re.compile(r"presetposno(\d+)=(.*)")
 # How far from its target a motor may stop, and the least difference that counts as a move.
 _TOLERANCE = {"pan": 1.0, "tilt": 1.0, "zoom": 100}
-_JITTER = {"pan": 0.05, "tilt": 0.05, "zoom": 1}
+JITTER = {"pan": 0.05, "tilt": 0.05, "zoom": 1}
 
 
 def offset(axis: str, start: float, end: float) -> float:
@@ -41,7 +41,7 @@ def offset(axis: str, start: float, end: float) -> float:
 
 def has_moved(before: Position, after: Position) -> bool:
     shared = (axis for axis in AXES if axis in before and axis in after)
-    return any(abs(offset(axis, before[axis], after[axis])) > _JITTER[axis] for axis in shared)
+    return any(abs(offset(axis, before[axis], after[axis])) > JITTER[axis] for axis in shared)
 
 
 def has_arrived(before: Position, after: Position, target: Mapping[str, float]) -> bool:
@@ -49,7 +49,7 @@ def has_arrived(before: Position, after: Position, target: Mapping[str, float]) 
 
     def is_near(axis: str) -> bool:
         distance = abs(offset(axis, before[axis], target[axis]))
-        return abs(offset(axis, after[axis], target[axis])) <= min(_TOLERANCE[axis], max(distance / 2, _JITTER[axis]))
+        return abs(offset(axis, after[axis], target[axis])) <= min(_TOLERANCE[axis], max(distance / 2, JITTER[axis]))
 
     return all(axis in before and axis in after and is_near(axis) for axis in target)
 
@@ -109,6 +109,10 @@ class Head:
     async def command(self, arguments: Arguments) -> None:
         await _CONTROL.write(self.camera, {**arguments, "camera": self.view}, expect=None)
 
+    async def move_from(self, before: Position, arguments: Arguments) -> None:
+        with previewing(before=before):
+            await self.command(arguments)
+
     async def configure(self, arguments: Arguments) -> None:
         await _CONFIG.write(self.camera, {**arguments, "camera": self.view}, expect=None)
 
@@ -136,4 +140,4 @@ class Head:
         after = await self.come_to_rest(lambda position: has_moved(before, position))
         if not has_moved(before, after):
             raise not_applied(before, after, STUCK)
-        return {"before": before, "after": after, "verified": True}
+        return {"camera": self.view, "before": before, "after": after, "verified": True}

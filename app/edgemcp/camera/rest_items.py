@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from edgemcp.camera.change import change, holds, not_applied, unverifiable
+from edgemcp.camera.change import change, holds, not_applied, previewing, unverifiable
 from edgemcp.errors import Code, EdgeError
 from edgemcp.names import pick
 from edgemcp.redaction import MASK
@@ -62,11 +62,12 @@ class Collection:
             if isinstance(created, dict):
                 new_key = created.get(self.key, new_key)
 
-        def added(items: list[Json]) -> list[Json]:
-            return [item for item in items if item[self.key] not in old_keys and new_key in (None, item[self.key])]
+        def added(items: list[Json]) -> Json | None:
+            new = [item for item in items if item[self.key] not in old_keys and new_key in (None, item[self.key])]
+            return max(new, key=lambda item: holds(item, expected), default=None)
 
-        result = await change(lambda: self.read(camera), write, lambda items: bool(added(items)))
-        item = max(added(result["after"]), key=lambda item: holds(item, expected))
+        result = await change(lambda: self.read(camera), write, lambda items: bool(added(items)), show=added)
+        item = result["after"]
         # A camera may leave out a text that is empty.
         if differing := [name for name, value in expected.items() if not holds(item.get(name, ""), value)]:
             hint = (
@@ -74,7 +75,7 @@ class Collection:
                 "Keep it as `after` shows it, or remove it before trying again."
             )
             raise not_applied(None, item, hint)
-        return {self.key: item[self.key]} | result | {"before": None, "after": item}
+        return {self.key: item[self.key]} | result
 
     async def update(
         self,
@@ -102,7 +103,7 @@ class Collection:
             return dict(found)
 
         async def write(item: Json) -> None:
-            with self._hiding(changes):
+            with self._hiding(changes), previewing(**{self.key: item[self.key]}):
                 await (send(item) if send else self.set_members(camera, item, changes))
 
         def is_applied(item: Json) -> bool:
@@ -113,8 +114,8 @@ class Collection:
             }
             return all(holds(item.get(name, ""), value) for name, value in (self._readable(changes) | objects).items())
 
-        result = await change(read, write, is_applied)
-        result = {self.key: found[self.key]} | result | {side: settings(result[side]) for side in ("before", "after")}
+        result = await change(read, write, is_applied, show=settings)
+        result = {self.key: found[self.key]} | result
         if hidden := [path for path, _ in self._secrets_in(changes)]:
             return unverifiable(f"The camera never shows {', '.join(hidden)}. All else was read back.", **result)
         return result
@@ -139,11 +140,11 @@ class Collection:
             found.update(self._pick(items, wanted, whole=True))
             await self.api.remove(camera, *self.path(found))
 
-        def is_gone(items: list[Json]) -> bool:
-            return all(item[self.key] != found[self.key] for item in items)
+        def among(items: list[Json]) -> Json | None:
+            return next((item for item in items if item[self.key] == found[self.key]), None)
 
-        result = await change(lambda: self.read(camera), write, is_gone)
-        return {self.key: found[self.key]} | result | {"before": found, "after": None}
+        result = await change(lambda: self.read(camera), write, lambda items: not among(items), show=among)
+        return {self.key: found[self.key]} | result
 
     def _pick(self, items: list[Json], wanted: str, *, whole: bool) -> Json:
         by_key = {str(item[self.key]): item for item in items}

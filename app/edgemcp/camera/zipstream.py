@@ -96,6 +96,19 @@ async def change_settings(
     return {"cameras": numbers} | result
 
 
+def by_channel(result: Json) -> list[Json]:
+    """A result of `change_settings`, as those of the calls that could set it back."""
+    numbers = result["cameras"]
+    if len(numbers) > 1 and "channels" not in result["before"] | result["after"]:
+        return [result]
+
+    def of(number: int, state: Json) -> Json:
+        own = next((each for each in state.get("channels", ()) if each["camera"] == number), state)
+        return {name: value for name, value in own.items() if name != "camera"}
+
+    return [{"camera": key, "before": of(key, result["before"]), "after": of(key, result["after"])} for key in numbers]
+
+
 async def _settings(
     camera: Camera, view: int | None, names: Collection[str], required: Collection[str]
 ) -> dict[int, Json]:

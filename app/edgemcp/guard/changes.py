@@ -26,7 +26,7 @@ class Change:
     tool: str
     facts: dict[str, Any]
     """The masked `arguments`, `before`, `after` and `verified`."""
-    undo: Undo | None
+    undo: list[Undo] | None
     undone_by: int | None
 
     def as_json(self) -> dict[str, Any]:
@@ -36,7 +36,7 @@ class Change:
 
 
 def _change(row: sqlite3.Row) -> Change:
-    undo = Undo(**json.loads(row["undo"])) if row["undo"] else None
+    undo = [Undo(**call) for call in json.loads(row["undo"])] if row["undo"] else None
     return Change(row["id"], row["time"], row["caller"], row["tool"], json.loads(row["facts"]), undo, row["undone_by"])
 
 
@@ -45,13 +45,18 @@ class Changes:
         self._store = store
 
     async def record(
-        self, caller: Caller, tool: str, arguments: Mapping[str, Any], result: Mapping[str, Any], undo: Undo | None
+        self,
+        caller: Caller,
+        tool: str,
+        arguments: Mapping[str, Any],
+        result: Mapping[str, Any],
+        undo: list[Undo] | None,
     ) -> int:
         """Takes masked arguments and a redacted result."""
         facts = fit(
             {"arguments": arguments} | {key: result[key] for key in ("before", "after", "verified") if key in result}
         )
-        plan = to_text(asdict(undo)) if undo and "truncated" not in facts else None
+        plan = to_text(list(map(asdict, undo))) if undo and "truncated" not in facts else None
 
         def insert(db: sqlite3.Connection) -> int:
             row = (time.time(), caller.name, tool, to_text(facts), plan)

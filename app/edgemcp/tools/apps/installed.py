@@ -28,7 +28,7 @@ async def get_analytics_status(ctx: Context) -> Result:
     }
 
 
-def _back(_arguments: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+def _back(_call: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     return {"package": before["Name"], "action": "stop" if before.get("Status") == "Stopped" else "start"}
 
 

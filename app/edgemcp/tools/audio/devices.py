@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from edgemcp.tools import OPERATE, READONLY, Context, Fields, Needs, Result, arg, tool
-from edgemcp.tools.audio.power import DEVICE_CONTROL, AllowHazard, read_hazardous_power, refuse_hazardous_power
+from edgemcp.tools.audio.power import (
+    DEVICE_CONTROL,
+    AllowHazard,
+    ask_again,
+    read_hazardous_power,
+    refuse_hazardous_power,
+)
 from edgemcp.tools.audio.tree import DeviceTree, branch
 from edgemcp.vapix.json_api import Json, given
 
@@ -65,6 +71,7 @@ async def audiodevice_get_settings(ctx: Context) -> Result:
     evidence="doc",
     needs=_NEEDS,
     idempotent=True,
+    undo=ask_again,
     example={"devices": [{"id": "0", "inputs": [{"id": "0", "connectionTypeSelected": "line"}]}]},
 )
 async def audiodevice_set_settings(

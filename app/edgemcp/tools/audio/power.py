@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Annotated
 
 from edgemcp.camera.parts import or_else
-from edgemcp.tools import Code, EdgeError, arg
+from edgemcp.tools import Code, EdgeError, Result, arg
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import Shape
@@ -16,6 +16,11 @@ AllowHazard = Annotated[bool, arg("Allow power that can damage a microphone. Onl
 
 class _Hazards(Shape):
     power_types: list[str]
+
+
+def ask_again(_call: Result, _before: Result) -> Result:
+    """For an undo: the user agreed to the new power, not to the old."""
+    return {"allowHazardousPower": None}
 
 
 async def read_hazardous_power(camera: Camera) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from edgemcp.camera.audio import Audio, find_audio, read_audio, typed
 from edgemcp.camera.parameter_writes import write_parameters
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
-from edgemcp.tools.audio.power import AllowHazard, refuse_hazardous_power
+from edgemcp.tools.audio.power import AllowHazard, ask_again, refuse_hazardous_power
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import given
 
@@ -51,7 +51,14 @@ async def audio_get_settings(ctx: Context) -> Result:
     }
 
 
-@tool(OPERATE, evidence="doc", needs=AUDIO, idempotent=True, example={"enabled": True})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=AUDIO,
+    idempotent=True,
+    undo=lambda _, before: {"audioSupport": before["AudioSupport"]},
+    example={"enabled": True},
+)
 async def audio_set_enabled(
     ctx: Context,
     enabled: Annotated[bool, arg("Carry sound.")],
@@ -73,14 +80,12 @@ async def audio_set_enabled(
     values = {f"Audio.A{configIndex}.Enabled": enabled}
     if is_on != was_on:  # Only an administrator may write it, even unchanged.
         values[f"AudioSource.A{index}.AudioSupport"] = is_on
-    result = await _write(ctx.camera, values)
-    for state in ("before", "after"):
-        result[state].setdefault("AudioSupport", was_on)
+    result = await _write(ctx.camera, values, AudioSupport=was_on)
     audio.stream(configIndex)["Enabled"], audio.source(index)["AudioSupport"] = enabled, is_on
     return {"configIndex": configIndex, "sourceIndex": index} | result | sound(audio, configIndex)
 
 
-@tool(OPERATE, evidence="doc", needs=AUDIO, idempotent=True, example={"inputGain": "30"})
+@tool(OPERATE, evidence="doc", needs=AUDIO, idempotent=True, undo=ask_again, example={"inputGain": "30"})
 async def audio_configure_source(
     ctx: Context,
     index: Annotated[int, arg("Source, from 0 (audio_get_settings).", ge=0)] = 0,
@@ -171,11 +176,12 @@ async def _write_group(camera: Camera, group: str, **values: Any) -> Result:
     return await _write(camera, {f"{group}.{name}": value for name, value in given(**values).items()})
 
 
-async def _write(camera: Camera, values: dict[str, Any]) -> Result:
+async def _write(camera: Camera, values: dict[str, Any], **unwritten: Any) -> Result:
     """`before` and `after` are typed, and go by the last part of each name."""
     texts = {name: ("yes" if v else "no") if isinstance(v, bool) else str(v) for name, v in values.items()}
-    result = await write_parameters(camera, texts)
-    for state in ("before", "after"):
-        short = {name.rpartition(".")[2]: text for name, text in result[state].items()}
-        result[state] = {name: typed(name, text) for name, text in short.items()}
-    return result
+
+    def show(state: dict[str, str]) -> Result:
+        short = {name.rpartition(".")[2]: text for name, text in state.items()}
+        return unwritten | {name: typed(name, text) for name, text in short.items()}
+
+    return await write_parameters(camera, texts, show=show)

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from edgemcp.camera.change import change, read_back, unverifiable
+from edgemcp.camera.change import change, previewing, read_back, unverifiable
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
@@ -81,7 +81,8 @@ async def camoverlay_infoticker(
     """Set the scrolling text of a CamOverlay InfoTicker."""
     before = await _service(ctx.camera, service_id, "infoticker")
     key = before["service_id"]
-    await _API.write(ctx.camera, "infoticker.cgi", {"service_id": key, "text": text})
+    with previewing(before=given(text=before.get("saved_text"))):
+        await _API.write(ctx.camera, "infoticker.cgi", {"service_id": key, "text": text})
     after = await read_back(lambda: _service(ctx.camera, str(key)), lambda _: True, 0)
     # The app may keep the live text apart from the saved one, so only a change proves anything.
     if after.get("saved_text") == text != before.get("saved_text"):

@@ -1,9 +1,13 @@
 """Recent changes and their undo."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any
 
+from edgemcp.camera.steps import write_in_turn
+from edgemcp.catalog.size import to_text
 from edgemcp.catalog.tool import Outcome
+from edgemcp.catalog.undo import Undo
 from edgemcp.guard.changes import Change
 from edgemcp.guard.policy import is_in_scope
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
@@ -20,12 +24,12 @@ async def get_activity(
     return {"changes": [change.as_json() for change in changes[:limit]], "kept": len(changes)}
 
 
-@tool(OPERATE, evidence=None, example={"change_id": 1})
+@tool(OPERATE, evidence=None, open_world=True, example={"change_id": 1})
 async def undo_change(
     ctx: Context, change_id: Annotated[int, arg("From a write's result, or from get_activity.", ge=1, le=2**53)]
 ) -> Result:
-    """Undo or revert one earlier change, setting back the old values. It is refused if they have changed since, and
-    needs the same permission as the change did.
+    """Undo or revert one earlier change, setting back the old values or removing what it created. It is refused if
+    that has changed since, and needs the permission of the tool that sets or removes it.
     """
     change = await ctx.tools.changes.get(change_id)
     if not _is_visible(ctx, change):
@@ -34,31 +38,55 @@ async def undo_change(
         why = f"was undone already, by change {change.undone_by}" if change.undone_by else "cannot be undone"
         hint = "get_activity shows what it found, which may help to set it back by hand."
         raise EdgeError(Code.NOT_SUPPORTED, f"Change {change_id} ({change.tool}) {why}.", hint)
-    members, old = change.undo.members, change.facts["before"]
-    now = _data_of(await ctx.tools.call_inner(ctx.caller, change.tool, change.undo.arguments | {"dry_run": True}))
-    left, found = _only(change.facts["after"], members), _only(now.get("before"), members)
-    if found != left:
+    for call in change.undo:
+        await _require_unchanged(ctx, change_id, call)
+    results: list[Result] = []
+
+    async def run(call: Undo) -> None:
+        results.append(await _set_back(ctx, call))
+
+    await write_in_turn({to_text(call.arguments): partial(run, call) for call in change.undo})
+    with suppress(EdgeError):  # The undo itself stands.
+        await ctx.tools.changes.mark_undone(change_id, results[-1]["change_id"])
+    return (results[0] if len(results) == 1 else {"changes": results, "verified": True}) | {"undone": change_id}
+
+
+async def _require_unchanged(ctx: Context, change_id: int, call: Undo) -> None:
+    now = _data_of(await ctx.tools.call_inner(ctx.caller, call.tool, call.arguments | {"dry_run": True}))
+    # An id that is gone may be taken for a part of another item's name.
+    if any(str(now[name]) != str(value) for name, value in call.arguments.items() if name in now):
+        raise EdgeError(Code.NOT_FOUND, f"What change {change_id} changed is no longer there.")
+    left, found = _only(call.left, call.members), _only(now.get(call.shown_in), call.members)
+    if not all(_is_same(left.get(name), found.get(name), call.jitter.get(name, 0)) for name in left | found):
         hint = "Undoing would overwrite a later change. Set the value directly if that is what the user wants."
         raise EdgeError(
             Code.INVALID_ARGUMENT, f"The value has changed since change {change_id}.", hint, left=left, now=found
         )
-    result = _data_of(await ctx.tools.call_inner(ctx.caller, change.tool, change.undo.arguments))
-    if _only(result.get("after"), members) != _only(old, members):
-        raise EdgeError(
-            Code.NOT_APPLIED, "The camera did not return to the old values.", wanted=old, after=result.get("after")
-        )
-    with suppress(EdgeError):  # The undo itself stands.
-        await ctx.tools.changes.mark_undone(change_id, result["change_id"])
-    side_effects = [name for name in old if change.facts["after"].get(name) == result["after"].get(name) != old[name]]
-    return result | {"undone": change_id} | ({"not_restored": side_effects} if side_effects else {})
+
+
+async def _set_back(ctx: Context, call: Undo) -> Result:
+    result = _data_of(await ctx.tools.call_inner(ctx.caller, call.tool, call.arguments))
+    if call.old is None:
+        return result
+    old, after = call.old, _only(result.get("after"), None)
+    # A motor stops near its target, which its own tool has checked.
+    differing = [name for name in old | after if old.get(name) != after.get(name) and name not in call.jitter]
+    if set(differing) & set(call.members or ()):
+        raise EdgeError(Code.NOT_APPLIED, "The camera did not return to the old values.", wanted=old, after=after)
+    side_effects = [name for name in differing if call.left.get(name) == after.get(name)]
+    return result | ({"not_restored": side_effects} if side_effects else {})
 
 
 def _is_visible(ctx: Context, change: Change) -> bool:
     return change.tool in ctx.tools.catalog and is_in_scope(ctx.caller, ctx.tools.catalog[change.tool])
 
 
-def _only(state: object, members: list[str]) -> dict[str, Any] | None:
-    return {name: state.get(name) for name in members} if isinstance(state, dict) else None
+def _only(state: object, members: list[str] | None) -> dict[str, Any]:
+    return {name: state.get(name) for name in members or state} if isinstance(state, dict) else {}
+
+
+def _is_same(left: Any, found: Any, jitter: float) -> bool:
+    return bool(left == found or (jitter and None not in (left, found) and abs(left - found) <= jitter))
 
 
 def _data_of(outcome: Outcome) -> dict[str, Any]:

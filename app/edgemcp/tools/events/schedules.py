@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from edgemcp.camera.rest_items import Collection
+from edgemcp.catalog.undo import removal
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.json_api import Json, given
 from edgemcp.vapix.rest_api import RestApi
@@ -42,7 +43,13 @@ async def eventschedule_list(ctx: Context) -> Result:
     return {"schedules": await _SCHEDULES.read(ctx.camera)}
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, example={"name": "Night", "schedule": _NIGHT})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_NEEDS,
+    undo=removal("eventschedule_remove", "id"),
+    example={"name": "Night", "schedule": _NIGHT},
+)
 async def eventschedule_create(
     ctx: Context,
     name: Annotated[str, _NAME],

@@ -41,8 +41,9 @@ async def dewarp_set_camera_orientation(
     """Tell a fisheye camera where it is mounted, so that it dewarps correctly. On a wall the double panorama, quad,
     corner and corridor views are unavailable.
     """
-    result = await write_parameters(ctx.camera, {_TILT: str(orientation)})
-    return result | {when: {"orientation": scalar(result[when][_TILT])} for when in ("before", "after")}
+    return await write_parameters(
+        ctx.camera, {_TILT: str(orientation)}, show=lambda values: {"orientation": scalar(values[_TILT])}
+    )
 
 
 async def _angle(camera: Camera, axis: str) -> float:

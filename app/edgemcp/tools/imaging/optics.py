@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any
 
-from edgemcp.camera.change import change, read_back, unverifiable
+from edgemcp.camera.change import change, previewing, read_back, unverifiable
 from edgemcp.camera.parts import attempt, or_else, unavailable
 from edgemcp.camera.ptz import Head
+from edgemcp.catalog.undo import Way
 from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
@@ -41,7 +42,21 @@ async def autofocus(ctx: Context, optics: Lens = None) -> Result:
     return await or_else(by_optics, lambda: _focus_ptz(ctx.camera, optics))
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"zoom": 1.5})
+def _drive_back(call: Result, before: Result) -> Result:
+    """Zooming moves the focus too."""
+    axes = {"zoom": "magnification", "focus": "focusPosition"}
+    moved = {
+        name: before.get(axis) if before.get(axis) != call["after"].get(axis) else None for name, axis in axes.items()
+    }
+    return moved | {"optics": before.get("opticsId")}
+
+
+_DRIVE_BACK = Way(
+    _drive_back, members=("magnification", "focusposition"), jitter={"magnification": 0.001, "focusPosition": 0.001}
+)
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, undo=_DRIVE_BACK, example={"zoom": 1.5})
 async def set_zoom_focus(
     ctx: Context,
     zoom: Annotated[float | None, arg("Magnification, from 1 to maxMagnification of get_optics.", ge=1)] = None,
@@ -115,7 +130,8 @@ async def _drive(camera: Camera, key: str, method: str, target: dict[str, float]
 async def _focus_lens(camera: Camera, wanted: str | None) -> Result:
     key = (await _lens_that_can(camera, wanted, ["focus"]))["opticsId"]
     before = await _state(camera, key)
-    await _OPTICS.write(camera, "performAutofocus", {"optics": [{"opticsId": key}]})
+    with previewing(before=before):
+        await _OPTICS.write(camera, "performAutofocus", {"optics": [{"opticsId": key}]})
     after = await read_back(lambda: _state(camera, key), _is_still, MOTOR_SECONDS)
     return unverifiable(_NO_PROOF, before=before, after=after)
 

@@ -45,7 +45,7 @@ async def get_image_settings(ctx: Context, camera: View = "1") -> Result:
     evidence="device",
     needs=VIDEO,
     idempotent=True,
-    undo=lambda _, before: {"params": before},
+    undo=lambda _, before: {"params": before, "camera": None},
     example={"params": {"Brightness": 60}},
 )
 async def set_image_settings(

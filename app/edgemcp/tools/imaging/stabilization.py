@@ -5,13 +5,14 @@ from functools import partial
 from typing import Annotated, Any, Literal
 
 from edgemcp.camera.change import change
+from edgemcp.camera.parameter_writes import update_checked
 from edgemcp.camera.parts import gather_parts, or_else
 from edgemcp.camera.steps import write_in_turn
 from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Channel, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi, given
-from edgemcp.vapix.parameters import list_parameters, read_parameters, update_parameters
+from edgemcp.vapix.parameters import list_parameters, read_parameters
 from edgemcp.vapix.shapes import flag, number, records
 
 _CGI = JsonApi("/axis-cgi/imagestabilization.cgi", "1", COMMON_ERRORS | {1200: Code.INVALID_ARGUMENT})
@@ -67,7 +68,7 @@ async def imagestab_set_configuration(
     async def write(before: Result) -> None:
         # Only what differs: writing `on` over the parameter's `low` or `high` would lose that choice.
         names = [name for name in _METHODS if name in wanted and before[name] != wanted[name]]
-        await write_in_turn({name: partial(_write, ctx.camera, channel, name, wanted[name]) for name in names})
+        await _write(ctx.camera, channel, {name: wanted[name] for name in names})
 
     return await change(read, write, wanted)
 
@@ -124,9 +125,13 @@ async def _read(camera: Camera, channel: Result, name: str) -> Any:
     return (text in ("low", "high") or flag(text, parameter)) if name == "enabled" else number(text, parameter)
 
 
-async def _write(camera: Camera, channel: Result, name: str, value: object) -> None:
+async def _write(camera: Camera, channel: Result, values: Result) -> None:
+    key = channel["id"]
     if "via" not in channel:
-        await _CGI.write(camera, f"set{_METHODS[name]}", {"id": channel["id"], name: value})
-    else:
-        text = ("on" if value else "off") if name == "enabled" else str(value)
-        await update_parameters(camera, {_parameter(f"I{channel['id']}", name): text})
+        send = partial(_CGI.write, camera)
+        await write_in_turn(
+            {name: partial(send, f"set{_METHODS[name]}", {"id": key, name: value}) for name, value in values.items()}
+        )
+    elif values:
+        texts = {name: ("on" if it else "off") if name == "enabled" else str(it) for name, it in values.items()}
+        await update_checked(camera, *({_parameter(f"I{key}", name): text} for name, text in texts.items()))

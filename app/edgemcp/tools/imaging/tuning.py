@@ -1,15 +1,13 @@
 """Rotation and rate control, both of which are parameters."""
 
-from functools import partial
 from typing import Annotated, Literal
 
 from edgemcp.camera.change import change
-from edgemcp.camera.parameter_writes import write_parameters
-from edgemcp.camera.steps import write_in_turn
+from edgemcp.camera.parameter_writes import update_checked, write_parameters
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Channel, Code, Context, EdgeError, Result, ViewIndex, arg, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import given
-from edgemcp.vapix.parameters import members, read_group, update_parameters
+from edgemcp.vapix.parameters import members, read_group
 from edgemcp.vapix.shapes import flag, number, scalar
 
 _RATE_PARAMETERS = {
@@ -51,8 +49,7 @@ async def imagerotation_set(
         values = {} if rotation is None else {"Rotation": str(rotation)}
         if autoRotationEnabled is not None:
             values["AutoRotationEnabled"] = "yes" if autoRotationEnabled else "no"
-        group, update = f"ImageSource.I{channel}", partial(update_parameters, ctx.camera)
-        await write_in_turn({name: partial(update, {f"{group}.{name}": value}) for name, value in values.items()})
+        await update_checked(ctx.camera, *({f"ImageSource.I{channel}.{name}": text} for name, text in values.items()))
 
     lasting = {"autoRotationEnabled": True} if autoRotationEnabled else wanted
     return await change(lambda: _rotation(ctx.camera, channel), write, lasting)
@@ -90,9 +87,11 @@ async def ratecontrol_set(
     )
     in_force = wanted.get("mode", (await _rate_control(ctx.camera, view)).get("Mode"))
     names = {name: f"Image.I{view}.RateControl.{_RATE_PARAMETERS[name]}" for name in wanted}
-    result = await write_parameters(ctx.camera, {names[name]: str(value) for name, value in wanted.items()})
-    for when in ("before", "after"):
-        result[when] = {name: scalar(result[when][parameter]) for name, parameter in names.items()}
+    result = await write_parameters(
+        ctx.camera,
+        {names[name]: str(value) for name, value in wanted.items()},
+        show=lambda values: {name: scalar(values[parameter]) for name, parameter in names.items()},
+    )
     if idle := [name for name in wanted if name != "mode" and in_force != ("abr" if name[:3] == "abr" else "mbr")]:
         result["note"] = f"Stored, but without effect while the mode is {in_force}: {', '.join(idle)}."
     return result

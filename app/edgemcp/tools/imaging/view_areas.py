@@ -4,6 +4,7 @@ from typing import Annotated
 
 from edgemcp.camera.change import change
 from edgemcp.camera.views import view_number
+from edgemcp.catalog.undo import Way
 from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
@@ -54,7 +55,7 @@ async def viewarea_set_geometry(
         verticalSize=verticalSize,
     )
     request = {"viewArea": {"id": area["id"], "rectangularGeometry": wanted}}
-    result = await change(
+    result = {"id": area["id"]} | await change(
         lambda: _geometry(ctx.camera, area["id"]),
         lambda _: _CONFIGURE.write(ctx.camera, "setGeometry", request),
         lambda now: _is_aligned(now, wanted, area),
@@ -62,7 +63,14 @@ async def viewarea_set_geometry(
     return result | ({} if result["after"] == wanted else {"note": "The camera aligned the rectangle to its grid."})
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"id": 1000002})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    undo=Way(lambda call, before: {"id": call["id"]} | before, "viewarea_set_geometry"),
+    example={"id": 1000002},
+)
 async def viewarea_reset_geometry(ctx: Context, id: Area) -> Result:
     """Undo the cropping of a view area, back to its default rectangle."""
     area = await _configurable(ctx.camera, id)
@@ -78,7 +86,9 @@ async def viewarea_reset_geometry(ctx: Context, id: Area) -> Result:
         except (EdgeError, KeyError, TypeError):
             raise reply.unrecognised("the view areas") from None
 
-    return await change(lambda: _geometry(ctx.camera, area["id"]), write, lambda now: _is_aligned(now, default, area))
+    return {"id": area["id"]} | await change(
+        lambda: _geometry(ctx.camera, area["id"]), write, lambda now: _is_aligned(now, default, area)
+    )
 
 
 def _by_id(data: Json) -> dict[int, Json]:

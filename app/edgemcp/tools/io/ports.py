@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from edgemcp.camera.change import change, not_applied, read_back, unverifiable
+from edgemcp.camera.change import change, not_applied, previewing, read_back, unverifiable
 from edgemcp.camera.ports import Port, pulse_output, read_ports, set_output
+from edgemcp.catalog.undo import Way
 from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.vapix.client import Camera
@@ -21,11 +22,11 @@ async def io_get_inputs(ctx: Context, port: Annotated[str | None, arg(f"{_PORT} 
     return {"ports": await read_ports(ctx.camera) if port is None else [await _port(ctx.camera, port)]}
 
 
-def _back(arguments: dict[str, Any], before: Port) -> dict[str, Any] | None:
-    return None if arguments["state"] == "pulse" else {"state": "active" if before["active"] else "inactive"}
+def _back(call: dict[str, Any], before: Port) -> dict[str, Any] | None:
+    return None if call["state"] == "pulse" else {"state": "active" if before["active"] else "inactive"}
 
 
-@tool(OPERATE, evidence="doc", undo=_back, example={"port": "Gate relay", "state": "active"})
+@tool(OPERATE, evidence="doc", undo=Way(_back, members=("active",)), example={"port": "Gate relay", "state": "active"})
 async def io_set_output(
     ctx: Context,
     port: Annotated[str, arg(_PORT)],
@@ -49,7 +50,8 @@ async def io_set_output(
             read, lambda now: set_output(ctx.camera, now, active=active), {"active": active}, settle=SWITCH_SECONDS
         )
     milliseconds = round(pulse_ms or 500)
-    await pulse_output(ctx.camera, output, milliseconds)
+    with previewing(before=output):
+        await pulse_output(ctx.camera, output, milliseconds)
     after = await read_back(read, lambda now: now["active"], min(SWITCH_SECONDS, milliseconds / 1000))
     facts = {"before": output, "after": after, "pulse_ms": milliseconds}
     if after["active"] and not output["active"]:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from edgemcp.camera.rest_items import Collection
+from edgemcp.catalog.undo import removal
 from edgemcp.names import pick
 from edgemcp.tools import FULL, READONLY, Context, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
@@ -43,6 +44,7 @@ async def analyticsmqtt_list_publishers(ctx: Context) -> Result:
     evidence="doc",
     needs=_NEEDS,
     open_world=True,
+    undo=removal("analyticsmqtt_remove_publisher", "id"),
     example={"id": "scene", "dataSourceKey": "analytics_scene_description", "mqttTopic": "yard/scene"},
 )
 async def analyticsmqtt_add_publisher(

@@ -2,7 +2,9 @@
 
 from typing import Annotated
 
+from edgemcp.camera.change import previewing
 from edgemcp.camera.rest_items import Collection
+from edgemcp.catalog.undo import removal
 from edgemcp.tools import FULL, READONLY, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, given
@@ -48,6 +50,7 @@ async def datatransform_list(ctx: Context) -> Result:
     FULL,
     evidence="doc",
     needs=_NEEDS,
+    undo=removal("datatransform_remove", "outputTopic"),
     example={"inputTopic": "com.axis.scene.frame.v1", "jqExpression": ".detections", "outputTopic": "com.axis.dt.seen"},
 )
 async def datatransform_create(
@@ -66,7 +69,15 @@ async def datatransform_create(
     return await _TRANSFORMS.add(ctx.camera, transform | options)
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example=_EXAMPLE | {"outputTopicVersion": "1.1.0"})
+def _back(call: Json, before: Json) -> Json | None:
+    """A member that was not there cannot be taken away again."""
+    topics = {"outputTopic": call["outputTopic"], "newOutputTopic": before["outputTopic"]}
+    return topics if call["after"].keys() <= before.keys() else None
+
+
+@tool(
+    FULL, evidence="doc", needs=_NEEDS, idempotent=True, undo=_back, example=_EXAMPLE | {"outputTopicVersion": "1.1.0"}
+)
 async def datatransform_update(
     ctx: Context,
     outputTopic: _Existing,
@@ -104,7 +115,8 @@ def _settings(transform: Json) -> Json:
 
 async def _replace(camera: Camera, old: Json, changes: Json) -> Result:
     """The output topic is the key and cannot be set. The old transform goes only once its copy is seen."""
-    added = await _TRANSFORMS.add(camera, _settings(old) | changes)
+    with previewing(outputTopic=old["outputTopic"], before=_settings(old)):
+        added = await _TRANSFORMS.add(camera, _settings(old) | changes)
     try:
         await _TRANSFORMS.remove(camera, old["outputTopic"])
     except EdgeError as error:

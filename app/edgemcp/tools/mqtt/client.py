@@ -3,7 +3,8 @@
 from typing import Annotated, Literal
 
 from edgemcp.camera.change import change, holds
-from edgemcp.camera.mqtt_config import merged, settings_of
+from edgemcp.camera.mqtt_config import merged, rerouted, settings_of
+from edgemcp.catalog.undo import Way
 from edgemcp.tools import FULL, READONLY, Context, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import COMMON_ERRORS, Json, JsonApi, given
@@ -47,12 +48,19 @@ async def mqtt_get_client_status(ctx: Context) -> Result:
     return await _CLIENT.read(ctx.camera, "getClientStatus", expect="status")
 
 
+def _back(call: Json, before: Json) -> Json | None:
+    """An erased password is lost, and where a login may go is for the user to say."""
+    moves_a_login = call["after"]["username"] and rerouted(before, call["after"])
+    return None if moves_a_login or "password" in call or "keepExistingPassword" in call else {}
+
+
 @tool(
     FULL,
     evidence="doc",
     needs=_NEEDS,
     idempotent=True,
     open_world=True,
+    undo=_back,
     example={"server": {"protocol": "tcp", "host": "broker.example.net"}, "deviceTopicPrefix": "site/yard"},
 )
 async def mqtt_configure_client(
@@ -100,26 +108,34 @@ async def mqtt_configure_client(
     )
     changes = {name: value.given() if isinstance(value, Fields) else value for name, value in named.items()}
     sent: Json = {}
-    has_password = False
+    had_password = has_password = False
 
     async def write(stored: Json) -> None:
-        nonlocal sent, has_password
+        nonlocal sent, had_password, has_password
         sent = merged(stored, changes)
+        had_password = bool(stored.get("password"))
         has_password = bool(stored.get("password") if sent["keepExistingPassword"] else password)
         await _CLIENT.write(ctx.camera, "configureClient", sent)
 
     def is_applied(config: Json) -> bool:
         return holds(settings_of(config), settings_of(sent)) and bool(config.get("password")) == has_password
 
-    result = await change(lambda: _config(ctx.camera), write, is_applied)
+    result = await change(lambda: _config(ctx.camera), write, is_applied, show=settings_of)
     if password:
         result |= {"verified": None, "note": "All else was read back, but the camera does not show its password."}
-    elif result["before"].get("password") and not result["after"].get("password"):
+    elif had_password and not has_password:
         result["note"] = "The stored password was erased."
-    return result | {side: settings_of(result[side]) for side in ("before", "after")}
+    return result
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, open_world=True)
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    open_world=True,
+    undo=Way(tool="mqtt_deactivate_client", members=("state",)),
+)
 async def mqtt_activate_client(ctx: Context) -> Result:
     """Switch the MQTT client on, also across restarts. It then tries to connect to its broker; connectionStatus in
     mqtt_get_client_status tells whether it has.
@@ -127,7 +143,7 @@ async def mqtt_activate_client(ctx: Context) -> Result:
     return await _switch(ctx.camera, "activateClient", "active")
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True)
+@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, undo=Way(tool="mqtt_activate_client", members=("state",)))
 async def mqtt_deactivate_client(ctx: Context) -> Result:
     """Switch the MQTT client off: it disconnects from its broker and publishes nothing. Its configuration stays."""
     return await _switch(ctx.camera, "deactivateClient", "inactive")

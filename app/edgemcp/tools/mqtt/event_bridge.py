@@ -42,6 +42,7 @@ async def mqtt_get_event_publication_config(ctx: Context) -> Result:
     needs=_NEEDS,
     idempotent=True,
     open_world=True,
+    undo=lambda _, before: {"topicPrefix": before.get("topicPrefix")},
     example={"eventFilterList": [{"topicFilter": "axis:CameraApplicationPlatform//."}]},
 )
 async def mqtt_configure_event_publication(

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from edgemcp.camera.change import change
 from edgemcp.camera.views import view_number
+from edgemcp.catalog.undo import removal
 from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.overlays.fields import (
@@ -48,7 +49,13 @@ async def overlay_get_capabilities(
     return await _OVERLAYS.read(ctx.camera, "getOverlayCapabilities", {}, expect="maxTextLength")
 
 
-@tool(OPERATE, evidence="device", needs=_NEEDS, example={"params": {"text": "Gate 1", "position": "bottomRight"}})
+@tool(
+    OPERATE,
+    evidence="device",
+    needs=_NEEDS,
+    undo=removal("overlay_remove", "identity"),
+    example={"params": {"text": "Gate 1", "position": "bottomRight"}},
+)
 async def overlay_add_text(ctx: Context, params: Annotated[NewText, arg("The new overlay.")]) -> Result:
     """Put text on the video: a label, a message, or with expandCodes a date and time stamp. It shows in streams and
     recordings. Each call adds another; overlay_set_text changes one.
@@ -56,7 +63,13 @@ async def overlay_add_text(ctx: Context, params: Annotated[NewText, arg("The new
     return await _add(ctx.camera, "addText", params.camera, to_camera(params.given()))
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, example={"params": {"overlayPath": "logo", "position": "bottomRight"}})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_NEEDS,
+    undo=removal("overlay_remove", "identity"),
+    example={"params": {"overlayPath": "logo", "position": "bottomRight"}},
+)
 async def overlay_add_image(ctx: Context, params: Annotated[NewImage, arg("The new overlay.")]) -> Result:
     """Put a logo or other image on the video. The file must be on the camera already."""
     return await _add(ctx.camera, "addImage", params.camera, await _with_file(ctx.camera, to_camera(params.given())))

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from edgemcp.camera.parts import or_else
 from edgemcp.camera.rest_items import Collection, secret_would_move
+from edgemcp.catalog.undo import Way, removal
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, given
@@ -42,6 +43,7 @@ async def camerapairing_list(ctx: Context) -> Result:
     evidence="doc",
     needs=_NEEDS,
     open_world=True,
+    undo=removal("camerapairing_remove", "id", members=("id", *_SETTINGS)),
     example={"address": "192.0.2.31", "username": "viewer", "password": "example-password"},
 )
 async def camerapairing_add(
@@ -90,6 +92,7 @@ async def camerapairing_get_status(ctx: Context, id: _ID) -> Result:
     destructive=True,
     idempotent=True,
     open_world=True,
+    undo=Way(),
     example=_EXAMPLE | {"selectedVideoChannel": "Camera 2"},
 )
 async def camerapairing_update(

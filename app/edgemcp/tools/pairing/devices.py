@@ -5,6 +5,7 @@ from typing import Annotated
 from edgemcp.camera.change import change
 from edgemcp.camera.parts import or_else
 from edgemcp.camera.rest_items import Collection
+from edgemcp.catalog.undo import removal
 from edgemcp.names import pick
 from edgemcp.tools import FULL, OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
@@ -17,6 +18,7 @@ _PAIRINGS = Collection(_API, "pairings", "pairing", names=("nice_name", "address
 _NEEDS = Needs(rest=_API.id)
 _ID = Annotated[str, arg("The pairing's id or name (netpairing_list).")]
 _NAME = arg("A short name for the pairing.", max_length=50)
+_SETTINGS = ("id", "address", "username", "description", "nice_name", "certificate_common_name")
 
 
 @tool(READONLY, evidence="doc", needs=_NEEDS)
@@ -32,6 +34,7 @@ async def netpairing_list(ctx: Context) -> Result:
     evidence="doc",
     needs=_NEEDS,
     open_world=True,
+    undo=removal("netpairing_remove", "id", members=_SETTINGS),
     example={"address": "192.0.2.21", "username": "pair", "password": "example-password", "niceName": "Gate siren"},
 )
 async def netpairing_add(

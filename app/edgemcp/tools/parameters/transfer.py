@@ -8,6 +8,7 @@ import re
 from typing import Annotated, Any
 
 from edgemcp.camera.change import change
+from edgemcp.camera.parameter_writes import checked_values
 from edgemcp.redaction import MASK, redact
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
@@ -72,7 +73,19 @@ async def dcparam_export(
     return {"data": kept, "left_out": len(values) - len(kept)}
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example={"data": {"Image.I0.Appearance.Compression": "40"}})
+def _back(call: Result, before: Result) -> Result | None:
+    """An import cannot remove a group that it made."""
+    return {} if before["data"].keys() == call["after"]["data"].keys() else None
+
+
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    undo=_back,
+    example={"data": {"Image.I0.Appearance.Compression": "40"}},
+)
 async def dcparam_import(
     ctx: Context,
     data: Annotated[
@@ -81,8 +94,8 @@ async def dcparam_import(
     ],
 ) -> Result:
     """Set many parameters at once, or restore exported ones; missing numbered groups are created. Nothing is written
-    if any is unknown, masked (***), or for users, credentials, network, HTTPS, SNMP or privacy masks. If the camera
-    refuses a value, it still stores the others.
+    if any is unknown, out of range, masked (***), or for users, credentials, network, HTTPS, SNMP or privacy masks. If
+    the camera refuses a value, it still stores the others.
     """
     values = imported_parameters(data)
     _check_values(values)
@@ -97,6 +110,8 @@ async def dcparam_import(
 
     async def write(before: Result) -> None:
         _check_names(values, writable)
+        if differing := {name: values[name] for name, old in before["data"].items() if old != values[name]}:
+            values.update(await checked_values(ctx.camera, differing))
         # Even an unchanged value has effects: a rotation ends auto rotation, a time zone ends the one from DHCP.
         if changed := {name: value for name, value in values.items() if before["data"].get(name) != value}:
             remarks.update(await _PARAM.import_data(ctx.camera, nested(changed)))

@@ -1,5 +1,13 @@
 """Pan, tilt and zoom."""
 
+from edgemcp.camera.ptz import AXES, JITTER
+from edgemcp.catalog.undo import Way
 from edgemcp.tools import Needs
 
 PTZ = Needs(property="PTZ.PTZ")
+MOVE_BACK = Way(
+    lambda call, before: {"camera": call["camera"]} | {axis: before.get(axis) for axis in AXES},
+    "ptz_absolute_move",
+    members=AXES,
+    jitter=JITTER,
+)

@@ -4,14 +4,16 @@ import re
 from typing import Annotated, Any, Literal
 
 from edgemcp.camera.change import change
+from edgemcp.camera.parameter_writes import update_checked
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.camera.ptz import Head
 from edgemcp.camera.tours import Tour, as_parameters, read_guard_tours, tour_view
+from edgemcp.catalog.undo import removal
 from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, View, arg, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import given
-from edgemcp.vapix.parameters import add_group, remove_group, update_parameters
+from edgemcp.vapix.parameters import add_group, remove_group
 
 _TOURS = Needs(api="guard-tour", property="GuardTour.GuardTour")
 _LAST_POSITION = 3600
@@ -36,7 +38,7 @@ async def guardtour_list(ctx: Context) -> Result:
     return result
 
 
-@tool(OPERATE, evidence="doc", needs=_TOURS, example={"name": "Weekend"})
+@tool(OPERATE, evidence="doc", needs=_TOURS, undo=removal("guardtour_remove", "group"), example={"name": "Weekend"})
 async def guardtour_create(
     ctx: Context,
     name: Annotated[str | None, arg('The name, without " < or >.', pattern=r'^[^"<>\x00-\x1f]+$')] = None,
@@ -73,7 +75,13 @@ async def guardtour_remove(ctx: Context, group: Group) -> Result:
     )
 
 
-@tool(OPERATE, evidence="doc", needs=_TOURS, example={"group": "Night round", "presetNbr": "Parking", "waitTime": 20})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_TOURS,
+    undo=removal("guardtour_remove_preset", "group", "tourEntry"),
+    example={"group": "Night round", "presetNbr": "Parking", "waitTime": 20},
+)
 async def guardtour_add_preset(
     ctx: Context,
     group: Group,
@@ -134,7 +142,7 @@ async def guardtour_set_running(
         return {"running": _pick(tour["group"], await read_guard_tours(ctx.camera))["running"]}
 
     value = {f"GuardTour.{tour['group']}.Running": "yes" if running else "no"}
-    result = await change(read, lambda _: update_parameters(ctx.camera, value), wanted, settle=1)
+    result = await change(read, lambda _: update_checked(ctx.camera, value), wanted, settle=1)
     note = "The tour has no stops, so the camera will not move." if running and not tour["stops"] else None
     return given(group=tour["group"], name=tour["name"], note=note) | result
 

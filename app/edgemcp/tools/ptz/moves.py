@@ -7,7 +7,7 @@ from edgemcp.camera.change import not_applied, unverifiable
 from edgemcp.camera.parts import attempt
 from edgemcp.camera.ptz import AXES, STUCK, Head, Position, has_arrived, has_moved, offset
 from edgemcp.tools import OPERATE, Code, Context, EdgeError, Result, View, arg, tool
-from edgemcp.tools.ptz import PTZ
+from edgemcp.tools.ptz import MOVE_BACK, PTZ
 from edgemcp.vapix.exchange import Arguments
 from edgemcp.vapix.json_api import given
 
@@ -16,7 +16,7 @@ Direction = Literal["home", "up", "down", "left", "right", "upleft", "upright", 
 _STOPS: tuple[Arguments, ...] = ({"continuouspantiltmove": "0,0"}, {"continuouszoommove": 0})
 
 
-@tool(OPERATE, evidence="doc", needs=PTZ, example={"move": "right"})
+@tool(OPERATE, evidence="doc", needs=PTZ, undo=MOVE_BACK, example={"move": "right"})
 async def ptz_move(
     ctx: Context,
     move: Annotated[Direction, arg("One step in a direction, to the home position, or stop.")],
@@ -31,7 +31,7 @@ async def ptz_move(
         await attempt(head.command(_STOPS[1]))
         return {"after": await head.come_to_rest(lambda _: True), "verified": True}
     before = await head.position()
-    await head.command({"move": move, "speed": None if speed is None else max(1, round(speed))})
+    await head.move_from(before, {"move": move, "speed": None if speed is None else max(1, round(speed))})
     if move == "home":
         after = await head.come_to_rest(lambda position: has_moved(before, position))
         return unverifiable(
@@ -40,7 +40,7 @@ async def ptz_move(
     return await head.after_any_move(before)
 
 
-@tool(OPERATE, evidence="doc", needs=PTZ, idempotent=True, example={"pan": 30, "tilt": -10})
+@tool(OPERATE, evidence="doc", needs=PTZ, idempotent=True, undo=MOVE_BACK, example={"pan": 30, "tilt": -10})
 async def ptz_absolute_move(
     ctx: Context,
     pan: Annotated[float | None, arg("Degrees; positive is right.", ge=-180, le=180)] = None,
@@ -55,7 +55,7 @@ async def ptz_absolute_move(
     return await _move_to(head, before, target, target)
 
 
-@tool(OPERATE, evidence="doc", needs=PTZ, example={"rpan": 15})
+@tool(OPERATE, evidence="doc", needs=PTZ, undo=MOVE_BACK, example={"rpan": 15})
 async def ptz_relative_move(
     ctx: Context,
     rpan: Annotated[float | None, arg("Degrees; positive is right.", ge=-360, le=360)] = None,
@@ -71,7 +71,7 @@ async def ptz_relative_move(
     return await _move_to(head, before, target, {f"r{axis}": step for axis, step in steps.items()})
 
 
-@tool(OPERATE, evidence="doc", needs=PTZ, example={"pan": 50, "seconds": 0.1})
+@tool(OPERATE, evidence="doc", needs=PTZ, undo=MOVE_BACK, example={"pan": 50, "seconds": 0.1})
 async def ptz_continuous_move(
     ctx: Context,
     pan: Annotated[float, arg("Percent of full speed; positive is right.", ge=-100, le=100)] = 0,
@@ -92,7 +92,7 @@ async def ptz_continuous_move(
         return {"after": await head.come_to_rest(lambda _: True), "verified": True}
     before = await head.position()
     try:
-        await head.command({name: speed for start, _ in used for name, speed in start.items()})
+        await head.move_from(before, {name: speed for start, _ in used for name, speed in start.items()})
         await asyncio.sleep(seconds)
     except EdgeError as error:
         if error.code is Code.OUTCOME_UNKNOWN:
@@ -123,12 +123,12 @@ async def _move_to(head: Head, before: Position, target: dict[str, float], comma
     if lacking := [axis for axis in target if axis not in before]:
         raise EdgeError(Code.NOT_SUPPORTED, f"This camera has no {' or '.join(lacking)}.")
     reachable = _within(await head.limits(), target)
-    await head.command(command)
+    await head.move_from(before, command)
     after = await head.come_to_rest(lambda position: has_arrived(before, position, reachable))
     beyond = [axis for axis in AXES if axis in target and abs(offset(axis, target[axis], reachable[axis])) > 1e-6]
     if not has_arrived(before, after, reachable) or (beyond and not has_moved(before, after)):
         raise not_applied(before, after, STUCK)
-    result = {"before": before, "after": after, "verified": True}
+    result = {"camera": head.view, "before": before, "after": after, "verified": True}
     stops = ", ".join(f"{axis} {reachable[axis]:g}" for axis in beyond)
     return result | ({"note": f"The camera stopped short of what was asked, at its limit: {stops}."} if beyond else {})
 

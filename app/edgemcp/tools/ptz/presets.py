@@ -2,11 +2,13 @@
 
 from typing import Annotated, Any
 
-from edgemcp.camera.change import change, not_applied, unverifiable
+from edgemcp.camera.change import change, not_applied, previewing, unverifiable
+from edgemcp.camera.parts import unavailable
 from edgemcp.camera.ptz import Head, has_arrived, has_moved
+from edgemcp.catalog.undo import Way
 from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, View, arg, tool
-from edgemcp.tools.ptz import PTZ
+from edgemcp.tools.ptz import MOVE_BACK, PTZ
 
 
 @tool(READONLY, evidence="device", needs=PTZ)
@@ -16,7 +18,7 @@ async def ptz_preset_list(ctx: Context, camera: View = "1") -> Result:
     return {"camera": head.view, "presets": await _listed(head)}
 
 
-@tool(OPERATE, evidence="device", needs=PTZ, idempotent=True, example={"name": "Gate"})
+@tool(OPERATE, evidence="device", needs=PTZ, idempotent=True, undo=MOVE_BACK, example={"name": "Gate"})
 async def ptz_preset_goto(
     ctx: Context,
     name: Annotated[str | None, arg("The preset's name or a unique part of it (ptz_preset_list).")] = None,
@@ -33,9 +35,10 @@ async def ptz_preset_goto(
     elif number not in presets:
         raise EdgeError(Code.NOT_FOUND, f"There is no preset number {number}.", candidates=await _listed(head))
     before, target = await head.position(), await head.preset_position(number)
-    await head.command({"gotoserverpresetno": number})
+    await head.move_from(before, {"gotoserverpresetno": number})
     after = await head.come_to_rest(lambda now: has_arrived(before, now, target) if target else has_moved(before, now))
-    facts = {"preset": {"number": number, "name": presets[number]}, "before": before, "after": after}
+    preset = {"number": number, "name": presets[number]}
+    facts = {"camera": head.view, "preset": preset, "before": before, "after": after}
     if not target:
         return unverifiable("The camera does not say where this preset is; it now stands at `after`.", **facts)
     if not has_arrived(before, after, target):
@@ -43,7 +46,22 @@ async def ptz_preset_goto(
     return facts | {"verified": True}
 
 
-@tool(OPERATE, evidence="doc", needs=PTZ, destructive=True, idempotent=True, example={"name": "Side door"})
+def _remove_if_new(call: Result, _before: Result) -> Result | None:
+    """Without its position, nothing would tell whether it has been saved anew since."""
+    if _named(call["before"], call["name"]) or "unavailable" in call:
+        return None
+    return {"name": call["name"], "camera": call["camera"]}
+
+
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=PTZ,
+    destructive=True,
+    idempotent=True,
+    undo=Way(_remove_if_new, "ptz_preset_remove", removes=True, shown_in="preset"),
+    example={"name": "Side door"},
+)
 async def ptz_preset_save(
     ctx: Context,
     name: Annotated[str, arg('The name, without " < > ~ or :.', pattern=r'^[^"<>~:\x00-\x1f]+$', max_length=31)],
@@ -66,10 +84,12 @@ async def ptz_preset_save(
     # One at a time, or several saves at once would each count the same presets.
     async with ctx.camera.lock("presets"):
         result = await change(lambda: _listed(head), save, lambda now: _named(now, name) != [])
-    result["preset"] = preset = _named(result["after"], name)[0]
-    if not _named(result["before"], name):
-        return result
+    preset = _named(result["after"], name)[0]
     stored = await head.preset_position(preset["number"])
+    result |= {"camera": head.view, "preset": preset | (stored or {})}
+    if not _named(result["before"], name):
+        unseen = EdgeError(Code.NOT_SUPPORTED, "The camera did not say where the preset is.")
+        return result if stored else result | {"unavailable": [unavailable("position", unseen)]}
     if stored is None:
         return result | {"verified": None, "note": "It replaced a preset, whose position the camera does not show."}
     if not has_arrived(position, position, stored):
@@ -85,11 +105,14 @@ async def ptz_preset_remove(
     head = await Head.of(ctx.camera, camera, whole=True)
     presets = await head.presets()
     number = _number_of(name, presets, whole=True)
-    return await change(
-        lambda: _listed(head),
-        lambda _: head.configure({"removeserverpresetno": number}),
-        lambda now: {"number": number, "name": presets[number]} not in now,
-    )
+    listed = {"number": number, "name": presets[number]}
+    preset = listed | (await head.preset_position(number) or {})
+    with previewing(preset=preset):
+        return {"preset": preset} | await change(
+            lambda: _listed(head),
+            lambda _: head.configure({"removeserverpresetno": number}),
+            lambda now: listed not in now,
+        )
 
 
 async def _listed(head: Head) -> list[dict[str, Any]]:

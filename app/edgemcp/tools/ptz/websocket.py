@@ -3,10 +3,12 @@
 import asyncio
 from typing import Annotated
 
+from edgemcp.camera.change import previewing
 from edgemcp.camera.parts import attempt
 from edgemcp.camera.ptz import Head
 from edgemcp.camera.views import view_number
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, View, arg, tool
+from edgemcp.tools.ptz import MOVE_BACK
 from edgemcp.vapix.discovery import read_api_list
 from edgemcp.vapix.exchange import Request
 from edgemcp.vapix.shapes import misshapen
@@ -43,7 +45,7 @@ async def ptzws_get_capabilities(ctx: Context, camera: OptionalView = None) -> R
     return {"capabilities": capabilities}
 
 
-@tool(OPERATE, evidence="doc", needs=_API, example={"pan": 60, "seconds": 0.05})
+@tool(OPERATE, evidence="doc", needs=_API, undo=MOVE_BACK, example={"pan": 60, "seconds": 0.05})
 async def ptzws_continuous_move(
     ctx: Context,
     pan: Annotated[float, arg("Degrees a second; positive is right.", ge=-1000, le=1000)] = 0,
@@ -61,9 +63,10 @@ async def ptzws_continuous_move(
         return {"after": await head.come_to_rest(lambda _: True), "verified": True}
     before = await head.position()
     async with open_socket(ctx.camera, _SOCKET) as socket:
-        may_be_moving = True
+        may_be_moving = not ctx.camera.is_rehearsal
         try:
-            await _drive(socket, head, speeds)
+            with previewing(before=before):
+                await _drive(socket, head, speeds)
             await asyncio.sleep(seconds)
         except EdgeError as error:
             may_be_moving = error.code is Code.OUTCOME_UNKNOWN

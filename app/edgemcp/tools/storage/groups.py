@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from edgemcp.camera.destinations import DESTINATIONS
 from edgemcp.camera.rest_items import Collection
+from edgemcp.catalog.undo import removal
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.json_api import given
 from edgemcp.vapix.rest_api import RestApi
@@ -65,7 +66,14 @@ async def recordinggroup_list(ctx: Context) -> Result:
     return {"recordingGroups": await _GROUPS.read(ctx.camera)}
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, open_world=True, example={"destinationId": "archive", "niceName": "Gate"})
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    open_world=True,
+    undo=removal("recordinggroup_delete", "id"),
+    example={"destinationId": "archive", "niceName": "Gate"},
+)
 async def recordinggroup_create(
     ctx: Context,
     destinationId: Annotated[str, arg("The destination's id or description (remotestorage_list).")],

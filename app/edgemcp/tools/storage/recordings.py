@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from edgemcp.camera.change import change, not_applied, read_back
+from edgemcp.camera.change import change, not_applied, previewing, read_back
 from edgemcp.camera.clock import camera_now
 from edgemcp.camera.storage import read_disks, read_recordings
 from edgemcp.camera.views import view_number
@@ -70,7 +70,8 @@ async def storage_start_recording(
         hint = "Insert or mount an SD card, or connect a network share."
         raise EdgeError(Code.NOT_CONFIGURED, f"The camera has no such disk ready to record to: {states}.", hint)
     query = {"diskid": usable[0]["diskid"], "options": f"camera={view}"}
-    started = await _START.write(ctx.camera, query, expect="record[@result='OK'][@recordingid]")
+    with previewing(before=None):
+        started = await _START.write(ctx.camera, query, expect="record[@result='OK'][@recordingid]")
     recordingid = started.attrib["recordingid"]
     after = await read_back(lambda: _recording(ctx.camera, recordingid), _is_ongoing, START_SECONDS)
     if not _is_ongoing(after):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from edgemcp.camera.destinations import DESTINATIONS, REMOTE_STORAGE, STORE_KINDS
 from edgemcp.camera.rest_items import secret_would_move
+from edgemcp.catalog.undo import Way, removal
 from edgemcp.redaction import MASK
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.json_api import Json, given
@@ -67,6 +68,7 @@ async def remotestorage_list(ctx: Context) -> Result:
     evidence="device",
     needs=_NEEDS,
     open_world=True,
+    undo=removal("remotestorage_remove", "id"),
     example={"id": "backup", "azure": {"url": "https://blob.example.net/", "container": "backup", "sas": "sv=1&sig=x"}},
 )
 async def remotestorage_add(
@@ -91,6 +93,7 @@ async def remotestorage_add(
     destructive=True,
     idempotent=True,
     open_world=True,
+    undo=Way(),
     example={"id": "archive", "s3": {"bucket": "yard-2026"}},
 )
 async def remotestorage_update(

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from edgemcp.camera.change import change
+from edgemcp.catalog.undo import removal
 from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
@@ -46,6 +47,7 @@ async def streamprofile_list(
     OPERATE,
     evidence="doc",
     needs=_NEEDS,
+    undo=removal("streamprofile_remove", "names"),
     example={"profiles": [{"name": "Mobile", "parameters": "resolution=640x360&fps=10"}]},
 )
 async def streamprofile_create(

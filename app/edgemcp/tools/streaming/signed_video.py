@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from edgemcp.camera.change import change
+from edgemcp.camera.parameter_writes import update_checked
 from edgemcp.tools import FULL, READONLY, Context, Needs, Result, ViewIndex, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.parameters import read_group, update_parameters
+from edgemcp.vapix.parameters import read_group
 from edgemcp.vapix.shapes import flag
 
 _NEEDS = Needs(api="signed-video")
@@ -25,7 +26,7 @@ async def signedvideo_set(
     """Switch signed video on or off for a view area. Signing makes tampering with exported footage detectable."""
     return await change(
         lambda: _read(ctx.camera, channel),
-        lambda _: update_parameters(ctx.camera, {f"{_GROUP.format(channel)}.Enabled": "yes" if enabled else "no"}),
+        lambda _: update_checked(ctx.camera, {f"{_GROUP.format(channel)}.Enabled": "yes" if enabled else "no"}),
         {"enabled": enabled},
     )
 

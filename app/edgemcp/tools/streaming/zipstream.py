@@ -4,11 +4,13 @@ from typing import Annotated, Literal
 
 from edgemcp.camera.change import holds
 from edgemcp.camera.views import view_number
-from edgemcp.camera.zipstream import BALANCING, change_settings, highest_levels, list_choices, read_status
+from edgemcp.camera.zipstream import BALANCING, by_channel, change_settings, highest_levels, list_choices, read_status
+from edgemcp.catalog.undo import Way
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Code, Context, EdgeError, Needs, OptionalView, Result, arg, tool
 from edgemcp.vapix.json_api import given
 
 _NEEDS = Needs(api="zipstream", property="ZipStream.ZipStream")
+_UNDO = Way(parts=by_channel)
 
 Views = Annotated[str | None, arg("View area: its number, from 1, or its name. Omitted, ALL view areas change.")]
 Mode = Literal["fixed", "dynamic"]
@@ -49,7 +51,7 @@ async def zipstream_list_profiles(ctx: Context) -> Result:
     return {"profiles": [{"Name": name, "MaxLevel": level} for name, level in levels.items()]}
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"strength": "30"})
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, undo=_UNDO, example={"strength": "30"})
 async def zipstream_set_strength(
     ctx: Context,
     strength: Annotated[str, arg("off, 10, 20, 30, 40 or 50 (zipstream_list_strengths).")],
@@ -61,7 +63,7 @@ async def zipstream_set_strength(
     return await change_settings(ctx.camera, "setstrength", camera, {"strength": strength.strip().lower()})
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"gopmode": "dynamic"})
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, undo=_UNDO, example={"gopmode": "dynamic"})
 async def zipstream_set_gop(
     ctx: Context,
     gopmode: Annotated[Mode | None, arg("dynamic sends fewer keyframes in a still scene.")] = None,
@@ -74,7 +76,7 @@ async def zipstream_set_gop(
     return await change_settings(ctx.camera, "setgop", camera, wanted)
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"fpsmode": "dynamic"})
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, undo=_UNDO, example={"fpsmode": "dynamic"})
 async def zipstream_set_fps_mode(
     ctx: Context, fpsmode: Annotated[Mode, arg("dynamic drops frames in a still scene.")], camera: Views = None
 ) -> Result:
@@ -82,7 +84,7 @@ async def zipstream_set_fps_mode(
     return await change_settings(ctx.camera, "setfpsmode", camera, {"fpsmode": fpsmode})
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"minfps": 5})
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, undo=_UNDO, example={"minfps": 5})
 async def zipstream_set_min_fps(
     ctx: Context, minfps: Annotated[int, arg("Frames a second; 0 is no floor.", ge=0)], camera: Views = None
 ) -> Result:
@@ -90,7 +92,7 @@ async def zipstream_set_min_fps(
     return await change_settings(ctx.camera, "setminfps", camera, {"minfps": minfps})
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"profile": "storage"})
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, undo=_UNDO, example={"profile": "storage"})
 async def zipstream_set_profile(
     ctx: Context,
     profile: Annotated[Literal["classic", "storage", "networkloadbalancing"], arg("From zipstream_list_profiles.")],
