@@ -150,7 +150,7 @@ def tool(
         confirm: It takes `confirm`, and runs only if that is true.
         slow: It listens or waits, and so takes one of the few slots for slow work.
         private: Its result can hold images or licence plates, which a key may withhold.
-        undo: Gives the arguments that set a change back, from those of the call and its `before`; None if none do.
+        undo: How a change is set back: a function, a `Way` or a `removal` of `catalog.undo`.
             An idempotent tool whose `before` has the names of its arguments does not need it.
         paged: The member of its result that can outgrow the size limit. It then takes `offset`.
         example: Arguments with which it works on the demo camera, for the reference and the whole-catalog tests.
