@@ -171,6 +171,7 @@ async def test_clients_survive_a_reinstall(console, place):
     backup = await downloaded(page, "Export")
     assert key not in backup.read_text()
     await console.server.change(directPortEnabled=False)
+    await page.close()
 
     page = await console.start(place)
     await console.open("settings")

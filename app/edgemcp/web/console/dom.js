@@ -27,8 +27,8 @@ export const folded = (summary, ...children) =>
   h("details", {}, h("summary", {}, summary), h("div", { className: "stack" }, children));
 
 export function when(iso) {
-  const text = new Date(iso).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
-  return h("time", { dateTime: iso }, text);
+  const part = (style) => h("span", {}, new Date(iso).toLocaleString([], { [style]: "medium" }));
+  return h("time", { dateTime: iso }, part("dateStyle"), " ", part("timeStyle"));
 }
 
 // Invisible characters are spelled out, since they could hide or reorder what a person is asked to judge.
@@ -39,15 +39,34 @@ export function json(value) {
 
 export function facts(values) {
   const pairs = Object.entries(values).filter(([, value]) => value);
-  return h("dl", {}, pairs.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+  return h(
+    "dl",
+    {},
+    pairs.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+  );
 }
 
 // On a phone each row becomes a block, and each cell shows its heading.
 export function table(headings, rows) {
   const cell = (content, column) => h("td", { "data-heading": headings[column] }, h("div", {}, content));
-  return h("table", {},
-    h("thead", {}, h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading)))),
-    h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map(cell)))));
+  return h(
+    "table",
+    {},
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        headings.map((heading) => h("th", { scope: "col" }, heading)),
+      ),
+    ),
+    h(
+      "tbody",
+      {},
+      rows.map((cells) => h("tr", {}, cells.map(cell))),
+    ),
+  );
 }
 
 // A handler that runs once at a time and shows its failure. A disabled control would lose the keyboard's focus.
@@ -76,9 +95,18 @@ export function confirmed(question, verb, ...details) {
       dialog.remove();
       resolve(dialog.returnValue === "yes");
     };
-    const dialog = h("dialog", { ariaLabel: question, onclose }, card(question, details, row(
-      button("Cancel", () => dialog.close(), { autofocus: true }),
-      button(verb, () => dialog.close("yes"), { className: "primary" }))));
+    const dialog = h(
+      "dialog",
+      { ariaLabel: question, onclose },
+      card(
+        question,
+        details,
+        row(
+          button("Cancel", () => dialog.close(), { autofocus: true }),
+          button(verb, () => dialog.close("yes"), { className: "primary" }),
+        ),
+      ),
+    );
     document.body.append(dialog);
     dialog.showModal();
   });

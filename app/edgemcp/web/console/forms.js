@@ -23,10 +23,15 @@ export function choice(label, properties, hint) {
 }
 
 export const input = (name, more = {}) => h("input", { name, autocomplete: "off", spellcheck: false, ...more });
-export const numberInput = (name, max, more = {}) => input(name, { type: "number", min: 1, max, required: true, ...more });
+export const numberInput = (name, max, more = {}) =>
+  input(name, { type: "number", min: 1, max, required: true, ...more });
 export const listInput = (name, rows) => h("textarea", { name, rows, spellcheck: false });
 export const select = (name, options) =>
-  h("select", { name }, Object.entries(options).map(([value, text]) => h("option", { value }, text)));
+  h(
+    "select",
+    { name },
+    Object.entries(options).map(([value, text]) => h("option", { value }, text)),
+  );
 export const group = (legend, ...children) => h("fieldset", {}, h("legend", {}, legend), children);
 export const columns = (...children) => h("div", { className: "columns" }, children);
 export const words = (text) => text.split(/[\s,]+/).filter(Boolean);
@@ -67,6 +72,7 @@ export function settingsForm(settings, fields, onSaved) {
     fill(output, notice("good", "Saved."));
     output.append(h("div", { className: "stack" }, await onSaved?.(answer)));
   });
+  form.oninput = () => fill(output);
   show(settings);
   return [form, output];
 }

@@ -20,17 +20,31 @@ async function render({ settings }) {
     firstKey.querySelector("button").focus();
   };
   return [
-    card("Level",
-      quiet("No client can do more than this, whatever its key. Users, credentials, network, HTTPS and privacy masks " +
-        "are not written at any level."),
+    card(
+      "Level",
+      quiet(
+        "No client can do more than this, whatever its key. The parameters for users, credentials, network, " +
+          "HTTPS, SNMP and privacy masks are written at no level.",
+      ),
       settingsForm(settings, group("The camera's level", levelChoices("accessLevel", about.tools))),
-      Object.keys(LEVELS).map((level) => toolsAddedBy(level, about.tools))),
-    card("Direct port", settingsForm(settings, [
-      choice("Open the direct port", { name: "directPortEnabled" },
-        "Plain HTTP beside the camera's web server, for a network you trust. It answers only to a key, " +
-        "and makes one if there is none."),
-      field("Port", numberInput("directPort", 65535)),
-    ], showFirstKey)),
+      Object.keys(LEVELS).map((level) => toolsAddedBy(level, about.tools)),
+    ),
+    card(
+      "Direct port",
+      settingsForm(
+        settings,
+        [
+          choice(
+            "Open the direct port",
+            { name: "directPortEnabled" },
+            "Plain HTTP beside the camera's web server, for a network you trust. It answers only to a key, " +
+              "and makes one if there is none.",
+          ),
+          field("Port", numberInput("directPort", 65535)),
+        ],
+        showFirstKey,
+      ),
+    ),
     firstKey,
   ];
 }

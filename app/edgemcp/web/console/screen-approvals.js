@@ -5,14 +5,19 @@ import { onPending, refreshPending } from "./pending.js";
 
 function requestCard(request, output) {
   const { id, tool, caller, address } = request;
-  const decide = (approve) => action(output, async () => {
-    await post("approvals.cgi", { id, approve });
-    fill(output, approve
-      ? notice("good", `Approved. ${tool} runs once if ${caller} asks again within five minutes.`)
-      : notice("info", `Denied. ${tool} was not run.`));
-    await refreshPending();
-  });
-  return card(tool,
+  const decide = (approve) =>
+    action(output, async () => {
+      await post("approvals.cgi", { id, approve });
+      fill(
+        output,
+        approve
+          ? notice("good", `Approved. ${tool} runs once if ${caller} asks again within five minutes.`)
+          : notice("info", `Denied. ${tool} was not run.`),
+      );
+      await refreshPending();
+    });
+  return card(
+    tool,
     quiet(request.description),
     facts({
       "Asked by": [caller, address && ` from ${address}`],
@@ -21,11 +26,19 @@ function requestCard(request, output) {
       Request: id,
       Arguments: json(request.arguments),
     }),
-    row(button("Approve", decide(true), { className: "primary" }), button("Deny", decide(false), { className: "danger" })));
+    row(
+      button("Approve", decide(true), { className: "primary" }),
+      button("Deny", decide(false), { className: "danger" }),
+    ),
+  );
 }
 
 async function render({ settings, signal }) {
-  const [list, output, none] = [h("div", { className: "stack" }), liveArea(), quiet("Nothing is waiting for approval.")];
+  const [list, output, none] = [
+    h("div", { className: "stack" }),
+    liveArea(),
+    quiet("Nothing is waiting for approval."),
+  ];
   const cards = new Map();
   // Cards stay in place and new ones go last, so that the focus is kept and no button slides under the pointer.
   onPending((pending) => {
@@ -37,10 +50,21 @@ async function render({ settings, signal }) {
   }, signal);
   await refreshPending();
   return [
-    card("A person decides", settingsForm(settings, choice("Require approval", { name: "requireApproval" },
-      "Destructive calls, and all that need the Full level, wait here. An approval is for that caller and those " +
-      "arguments alone, shown in full but for passwords and plates."))),
-    output, none, list,
+    card(
+      "A person decides",
+      settingsForm(
+        settings,
+        choice(
+          "Require approval",
+          { name: "requireApproval" },
+          "Destructive calls, and all that need the Full level, wait here. An approval is for that caller and those " +
+            "arguments alone, shown in full but for passwords and plates.",
+        ),
+      ),
+    ),
+    output,
+    none,
+    list,
   ];
 }
 

@@ -16,17 +16,21 @@ function restrictions({ tools, networks, withholdImages }) {
 async function render({ settings: { accessLevel } }) {
   const [list, output] = [h("div"), liveArea()];
 
-  const revoke = (name) => action(output, async () => {
-    if (!(await confirmed(`Revoke ${name}?`, "Revoke", h("p", {}, "Its next request is refused. This is final.")))) return;
-    show(await post("keys.cgi", { revoke: name }));
-    fill(output, notice("good", `${name} is revoked.`));
-  });
+  const revoke = (name) =>
+    action(output, async () => {
+      if (!(await confirmed(`Revoke ${name}?`, "Revoke", h("p", {}, "Its next request is refused. This is final."))))
+        return;
+      show(await post("keys.cgi", { revoke: name }));
+      fill(output, notice("good", `${name} is revoked.`));
+    });
 
   const cells = (key) => [
     h("strong", {}, key.name),
     [LEVELS[key.level].title, isAbove(key.level, accessLevel) && quiet(`Held to ${LEVELS[accessLevel].title}`)],
     restrictions(key),
-    key.expires ? [when(key.expires), " ", new Date(key.expires) < new Date() && badge("bad", "expired")] : quiet("Never"),
+    key.expires
+      ? [when(key.expires), " ", new Date(key.expires) < new Date() && badge("bad", "expired")]
+      : quiet("Never"),
     key.lastUsed ? [when(key.lastUsed), quiet(key.lastAddress)] : quiet("Never"),
     button("Revoke", revoke(key.name), { className: "danger", ariaLabel: `Revoke ${key.name}` }),
   ];
@@ -37,9 +41,13 @@ async function render({ settings: { accessLevel } }) {
   }
 
   show(await get("keys.cgi"));
-  return card("Who may connect",
+  return card(
+    "Who may connect",
     quiet("Give each client its own key, so that you can tell them apart and revoke one alone."),
-    row(createKeyLink()), output, list);
+    row(createKeyLink()),
+    output,
+    list,
+  );
 }
 
 export default { id: "keys", title: "Keys", render };

@@ -2,19 +2,33 @@ import { card, quiet } from "./dom.js";
 import { columns, field, listInput, numberInput, settingsForm } from "./forms.js";
 
 const render = ({ settings }) => [
-  card("Load",
+  card(
+    "Load",
     quiet("These keep a busy client from disturbing recording and live view."),
-    settingsForm(settings, columns(
-      field("Calls a minute", numberInput("callsPerMinute", 100000), "For each client."),
-      field("Writes a minute", numberInput("writesPerMinute", 100000), "For each client."),
-      field("Calls at once", numberInput("callsAtOnce", 64), "For each client."),
-      field("Camera requests at once", numberInput("cameraRequestsAtOnce", 64), "For all clients together."),
-      field("Slow calls at once", numberInput("slowCallsAtOnce", 64), "For all clients together."),
-      field("PTZ presets", numberInput("maxPresets", 1000), "No more are saved for a view that has this many.")))),
-  card("Allow-list", settingsForm(settings,
-    field("Parameters that a client may set by name", listInput("allowedParameters", 8),
-      "One name, or the start of one, a line, such as Image.I0. Users, credentials, network, HTTPS, SNMP and " +
-      "privacy masks are refused even if listed."))),
+    settingsForm(
+      settings,
+      columns(
+        field("Calls a minute", numberInput("callsPerMinute", 100000), "For each client."),
+        field("Writes a minute", numberInput("writesPerMinute", 100000), "For each client."),
+        field("Calls at once", numberInput("callsAtOnce", 64), "For each client."),
+        field("Camera requests at once", numberInput("cameraRequestsAtOnce", 64), "For all clients together."),
+        field("Slow calls at once", numberInput("slowCallsAtOnce", 64), "For all clients together."),
+        field("PTZ presets", numberInput("maxPresets", 1000), "No more are saved for a view that has this many."),
+      ),
+    ),
+  ),
+  card(
+    "Allow-list",
+    settingsForm(
+      settings,
+      field(
+        "Parameters that a client may set by name",
+        listInput("allowedParameters", 8),
+        "One to a line: a name or its start, such as Image.I0. Users, credentials, network, HTTPS, SNMP and " +
+          "privacy masks are refused even if listed.",
+      ),
+    ),
+  ),
 ];
 
 export default { id: "limits", title: "Limits", render };

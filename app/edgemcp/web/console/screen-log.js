@@ -6,7 +6,10 @@ const KEPT_LINES = 1000;
 
 function render({ signal }) {
   const lines = h("div", { className: "log", role: "log", ariaLabel: "Lines", ariaLive: "off", tabIndex: 0 });
-  const [text, level] = [input("text", { type: "search" }), select("level", { "": "Everything", problems: "Warnings and errors" })];
+  const [text, level] = [
+    input("text", { type: "search" }),
+    select("level", { "": "Everything", problems: "Warnings and errors" }),
+  ];
   const [pause, output] = [choice("Pause", {}), liveArea()];
   let next = 0;
 
@@ -20,9 +23,18 @@ function render({ signal }) {
   function add({ entries, missed }) {
     const isAtEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 30;
     if (missed) lines.append(h("p", { className: "warning" }, `${counted(missed, "line")} no longer kept.`));
-    lines.append(...entries.map((entry) => h("p", { className: entry.level },
-      h("time", { dateTime: entry.time }, new Date(entry.time).toLocaleTimeString()), " ",
-      entry.level !== "info" && `${entry.level}: `, entry.message)));
+    lines.append(
+      ...entries.map((entry) =>
+        h(
+          "p",
+          { className: entry.level },
+          h("time", { dateTime: entry.time }, new Date(entry.time).toLocaleTimeString()),
+          " ",
+          entry.level !== "info" && `${entry.level}: `,
+          entry.message,
+        ),
+      ),
+    );
     while (lines.childElementCount > KEPT_LINES) lines.firstChild.remove();
     filter();
     if (isAtEnd) lines.scrollTop = lines.scrollHeight;
@@ -42,7 +54,14 @@ function render({ signal }) {
 
   text.oninput = level.oninput = filter;
   every(2, load, signal);
-  return h("section", { className: "card stack" }, columns(field("Containing", text), field("Show", level)), pause, output, lines);
+  return h(
+    "section",
+    { className: "card stack" },
+    columns(field("Containing", text), field("Show", level)),
+    pause,
+    output,
+    lines,
+  );
 }
 
 export default { id: "log", title: "Live log", render };

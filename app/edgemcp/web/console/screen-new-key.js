@@ -26,22 +26,40 @@ function termsIn(form) {
 async function render({ settings }) {
   const [about, { keys }] = await Promise.all([get("about.cgi"), get("keys.cgi")]);
   const toolsets = [...new Set(about.tools.map(({ toolset }) => toolset))].sort();
-  const name = input("name", { value: freeName(keys), required: true, maxLength: 64, pattern: ".*\\S.*", "data-focus": "" });
+  const name = input("name", {
+    value: freeName(keys),
+    required: true,
+    maxLength: 64,
+    pattern: ".*\\S.*",
+    "data-focus": "",
+  });
   name.select();
   const output = liveArea();
-  const form = h("form", { className: "card stack" },
+  const form = h(
+    "form",
+    { className: "card stack" },
     field("Name", name, "The audit shows it beside everything that the key does."),
     group("Level", levelChoices("level", about.tools, settings.accessLevel)),
     choice("Withhold images and licence plates", { name: "withholdImages" }, "The client then gets neither."),
-    folded("Limit its tools, addresses or lifetime",
-      group("Toolsets (with no toolset or tool chosen, it has all)",
-        h("div", { className: "columns narrow" }, toolsets.map((value) => choice(value, { name: "toolset", value })))),
+    folded(
+      "Limit its tools, addresses or lifetime",
+      group(
+        "Toolsets (with no toolset or tool chosen, it has all)",
+        h(
+          "div",
+          { className: "columns narrow" },
+          toolsets.map((value) => choice(value, { name: "toolset", value })),
+        ),
+      ),
       field("Single tools", input("tools"), "Separated by commas, such as take_snapshot, ptz_move."),
       columns(
         field("IP ranges", input("networks"), "Such as 192.168.0.0/24. Empty means anywhere."),
-        field("Last day", input("lastDay", { type: "date", max: "9998-12-31" }), "Empty means that it never expires."))),
+        field("Last day", input("lastDay", { type: "date", max: "9998-12-31" }), "Empty means that it never expires."),
+      ),
+    ),
     row(h("button", { className: "primary" }, "Create key"), h("a", { href: "#keys" }, "Cancel")),
-    output);
+    output,
+  );
   const screen = h("div", { className: "stack" }, form);
   form.onsubmit = action(output, async () => {
     const terms = termsIn(form);

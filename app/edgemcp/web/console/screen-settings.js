@@ -9,17 +9,37 @@ async function tryCamera() {
 }
 
 const settingCards = (settings) => [
-  card("Camera login",
+  card(
+    "Camera login",
     quiet("On a camera EdgeMCP has an account of its own, and uses this login only if that fails."),
-    settingsForm(settings, columns(
-      field("Address", input("vapixHost"), "Empty means the camera that it runs on."),
-      field("User", input("vapixUser")),
-      field("Password", input("vapixPass", { type: "password", autocomplete: "new-password" }),
-        "Empty keeps a stored one, unless the address changes.")), tryCamera)),
-  card("This page", settingsForm(settings, columns(
-    field("Theme", select("theme", { light: "Light", dark: "Dark" })),
-    field("Further host names", listInput("allowedHosts", 2),
-      "Names under which it may be used over plain HTTP. An IP address always works.")))),
+    settingsForm(
+      settings,
+      columns(
+        field("Address", input("vapixHost"), "On a camera, empty means that one."),
+        field("User", input("vapixUser")),
+        field(
+          "Password",
+          input("vapixPass", { type: "password", autocomplete: "new-password" }),
+          "Empty keeps a stored one, unless the address changes.",
+        ),
+      ),
+      tryCamera,
+    ),
+  ),
+  card(
+    "This page",
+    settingsForm(
+      settings,
+      columns(
+        field("Theme", select("theme", { light: "Light", dark: "Dark" })),
+        field(
+          "Further host names",
+          listInput("allowedHosts", 2),
+          "Names under which it may be used over plain HTTP. An IP address always works.",
+        ),
+      ),
+    ),
+  ),
 ];
 
 async function readBackup(file) {
@@ -46,11 +66,16 @@ function backupCard(onImported) {
     const left = skipped.length > 0 && ` Left as pinned: ${skipped.join(", ")}.`;
     fill(output, notice("good", `Imported the settings and ${counted(keys, "key")}.`, left));
   });
-  return card("Export and import",
-    quiet("The file holds the settings and the keys' hashes, so clients go on working after a reinstall. " +
-      "It holds no key and no password."),
+  return card(
+    "Export and import",
+    quiet(
+      "The file holds the settings and the keys' hashes, so clients go on working after a reinstall. " +
+        "It holds no key and no password.",
+    ),
     row(h("a", { className: "button", href: address("backup.cgi"), download: "" }, "Export")),
-    field("Import a file", picker), output);
+    field("Import a file", picker),
+    output,
+  );
 }
 
 function render({ settings }) {

@@ -4,8 +4,9 @@ import { LEVELS } from "./levels.js";
 import { createKeyLink } from "./screen-keys.js";
 import { selftestCard } from "./selftest.js";
 
-function cameraCard({ vapix, version, accessLevel, tools, endpoints }, keys) {
-  return card("Camera",
+function cameraCard({ vapix, version, accessLevel, endpoints }, keys) {
+  return card(
+    "Camera",
     !vapix.ok && notice("bad", explained(vapix), " ", h("a", { href: "#settings" }, "Enter a camera login")),
     facts({
       Connection: vapix.ok ? badge("good", "connected") : badge("bad", "not connected"),
@@ -13,21 +14,25 @@ function cameraCard({ vapix, version, accessLevel, tools, endpoints }, keys) {
       "AXIS OS": vapix.firmware,
       "Serial number": vapix.serial,
       EdgeMCP: version,
-      Level: [h("a", { href: "#access" }, LEVELS[accessLevel].title), `, which allows ${counted(tools, "tool")}`],
+      Level: h("a", { href: "#access" }, LEVELS[accessLevel].title),
       Keys: keys && h("a", { href: "#keys" }, counted(keys.length, "key")),
       "With a key": endpoints.agent && code(address(endpoints.agent)),
       "Direct port": endpoints.direct ? code(endpoints.direct) : "Closed",
       "As administrator": code(address(endpoints.mcp)),
-    }));
+    }),
+  );
 }
 
 function snapshotCard(isConnected) {
   const [frame, output] = [h("div", { className: "picture" }), liveArea()];
-  const take = button("Take a snapshot", action(output, async () => {
-    fill(frame);
-    const { images } = await callTool("take_snapshot");
-    fill(frame, h("img", { src: `data:image/jpeg;base64,${images[0]}`, alt: "What the camera sees" }));
-  }));
+  const take = button(
+    "Take a snapshot",
+    action(output, async () => {
+      fill(frame);
+      const { images } = await callTool("take_snapshot");
+      fill(frame, h("img", { src: `data:image/jpeg;base64,${images[0]}`, alt: "What the camera sees" }));
+    }),
+  );
   if (isConnected) take.click();
   return card("Snapshot", frame, row(take), output);
 }
@@ -38,10 +43,17 @@ async function render({ signal }) {
   const invitation = keys?.length ? "Connect another client" : "Connect your first client";
   return [
     status.problems.map((problem) => notice("bad", problem)),
-    h("section", { className: "card lead" },
-      h("div", {}, h("h2", {}, invitation),
-        quiet("A key comes with set-up to paste into Claude, Cursor, VS Code or Gemini CLI.")),
-      createKeyLink()),
+    h(
+      "section",
+      { className: "card lead" },
+      h(
+        "div",
+        {},
+        h("h2", {}, invitation),
+        quiet("A key comes with set-up to paste into Claude, Cursor, VS Code or Gemini CLI."),
+      ),
+      createKeyLink(),
+    ),
     h("div", { className: "columns wide" }, cameraCard(status, keys), snapshotCard(status.vapix.ok)),
     selftestCard(signal),
   ];

@@ -1,5 +1,20 @@
 import { request } from "./api.js";
-import { action, badge, button, card, code, counted, fill, folded, h, liveArea, notice, quiet, row, table } from "./dom.js";
+import {
+  action,
+  badge,
+  button,
+  card,
+  code,
+  counted,
+  fill,
+  folded,
+  h,
+  liveArea,
+  notice,
+  quiet,
+  row,
+  table,
+} from "./dom.js";
 
 const TONES = { failed: "bad", "not tried": "warn", unsupported: "", works: "good" };
 
@@ -20,7 +35,10 @@ function report(verdicts) {
   ];
   return Object.entries(TONES).map(([status, tone]) => {
     const some = verdicts.filter((verdict) => verdict.status === status);
-    const part = folded([badge(tone, status), ` ${counted(some.length, "tool")}`], table(["Tool", "Notes"], some.map(cells)));
+    const part = folded(
+      [badge(tone, status), ` ${counted(some.length, "tool")}`],
+      table(["Tool", "Notes"], some.map(cells)),
+    );
     return some.length > 0 && Object.assign(part, { open: status === "failed" });
   });
 }
@@ -40,11 +58,19 @@ export function selftestCard(signal) {
     } finally {
       fill(results, report(verdicts));
     }
-    if (verdicts.length !== total) throw new Error(`The self-test broke off after ${counted(verdicts.length, "tool")}.`);
+    if (verdicts.length !== total)
+      throw new Error(`The self-test broke off after ${counted(verdicts.length, "tool")}.`);
     const failed = verdicts.filter(({ status }) => status === "failed").length;
-    fill(output, notice(failed ? "warn" : "good", `Finished: ${failed || "none"} of ${counted(total, "tool")} failed.`));
+    fill(
+      output,
+      notice(failed ? "warn" : "good", `Finished: ${failed || "none"} of ${counted(total, "tool")} failed.`),
+    );
   });
-  return card("Self-test",
+  return card(
+    "Self-test",
     quiet("Tries every read-only tool on this camera and says which work. It changes nothing."),
-    row(button("Run the self-test", run)), output, results);
+    row(button("Run the self-test", run)),
+    output,
+    results,
+  );
 }

@@ -8,10 +8,10 @@ async function tryHeader(path, header, key) {
     method: "POST",
     credentials: "omit", // Otherwise the browser adds the administrator's login, which no client has.
     headers: { "Content-Type": "application/json", Accept: "application/json", ...keyHeader(header, key) },
-    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" }),
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" }),
   });
   const answer = await response.json().catch(() => ({}));
-  if (answer.result) return { header, tools: answer.result.tools.length };
+  if (answer.result) return { header };
   const challenge = response.headers.get("WWW-Authenticate") ?? "";
   // The key arrived and was refused, as when its IP ranges leave this computer out.
   if (challenge.includes("invalid_token")) return { header, refusal: answer.error };
@@ -20,7 +20,7 @@ async function tryHeader(path, header, key) {
   return { problem: `The camera's web server answered the key with HTTP ${response.status}.` };
 }
 
-// Gives `header` with `tools` or `refusal`, or else `problem`.
+// Gives the `header` that gets through, with any `refusal`, or else a `problem`.
 export async function tryKey(path, key) {
   try {
     const usual = await tryHeader(path, "Authorization", key);
