@@ -1,11 +1,14 @@
 """Times as callers write them, read against the camera's clock."""
 
 import re
-from datetime import datetime, timedelta
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from typing import Literal
 
 from edgemcp.errors import Code, EdgeError
 
 FORMS = "ISO 8601, YYYY-MM-DD[ HH:MM] in the camera's zone, now, today, yesterday, or a span such as -30m, -2h, -7d"
+LONGEST_DAYS = 31
 _SPAN = re.compile(r"-\s*(\d{1,9}(?:\.\d+)?)\s*([smhdw])")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
@@ -35,3 +38,43 @@ def parse_time(text: str, now: datetime) -> datetime:
             f"Add the offset, as in {moment.isoformat()}.",
         )
     return moment
+
+
+@dataclass(frozen=True)
+class Period:
+    """From `start` up to `end`, in the camera's zone. Compare by timestamp: local times can repeat."""
+
+    start: datetime
+    end: datetime
+
+    @property
+    def seconds(self) -> float:
+        return self.end.timestamp() - self.start.timestamp()
+
+    def edges(self, unit: Literal["hour", "day"]) -> list[datetime]:
+        """The start, each local hour or midnight after it, and the end. A day may have 23 or 25 hours."""
+        edges = [self.start]
+        while edges[-1].timestamp() < self.end.timestamp():
+            last = edges[-1]
+            if unit == "day":
+                following = datetime.combine(last.date() + timedelta(days=1), time(), last.tzinfo).timestamp()
+            else:
+                following = int(last.timestamp()) - last.minute * 60 - last.second + 3600
+            edges.append(datetime.fromtimestamp(min(following, self.end.timestamp()), last.tzinfo))
+        return edges
+
+
+def parse_period(start: str, end: str, now: datetime) -> Period:
+    """The future is left out."""
+    first, last = parse_time(start, now), parse_time(end, now)
+    if first.timestamp() >= now.timestamp():
+        raise EdgeError(
+            Code.INVALID_ARGUMENT, f"start is not in the past: the camera's time is {now:%Y-%m-%d %H:%M:%S}."
+        )
+    if first.timestamp() >= last.timestamp():
+        hint = "A date alone means its first moment, so a whole day ends at the next date."
+        raise EdgeError(Code.INVALID_ARGUMENT, "start is not before end.", hint)
+    period = Period(first, min(last, now, key=datetime.timestamp))
+    if period.seconds > LONGEST_DAYS * 86400 + 3600:  # A month in which the clocks go back is an hour longer.
+        raise EdgeError(Code.INVALID_ARGUMENT, f"A period can be at most {LONGEST_DAYS} days.", "Ask in parts.")
+    return period
