@@ -21,9 +21,12 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 class Database:
     """It is opened at first use, and again after a failure, so it recovers when the cause has gone."""
 
-    def __init__(self, path: Path, migrations: Sequence[str]) -> None:
+    def __init__(self, path: Path, migrations: Sequence[str], *, is_removable: bool = False) -> None:
         self.path = path
         self._migrations = migrations
+        self._is_removable = is_removable
+        self._is_closed = False
+        self._inode: int | None = None
         self._thread = ThreadPoolExecutor(1, path.stem)
         self._connection: sqlite3.Connection | None = None
         self._failure: str | None = None
@@ -33,11 +36,22 @@ class Database:
     def problems(self) -> list[str]:
         return list(filter(None, (self._failure, self._loss)))
 
+    @property
+    def is_replaced(self) -> bool:
+        """The file that was opened is no longer the one at its path, so what is written would be lost."""
+        try:
+            return self._inode not in (None, self.path.stat().st_ino)
+        except OSError:
+            return self._inode is not None
+
     async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """In one transaction, which is on the disk when this returns."""
+        if self._is_closed:
+            raise EdgeError(Code.BUSY, f"{self.path.name} has just been closed.")
         return await asyncio.wrap_future(self._thread.submit(self._run, work))
 
     async def close(self) -> None:
+        self._is_closed = True
         await asyncio.wrap_future(self._thread.submit(self._disconnect))
         self._thread.shutdown()
 
@@ -67,8 +81,14 @@ class Database:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self.path.exists():
             self.path.touch(mode=0o600)
-        self._connection = connection = sqlite3.connect(self.path, timeout=5)
+        # Touching a mapped page of a pulled card kills the process, and only this VFS keeps WAL from mapping any.
+        uri = self.path.absolute().as_uri() + ("?vfs=unix-excl" if self._is_removable else "")
+        self._connection = connection = sqlite3.connect(uri, timeout=5, uri=True)
+        self._inode = self.path.stat().st_ino
         connection.row_factory = sqlite3.Row
+        if not self.path.stat().st_size:  # So that a file can shrink. It is settable only on a new one.
+            connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
+        connection.executescript("PRAGMA journal_size_limit = 4000000")
         connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST")
         while (version := connection.execute("PRAGMA user_version").fetchone()[0]) < len(self._migrations):
             with connection:

@@ -7,14 +7,18 @@ Number = TypeVar("Number", int, float)
 
 
 def gaps(spans: Iterable[tuple[Number, Number]], start: Number, end: Number) -> list[tuple[Number, Number]]:
-    found, reached = [], start
+    found: list[tuple[Number, Number]] = []
+    reached = start
     for first, last in sorted(spans):
         if first >= end:
             break
         if last > max(first, reached):
-            found += [(reached, first)] if first > reached else []
+            if first > reached:
+                found.append((reached, first))
             reached = last
-    return [*found, (reached, end)] if reached < end else found
+    if reached < end:
+        found.append((reached, end))
+    return found
 
 
 def covered(spans: Iterable[tuple[Number, Number]], start: Number, end: Number) -> list[tuple[Number, Number]]:

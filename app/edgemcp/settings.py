@@ -74,6 +74,11 @@ class Settings(BaseModel):
     max_presets: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=1000)] = 20
     allowed_parameters: Annotated[list[Annotated[str, AfterValidator(_prefix)]], Field(max_length=200)] = _ALLOWED
     require_approval: bool = False
+    journal_enabled: bool = True
+    journal_days: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=3650)] = 30
+    journal_megabytes: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=10_000)] = 50
+    journal_plates: bool = False
+    journal_thumbnails: bool = False
     theme: Literal["light", "dark"] = "light"
 
     def public(self) -> dict[str, Any]:

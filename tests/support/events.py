@@ -15,6 +15,8 @@ def once_listening(monkeypatch, action):
     monkeypatch.setattr(Subscription, "during", act_first)
 
 
-def socket_of(simulator):
+def socket_of(simulator, path=""):
     """The camera's end of the latest WebSocket."""
-    return [request for request in simulator.requests if request.method == "MESSAGE"][-1].raw.transport
+    return [request for request in simulator.requests if request.method == "MESSAGE" and path in request.path][
+        -1
+    ].raw.transport

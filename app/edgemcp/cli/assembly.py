@@ -1,7 +1,7 @@
 """Puts the parts together, for every command that reaches a camera."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 
 import edgemcp.tools
@@ -12,6 +12,9 @@ from edgemcp.guard.dispatcher import Dispatcher
 from edgemcp.guard.keys import Keys
 from edgemcp.guard.policy import Policy
 from edgemcp.guard.store import open_store
+from edgemcp.journal.files import SD_CARD, Files
+from edgemcp.journal.running import running
+from edgemcp.journal.store import Journal
 from edgemcp.settings import SettingsStore
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.service_account import ServiceAccount
@@ -25,6 +28,10 @@ class Core:
     dispatcher: Dispatcher
     keys: Keys
 
+    def journaling(self) -> AbstractAsyncContextManager[None]:
+        """For the commands that stay."""
+        return running(self.dispatcher.journal, self.dispatcher.camera)
+
     def secrets(self) -> list[str]:
         return self.dispatcher.camera.secrets
 
@@ -34,7 +41,8 @@ async def open_core(config: Config) -> AsyncIterator[Core]:
     store = SettingsStore(config.data)
     camera = Camera(lambda: config.target(store.current), ServiceAccount() if config.on_camera else None)
     catalog, database = collect(edgemcp.tools), open_store(config.data)
-    dispatcher = Dispatcher(catalog, camera, Policy(lambda: store.current, config.level), database)
+    journal = Journal(Files(config.data, SD_CARD if config.on_camera else None), lambda: store.current)
+    dispatcher = Dispatcher(catalog, camera, Policy(lambda: store.current, config.level), database, journal)
     keys = Keys(database, {*catalog, *(tool.toolset for tool in catalog.values())})
     try:
         yield Core(config, store, database, dispatcher, keys)
@@ -42,3 +50,4 @@ async def open_core(config: Config) -> AsyncIterator[Core]:
         await dispatcher.close()
         await camera.close()
         await database.close()
+        await journal.close()

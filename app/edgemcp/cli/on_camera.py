@@ -31,7 +31,7 @@ async def _serve() -> None:
     more_ports = [int(other)] if other.isdecimal() and 0 < int(other) < 65536 else []
     async with open_core(Config(Path.cwd() / "localdata", on_camera=True)) as core:
         log_to(Syslog(), core.secrets)
-        async with serving(core, ADMIN_PORT, None, more_ports):
+        async with serving(core, ADMIN_PORT, None, more_ports), core.journaling():
             log.info("EdgeMCP %s is serving at the level '%s'", __version__, core.dispatcher.policy.level())
             await forever()
 

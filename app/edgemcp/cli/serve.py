@@ -13,7 +13,7 @@ from edgemcp.cli.process import TERMINAL_LAYOUT, forever, log_to, run_until_sign
 async def serve(config: Config, options: Namespace, about_camera: str) -> None:
     async with open_core(config) as core:
         log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
-        async with serving(core, options.port, options.direct_host) as url:
+        async with serving(core, options.port, options.direct_host) as url, core.journaling():
             camera, level = core.dispatcher.camera, core.dispatcher.policy.level()
             count = len(core.dispatcher.allowed(Caller("admin")))
             missing = "none yet: give --camera and EDGEMCP_PASSWORD, or enter a login on the settings page"

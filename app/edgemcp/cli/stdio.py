@@ -18,7 +18,8 @@ async def _serve(config: Config, view: str) -> None:
     async with open_core(config) as core:
         log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
         parse_view(view, core.dispatcher.catalog)
-        await serve_stdio(build_server(core.dispatcher, view))
+        async with core.journaling():
+            await serve_stdio(build_server(core.dispatcher, view))
 
 
 def run(options: Namespace) -> int:

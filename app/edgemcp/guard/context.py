@@ -9,6 +9,7 @@ from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.changes import Changes
+from edgemcp.journal.store import Journal
 from edgemcp.settings import Settings
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.never_write import refuse_protected
@@ -34,6 +35,7 @@ class Context:
     caller: Caller
     tools: Tools
     settings: Settings
+    journal: Journal
 
     def require_allowed(self, names: Iterable[str]) -> None:
         """The operator's allow-list, for every tool whose caller names the parameters."""

@@ -23,6 +23,7 @@ from edgemcp.guard.limits import Limits
 from edgemcp.guard.masking import Masked
 from edgemcp.guard.policy import Policy
 from edgemcp.guard.running import run_tool
+from edgemcp.journal.store import Journal
 from edgemcp.redaction import redact
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.image import Jpeg
@@ -45,10 +46,11 @@ class _Call:
 
 
 class Dispatcher:
-    def __init__(self, catalog: Catalog, camera: Camera, policy: Policy, store: Database) -> None:
+    def __init__(self, catalog: Catalog, camera: Camera, policy: Policy, store: Database, journal: Journal) -> None:
         self.catalog = catalog
         self.camera = camera
         self.policy = policy
+        self.journal = journal
         self.limits = Limits(policy.settings)
         self.audit = Audit(store)
         self.changes = Changes(store)
@@ -140,7 +142,7 @@ class Dispatcher:
             offset = values.pop("offset") if tool.paged else 0
             # Slow work has its own slots, and takes none of those that quick calls need.
             camera = self.camera.for_call(None if tool.slow else self.limits.camera, is_rehearsal=is_rehearsal)
-            result = await run_tool(tool, Context(camera, caller, self, self.policy.settings()), values)
+            result = await run_tool(tool, Context(camera, caller, self, self.policy.settings(), self.journal), values)
         if isinstance(result, Outcome):
             call.ran_another = True
             return result

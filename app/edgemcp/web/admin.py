@@ -84,7 +84,8 @@ class Admin:
                 "tools": len(self.dispatcher.allowed(Caller("admin"))),
                 "endpoints": self._endpoints(request),
                 "vapix": vapix,
-                "problems": self.control.problems() + self.database.problems,
+                "journal": await self.dispatcher.journal.status(),
+                "problems": self.control.problems() + self.database.problems + self.dispatcher.journal.problems,
             }
         )
 

@@ -1,0 +1,121 @@
+"""Turns the stream of events into episodes: a state's start and end make one row, and so does a pulse."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from edgemcp.camera.events.model import Event
+from edgemcp.journal.clock import millis
+from edgemcp.journal.feed import Feed
+from edgemcp.journal.kinds import PLATE_ITEMS, Meaning, Occurrence, is_on, meaning_of
+from edgemcp.journal.labels import Labels
+from edgemcp.journal.schema import id_of
+
+REPLAY_MS = 5000
+"""Nothing marks the states that a camera replays on subscribing. They come within about 0.1 s."""
+_BELIEVABLE_MS = 10_000
+_MOST_INSTANCES = 10_000
+_CARS_REMEMBERED = 200
+
+
+@dataclass(frozen=True)
+class _Row:
+    table: str
+    stream: int
+    start: int
+
+
+class Episodes:
+    def __init__(self, feed: Feed, labels: Labels, keeps_plates: Callable[[], bool]) -> None:
+        self._feed = feed
+        self._labels = labels
+        self._keeps_plates = keeps_plates
+        self._subscribed = feed.start
+        self._states: dict[object, bool] = {}
+        self._open: dict[object, _Row] = {}
+        self._cars: dict[str, _Row] = {}
+        self._streams: dict[tuple[str, str, str], int] = {}
+
+    def take(self, event: Event, now: int) -> Occurrence | None:
+        """The occurrence that this event starts, if it starts one."""
+        if (meaning := meaning_of(event)) is None:
+            return None
+        told = millis(event.time) if event.time else now
+        time = min(told, now) if abs(now - told) <= _BELIEVABLE_MS else now
+        if (item := self._labels.state_item(event)) is None:
+            return self._pulse(event, meaning, time)
+        instance = event.instance
+        is_active = is_on(event.data[item]) != meaning.is_inverted and event.operation != "Deleted"
+        was_active, self._states[instance] = self._states.pop(instance, None), is_active
+        if len(self._states) > _MOST_INSTANCES:
+            self._end(next(iter(self._states)), now, is_seen=False)
+            del self._states[next(iter(self._states))]
+        if not is_active:
+            self._end(instance, time, is_seen=True)
+        elif was_active is None and self._is_replayed(event, told, now):
+            self._open[instance] = self._insert("baselines", self._occurrence(event, meaning, now), None)
+        elif not was_active and self._feed.admits_one():
+            occurrence = self._occurrence(event, meaning, time)
+            self._open[instance] = self._insert("events", occurrence, None)
+            return occurrence
+        return None
+
+    def end_all(self) -> None:
+        """The listening is over, and with it what we know of the open ones."""
+        for instance in list(self._open):
+            self._end(instance, self._feed.alive, is_seen=False)
+
+    def _is_replayed(self, event: Event, told: int, now: int) -> bool:
+        if event.operation:
+            return event.operation == "Initialized"
+        return now - self._subscribed <= REPLAY_MS or told < self._subscribed
+
+    def _pulse(self, event: Event, meaning: Meaning, time: int) -> Occurrence | None:
+        # A car is reported as new, as updated and as lost, with the best reading last.
+        car = event.data.get("carID", "") if meaning.kind == "plate" else ""
+        if row := self._cars.get(car):
+            update = "UPDATE events SET end = max(start, ?), data = ? WHERE stream = ? AND start = ?"
+            self._feed.add(update, time, _text(self._occurrence(event, meaning, time)), row.stream, row.start)
+            return None
+        if not self._feed.admits_one():
+            return None
+        occurrence = self._occurrence(event, meaning, time)
+        if car:  # Two cars in one millisecond must not share a row.
+            taken = {row.start for row in self._cars.values()}
+            occurrence = self._occurrence(event, meaning, next(ms for ms in range(time, time + 999) if ms not in taken))
+        row = self._insert("events", occurrence, occurrence.start)
+        if car:
+            self._cars = dict([*self._cars.items(), (car, row)][-_CARS_REMEMBERED:])
+        return occurrence
+
+    def _occurrence(self, event: Event, meaning: Meaning, time: int) -> Occurrence:
+        hidden = PLATE_ITEMS if meaning.kind == "plate" and not self._keeps_plates() else ()
+        data = {item: event.data[item][:100] for item in meaning.kept if event.data.get(item) and item not in hidden}
+        source = ",".join(f"{name}={value}" for name, value in sorted({**event.source, **event.key}.items()))
+        topic = f"{event.path}[{source}]" if source else event.path
+        return Occurrence(meaning.kind, _storable(self._labels.scenario(event, meaning)), _storable(topic), time, data)
+
+    def _insert(self, table: str, occurrence: Occurrence, end: int | None) -> _Row:
+        names = (occurrence.kind, occurrence.scenario, occurrence.topic)
+        if (stream := self._streams.get(names)) is None:
+            self._streams = {} if len(self._streams) > _MOST_INSTANCES else self._streams
+            stream = self._streams[names] = id_of(*names)
+            self._feed.add("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, ?)", stream, *names)
+        insert = f"INSERT INTO {table} (stream, start, end, data) VALUES (?, ?, ?, ?)"
+        self._feed.add(insert, stream, occurrence.start, end, _text(occurrence))
+        return _Row(table, stream, occurrence.start)
+
+    def _end(self, instance: object, time: int, *, is_seen: bool) -> None:
+        if row := self._open.pop(instance, None):
+            update = f"UPDATE {row.table} SET end = max(start, ?), end_unknown = ?"
+            self._feed.add(
+                f"{update} WHERE stream = ? AND start = ? AND end IS NULL", time, not is_seen, row.stream, row.start
+            )
+
+
+def _text(occurrence: Occurrence) -> str | None:
+    return json.dumps(occurrence.data, separators=(",", ":")) if occurrence.data else None
+
+
+def _storable(text: str) -> str:
+    return text[:200].encode(errors="replace").decode()

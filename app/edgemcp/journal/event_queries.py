@@ -1,0 +1,175 @@
+"""Searching, counting and summing up the stored events."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import tzinfo
+from itertools import pairwise
+from typing import Any, Literal
+
+from edgemcp.errors import Code, EdgeError
+from edgemcp.journal.clock import iso, millis
+from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.kinds import PLATE_ITEMS
+from edgemcp.journal.schema import LASTING, LASTING_MS
+
+Json = dict[str, Any]
+
+MOST_CARRIED_OVER = 30
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The streams that a question is about, over its period."""
+
+    db: sqlite3.Connection
+    coverage: Coverage
+    streams: dict[int, sqlite3.Row]
+    is_live: bool
+    shows_plates: bool
+
+    @classmethod
+    def of(
+        cls,
+        db: sqlite3.Connection,
+        coverage: Coverage,
+        kinds: Sequence[str],
+        scenario: str | None,
+        known: set[str],
+        **how: bool,
+    ) -> "Selection":
+        """`known` are the names of scenarios that exist, and may not have fired."""
+        rows = db.execute("SELECT * FROM streams").fetchall()
+        names = matching_scenarios(scenario, known | {row["scenario"] for row in rows})
+        chosen = {row["id"]: row for row in rows if row["scenario"] in names and (not kinds or row["kind"] in kinds)}
+        return cls(db, coverage, chosen, **how)
+
+    @property
+    def zone(self) -> tzinfo | None:
+        return self.coverage.period.start.tzinfo
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        return millis(self.coverage.period.start), millis(self.coverage.period.end)
+
+    @property
+    def _chosen(self) -> str:
+        # With an empty list SQLite finds no plan for a named index.
+        return f"stream IN ({','.join(map(str, self.streams or [-1]))})"
+
+    def count(self, start: int, end: int) -> int:
+        query = (
+            f"SELECT count(*) FROM events INDEXED BY events_by_stream WHERE {self._chosen} AND start >= ? AND start < ?"
+        )
+        return int(self.db.execute(query, (start, end)).fetchone()[0])
+
+    def rows(self, *, newest_first: bool = False, after: tuple[int, ...] | None = None) -> Iterator[sqlite3.Row]:
+        """`after` is the `position` of the last row already seen."""
+        start, end = self.bounds
+        order, beyond = ("DESC", "<") if newest_first else ("ASC", ">")
+        if after:
+            start, end = (start, min(end, after[0] + 1)) if newest_first else (max(start, after[0]), end)
+        query = f"""
+            SELECT rowid, * FROM events INDEXED BY events_by_start
+            WHERE start >= ? AND start < ? AND {self._chosen} AND (? OR (start, stream, rowid) {beyond} (?, ?, ?))
+            ORDER BY start {order}, stream {order}, rowid {order}"""
+        return self.db.execute(query, (start, end, not after, *(after or (0, 0, 0))))
+
+    def carried_over(self) -> list[Json]:
+        """What was active in the period without being seen to start in it. None of it is counted."""
+        start, end = self.bounds
+        chosen = f"{self._chosen} AND (end IS NULL OR end > :start)"
+        values = {"start": start, "end": end, "lately": start - LASTING_MS}
+
+        def find(source: str) -> list[Json]:
+            query = f"SELECT * FROM {source} AND {chosen} ORDER BY start DESC LIMIT {MOST_CARRIED_OVER + 1}"
+            return [self.shown(row) for row in self.db.execute(query, values)]
+
+        baselines = find("baselines WHERE start < :end")
+        for baseline in baselines:
+            baseline.pop("seconds", None)
+            baseline |= {"start_unknown": True, "active_since_at_least": baseline.pop("start")}
+        return [
+            *find("events INDEXED BY events_by_start WHERE start >= :lately AND start < :start"),
+            *find(f"events INDEXED BY events_lasting WHERE {LASTING} AND start < :lately"),
+            *baselines,
+        ]
+
+    def shown(self, row: sqlite3.Row) -> Json:
+        stream, end = self.streams[row["stream"]], row["end"]
+        event: Json = {"kind": stream["kind"], "scenario": stream["scenario"], "start": iso(row["start"], self.zone)}
+        if end is None:
+            event["ongoing" if self.is_live else "end_unknown"] = True
+        elif row["end_unknown"]:
+            event |= {"end_unknown": True, "active_until_at_least": iso(end, self.zone)}
+        elif end > row["start"]:
+            event |= {"end": iso(end, self.zone), "seconds": round((end - row["start"]) / 1000, 1)}
+        return event | details(json.loads(row["data"] or "{}"), shows_plates=self.shows_plates)
+
+    def by_name(self, name: Literal["kind", "scenario"]) -> list[Json]:
+        query = "SELECT count(*) FROM events WHERE stream = ? AND start >= ? AND start < ?"
+        counts: Counter[tuple[str, ...]] = Counter()
+        for number, stream in self.streams.items():
+            counts[stream["kind"], stream[name]] += self.db.execute(query, (number, *self.bounds)).fetchone()[0]
+        return [{"kind": kind, name: value, "count": count} for (kind, value), count in counts.most_common() if count]
+
+    def by_time(self, unit: Literal["hour", "day"]) -> list[Json]:
+        buckets = []
+        for start, end in pairwise(map(millis, self.coverage.period.edges(unit))):
+            count, percent = self.count(start, end), self.coverage.percent(start, end)
+            bucket = {"start": iso(start, self.zone), "count": count if count or percent else None}
+            buckets.append(bucket | ({"covered_percent": percent} if percent < 100 else {}))
+        return buckets
+
+
+def position(row: sqlite3.Row) -> tuple[int, ...]:
+    return row["start"], row["stream"], row["rowid"]
+
+
+def details(data: dict[str, str], *, shows_plates: bool) -> Json:
+    kept = {item: value for item, value in data.items() if shows_plates or item not in PLATE_ITEMS}
+    return {"data": kept} if kept else {}
+
+
+def matching_scenarios(wanted: str | None, names: set[str]) -> set[str]:
+    """By whole name, or else by a unique part. A name that was never heard must not read as "it never happened"."""
+    if wanted is None:
+        return names
+    folded = wanted.strip().casefold()
+    if whole := {name for name in names if name.casefold() == folded}:
+        return whole
+    if len(partly := {name for name in names if folded in name.casefold()}) == 1:
+        return partly
+    if partly:
+        raise EdgeError(Code.AMBIGUOUS, f"{wanted!r} fits more than one scenario.", candidates=sorted(partly))
+    hint = "It may be misspelt, or may not have fired while the journal listened. Ask without it to see what did."
+    raise EdgeError(Code.NOT_FOUND, f"The journal knows no scenario {wanted!r}.", hint, candidates=sorted(names))
+
+
+@dataclass
+class Incident:
+    start: int
+    end: int
+    is_open: bool = False
+    streams: Counter[int] = field(default_factory=Counter)
+    data: set[str] = field(default_factory=set)
+
+
+def incidents(selection: Selection, quiet_ms: int) -> Iterator[Incident]:
+    """Detections that overlap, or follow within `quiet_ms`, as one."""
+    current, period_end = None, selection.bounds[1]
+    for _, stream, start, end, end_unknown, data in selection.rows():
+        if current and start > current.end + quiet_ms:
+            yield current
+            current = None
+        current = current or Incident(start, start)
+        last = end if end is not None else period_end if selection.is_live else start
+        if last >= current.end:
+            current.end, current.is_open = last, end is None or bool(end_unknown)
+        current.streams[stream] += 1
+        if data and len(current.data) < 20:
+            current.data.add(data)
+    if current:
+        yield current

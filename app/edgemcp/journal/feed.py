@@ -1,0 +1,110 @@
+"""One spell of listening. What it heard and how long it listened are committed together, so they cannot disagree."""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import Sequence
+from itertools import groupby
+
+from edgemcp.database import Database
+from edgemcp.errors import EdgeError
+from edgemcp.journal.clock import CameraClock
+
+Statement = tuple[str, Sequence[object]]
+
+HEARTBEAT_SECONDS = 120
+"""How often an idle feed marks itself alive. Flash wears out."""
+MOST_PER_SECOND = 1000
+_BURST_SECONDS = 3
+_STEP_MS = 3000
+_SPAN = """
+    INSERT OR REPLACE INTO listening (feed, start, end) SELECT ?1, ?2, ?3
+    WHERE NOT EXISTS (SELECT 1 FROM listening WHERE feed = ?1 AND end = ?4)"""
+_EXTEND = "UPDATE listening SET end = ?3 WHERE feed = ?1 AND end = ?2"
+
+
+class Feed:
+    def __init__(self, name: str, database: Database, clock: CameraClock, *, trusted_for: float) -> None:
+        """`trusted_for` is how many seconds after its last sign of life it still counts as listening."""
+        self.name = name
+        self.database = database
+        self.start = self.alive = clock.now()
+        self._clock = clock
+        self._trusted_for = trusted_for
+        self._pending: list[Statement] = []
+        self._stored_until: int | None = None
+        self._alive_at = self._committed_at = self._refilled_at = self.steady_since = time.monotonic()
+        self._allowance = float(MOST_PER_SECOND * _BURST_SECONDS)
+        self._shed: list[int] = []
+        self._committing = asyncio.Lock()
+
+    @property
+    def is_live(self) -> bool:
+        return time.monotonic() - self._alive_at <= self._trusted_for and not self._has_clock_stepped()
+
+    def unstored(self) -> tuple[int, int]:
+        """The span that it has heard since its last commit."""
+        since = self.start if self._stored_until is None else self._stored_until
+        return since, self._clock.now() + 1 if self.is_live else self.alive
+
+    def add(self, sql: str, *values: object) -> None:
+        self._pending.append((sql, values))
+
+    def admits_one(self) -> bool:
+        """False in a flood, whose surplus is counted."""
+        now = time.monotonic()
+        self._allowance = min(
+            self._allowance + (now - self._refilled_at) * MOST_PER_SECOND, MOST_PER_SECOND * _BURST_SECONDS
+        )
+        self._refilled_at = now
+        if self._allowance >= 1:
+            self._allowance -= 1
+            return True
+        first, _, count = self._shed or (self._clock.now(), 0, 0)
+        self._shed = [first, self._clock.now(), count + 1]
+        return False
+
+    async def mark_alive(self, *, lazily: bool = False) -> None:
+        """The camera has just shown that it is there. `lazily` leaves even news to the next heartbeat."""
+        if self._has_clock_stepped():
+            await self.commit()
+            self.start, self._stored_until, self.steady_since = self._clock.now(), None, time.monotonic()
+        self.alive, self._alive_at = self._clock.now(), time.monotonic()
+        has_news = bool(self._pending or self._shed) or self._stored_until is None
+        if (has_news and not lazily) or self._alive_at - self._committed_at >= HEARTBEAT_SECONDS:
+            await self.commit()
+
+    async def flush(self) -> None:
+        """For a reader. An idle feed writes nothing."""
+        if self._pending or self._shed:
+            await self.commit()
+
+    async def commit(self) -> None:
+        # Shielded, since a reader that leaves must not take a batch with it.
+        await asyncio.shield(self._commit())
+
+    async def _commit(self) -> None:
+        async with self._committing:
+            if self._shed:
+                self.add("INSERT INTO shed VALUES (?, ?, ?, ?)", self.name, *self._shed)
+            batch, self._pending, self._shed, alive = self._pending, [], [], self.alive
+            # Pruning moves the start of the stored span, so it is found by its end.
+            since = self.start if self._stored_until is None else self._stored_until
+            span: list[Statement] = [
+                (_SPAN, (self.name, since, alive, self._stored_until)),
+                (_EXTEND, (self.name, self._stored_until, alive)),
+            ]
+            try:
+                await self.database.run(lambda db: _execute(db, batch + span))
+            except EdgeError:
+                self._pending = batch + self._pending
+                raise
+            self._stored_until, self._committed_at = alive, time.monotonic()
+
+    def _has_clock_stepped(self) -> bool:
+        return abs(self._clock.now() - self.alive - (time.monotonic() - self._alive_at) * 1000) > _STEP_MS
+
+
+def _execute(db: sqlite3.Connection, batch: list[Statement]) -> None:
+    for sql, run in groupby(batch, key=lambda statement: statement[0]):
+        db.executemany(sql, (values for _, values in run))

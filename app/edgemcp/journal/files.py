@@ -1,0 +1,79 @@
+"""Where the journal's file is, and who may write it."""
+
+import os
+import re
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from edgemcp.database import Database
+from edgemcp.journal.schema import MIGRATIONS, TABLES
+
+SD_CARD = Path("/var/spool/storage/areas/SD_DISK/edgemcp")
+
+
+class Files:
+    def __init__(self, data: Path, card: Path | None) -> None:
+        self._data = data
+        self._card = card
+        self._lock: sqlite3.Connection | None = None
+
+    def path_for(self, serial: str) -> Path:
+        """By serial number, so that a shared data folder or a moved card never tells one camera's past as another's."""
+        name = f"journal-{re.sub(r'[^A-Za-z0-9]', '', serial)[:40]}.db"
+        if self._card:
+            with suppress(OSError):
+                self._card.mkdir(mode=0o700, exist_ok=True)
+                if os.access(self._card, os.W_OK):
+                    return self._card / name
+        return self._data / name
+
+    def is_on_card(self, path: Path) -> bool:
+        return path.parent == self._card
+
+    async def open(self, path: Path) -> Database:
+        """What was written to flash while the card was out moves onto the card."""
+        database = Database(path, MIGRATIONS, is_removable=self.is_on_card(path))
+        if self.is_on_card(path) and (stray := self._data / path.name).exists():
+            with suppress(Exception):  # It stays where it is, and its period reads as not covered.
+                await database.run(lambda db: _merge(db, stray))
+        return database
+
+    def erase(self) -> None:
+        for folder in filter(None, (self._data, self._card)):
+            for path in folder.glob("journal-*"):
+                path.unlink()
+
+    def lock(self) -> bool:
+        """Whether this process holds the data folder's lock. SQLite's is the one that every system has."""
+        if self._lock is None:
+            with suppress(sqlite3.Error, OSError):
+                self._data.mkdir(mode=0o700, parents=True, exist_ok=True)
+                lock = sqlite3.connect(self._data / "lock", timeout=0)
+                try:
+                    lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+                except sqlite3.Error:
+                    lock.close()
+                    raise
+                self._lock = lock
+        return self._lock is not None
+
+    def unlock(self) -> None:
+        if self._lock:
+            self._lock.close()
+        self._lock = None
+
+
+def _merge(db: sqlite3.Connection, stray: Path) -> None:
+    with closing(sqlite3.connect(stray)) as other:
+        if other.execute("PRAGMA user_version").fetchone()[0] != len(MIGRATIONS):
+            return
+        first = other.execute("SELECT feed, start FROM listening LIMIT 1").fetchone()
+        # After a crash between the commit and the unlink, it is there already.
+        if not (first and db.execute("SELECT 1 FROM listening WHERE feed = ? AND start = ?", first).fetchone()):
+            for table in TABLES:
+                rows = other.execute(f"SELECT * FROM {table}")
+                db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(rows.description))})", rows)
+    db.commit()
+    for part in stray.parent.glob(f"{stray.name}*"):
+        part.unlink()

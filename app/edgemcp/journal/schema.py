@@ -1,0 +1,77 @@
+"""The journal's tables. Times are milliseconds since 1970 by the camera's clock."""
+
+import hashlib
+import sqlite3
+
+# Never edit one that is released; add the next.
+MIGRATIONS = (
+    """
+    CREATE TABLE listening (feed TEXT NOT NULL, start INTEGER NOT NULL, end INTEGER NOT NULL,
+        simulated INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (feed, start)) WITHOUT ROWID;
+    CREATE TABLE shed (feed TEXT NOT NULL, start INTEGER NOT NULL, end INTEGER NOT NULL, count INTEGER NOT NULL);
+    CREATE TABLE streams (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, scenario TEXT NOT NULL, topic TEXT NOT NULL);
+    CREATE TABLE events (stream INTEGER NOT NULL, start INTEGER NOT NULL, end INTEGER,
+        end_unknown INTEGER NOT NULL DEFAULT 0, data TEXT);
+    CREATE INDEX events_by_start ON events (start, stream);
+    CREATE INDEX events_by_stream ON events (stream, start);
+    CREATE INDEX events_lasting ON events (start) WHERE end IS NULL OR end - start > 60000;
+    CREATE TABLE baselines (stream INTEGER NOT NULL, start INTEGER NOT NULL, end INTEGER,
+        end_unknown INTEGER NOT NULL DEFAULT 0, data TEXT);
+    CREATE INDEX baselines_by_start ON baselines (start);
+    CREATE TABLE thumbnails (start INTEGER NOT NULL, jpeg BLOB NOT NULL);
+    CREATE INDEX thumbnails_by_start ON thumbnails (start);
+    CREATE TABLE tracks (start INTEGER NOT NULL, end INTEGER NOT NULL, camera INTEGER, class TEXT, score REAL,
+        colours TEXT NOT NULL DEFAULT '', data TEXT);
+    CREATE INDEX tracks_by_start ON tracks (start);
+    CREATE TABLE metrics (id INTEGER PRIMARY KEY, name TEXT NOT NULL, unit TEXT NOT NULL);
+    CREATE TABLE samples (metric INTEGER NOT NULL, start INTEGER NOT NULL, value REAL NOT NULL,
+        PRIMARY KEY (metric, start)) WITHOUT ROWID
+    """,
+)
+
+LASTING = "(end IS NULL OR end - start > 60000)"
+"""As in the index `events_lasting`, which SQLite uses only for this very condition."""
+LASTING_MS = 60_000
+
+_POINTS = ("thumbnails", "samples")
+_SPANS = ("events", "baselines", "tracks", "shed", "listening")
+TABLES = ("streams", "metrics", *_POINTS, *_SPANS)
+
+
+def id_of(*parts: str) -> int:
+    """The same in every journal file, so that two can be merged row by row."""
+    return int.from_bytes(hashlib.sha256("\0".join(parts).encode(errors="replace")).digest()[:6]) >> 1
+
+
+def forget_before(db: sqlite3.Connection, cutoff: int) -> None:
+    """The listening record is cut too, so that a pruned period reads as not covered."""
+    for table in _POINTS:
+        db.execute(f"DELETE FROM {table} WHERE start < ?", (cutoff,))
+    for table in _SPANS:
+        db.execute(f"DELETE FROM {table} WHERE start < ?1 AND end < ?1", (cutoff,))
+    db.execute("UPDATE OR REPLACE listening SET start = ?1 WHERE start < ?1", (cutoff,))
+
+
+def bytes_used(db: sqlite3.Connection) -> int:
+    pages, free, size = (
+        db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
+    )
+    return int((pages - free) * size)
+
+
+def prune(db: sqlite3.Connection, oldest_wanted: int | None, most_bytes: int) -> None:
+    if oldest_wanted is not None:
+        forget_before(db, oldest_wanted)
+    # Each round takes the oldest tenth of the table that holds most; pictures weigh about a hundred rows each.
+    weights = {"events": 1, "baselines": 1, "samples": 0.3, "tracks": 2, "thumbnails": 100}
+    for _ in range(60):
+        if bytes_used(db) <= most_bytes:
+            break
+        counts = {table: db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in weights}
+        table = max(counts, key=lambda name: counts[name] * weights[name])
+        if not counts[table]:
+            break
+        tenth = db.execute(f"SELECT start FROM {table} ORDER BY start LIMIT 1 OFFSET ?", (counts[table] // 10,))
+        forget_before(db, tenth.fetchone()[0] + 1)
+    if db.execute("PRAGMA freelist_count").fetchone()[0] * 4096 > most_bytes // 5:
+        db.executescript("PRAGMA incremental_vacuum")

@@ -1,0 +1,154 @@
+"""The journal as its writers and readers share it."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from datetime import datetime
+from typing import Any, TypeVar
+
+from edgemcp.camera.system import read_identity
+from edgemcp.database import Database
+from edgemcp.errors import Code, EdgeError
+from edgemcp.journal.clock import CameraClock, moment
+from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.feed import Feed
+from edgemcp.journal.files import Files
+from edgemcp.journal.kinds import Occurrence
+from edgemcp.journal.labels import Labels
+from edgemcp.journal.schema import bytes_used
+from edgemcp.settings import Settings
+from edgemcp.timespan import Period, parse_period
+from edgemcp.vapix.client import Camera
+
+T = TypeVar("T")
+
+EVENTS, TRACKS, METRICS = "events", "tracks", "metrics"
+
+
+class Journal:
+    def __init__(self, files: Files, settings: Callable[[], Settings]) -> None:
+        self.files = files
+        self.settings = settings
+        self.clock = CameraClock()
+        self.labels = Labels()
+        self.feeds: dict[str, Feed] = {}
+        self.troubles: dict[str, EdgeError] = {}
+        """Why a feed is not listening."""
+        self.watchers: set[Callable[[Occurrence], None]] = set()
+        """Each is shown every occurrence as it starts."""
+        self._serial = ""
+        self._database: Database | None = None
+        self._switching = asyncio.Lock()
+
+    async def database(self, camera: Camera) -> Database:
+        self._require_enabled()
+        self._serial = (await camera.remember("identity", lambda: read_identity(camera))).get("SerialNumber", "")
+        return await self._current()
+
+    @asynccontextmanager
+    async def listening(self, camera: Camera, name: str, *, trusted_for: float) -> AsyncIterator[Feed]:
+        """Enter it once the camera is being heard. However it is left, the span ends at the last sign of life."""
+        self.feeds[name] = feed = Feed(name, await self.database(camera), self.clock, trusted_for=trusted_for)
+        self.troubles.pop(name, None)
+        try:
+            yield feed
+        finally:
+            del self.feeds[name]
+            if feed.database is self._database and self.settings().journal_enabled:
+                with suppress(EdgeError):
+                    await feed.commit()
+
+    async def mark_alive(self, feed: Feed, *, lazily: bool = False) -> None:
+        """Raises if the feed cannot go on: the journal was switched off or erased, or its card came or went."""
+        self._require_enabled()
+        if await self._current() is not feed.database:
+            raise EdgeError(Code.BUSY, "The journal's file has changed.")
+        await feed.mark_alive(lazily=lazily)
+
+    async def period(self, camera: Camera, start: str, end: str) -> Period:
+        return parse_period(start, end, await self.clock.read(camera))
+
+    async def read(self, camera: Camera, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Sees all that has been heard so far."""
+        database = await self.database(camera)
+        for feed in list(self.feeds.values()):
+            if feed.database is database:
+                await feed.flush()
+        return await database.run(work)
+
+    async def read_period(
+        self, camera: Camera, name: str, period: Period, work: Callable[[sqlite3.Connection, Coverage], T]
+    ) -> T:
+        """`work` gets the feed's coverage of the period, read together with what it reads itself."""
+        feed, database = self.feeds.get(name), await self.database(camera)
+        live = feed.unstored() if feed and feed.database is database else None
+        return await self.read(camera, lambda db: work(db, Coverage.read(db, name, period, live)))
+
+    async def scenario_names(self, camera: Camera) -> set[str]:
+        heard = await self.read(camera, lambda db: db.execute("SELECT scenario FROM streams").fetchall())
+        return self.labels.names() | {row["scenario"] for row in heard}
+
+    def is_listening(self, name: str) -> bool:
+        return name in self.feeds and self.feeds[name].is_live
+
+    async def last_event(self, camera: Camera) -> datetime | None:
+        """Raises unless the journal is listening, since silence would then mean nothing."""
+        now = await self.clock.read(camera)
+        latest = await self.read(camera, lambda db: db.execute("SELECT max(start) FROM events").fetchone()[0])
+        self.require_listening(EVENTS)
+        return None if latest is None else moment(latest, now.tzinfo)
+
+    def require_listening(self, name: str) -> None:
+        self._require_enabled()
+        if not self.is_listening(name):
+            why = (
+                self.troubles[name].message if name in self.troubles else "It runs only in a server, one a data folder."
+            )
+            raise EdgeError(
+                Code.NOT_CONFIGURED, f"The journal is not listening to {name}. {why}", "Try again in a minute."
+            )
+
+    async def status(self) -> dict[str, Any]:
+        database, facts = self._database, {}
+        if database:
+            with suppress(EdgeError):
+                place = "SD card" if self.files.is_on_card(database.path) else "data folder"
+                facts = {"place": place, "bytes": await database.run(bytes_used)}
+        troubles = {name: error.message for name, error in self.troubles.items()}
+        listening = [name for name in self.feeds if self.is_listening(name)]
+        return {"enabled": self.settings().journal_enabled, "listening": listening, "notListening": troubles, **facts}
+
+    @property
+    def problems(self) -> list[str]:
+        return self._database.problems if self._database else []
+
+    async def erase(self) -> None:
+        async with self._switching:
+            await self._close()
+            try:
+                await asyncio.to_thread(self.files.erase)
+            except OSError as error:
+                raise EdgeError(Code.INTERNAL, f"The journal could not be erased: {error.strerror}.") from error
+
+    async def close(self) -> None:
+        await self._close()
+        self.files.unlock()
+
+    def _require_enabled(self) -> None:
+        if not self.settings().journal_enabled:
+            hint = "The administrator can switch it on on EdgeMCP's settings page."
+            raise EdgeError(Code.NOT_CONFIGURED, "The journal is switched off, so nothing is known of the past.", hint)
+
+    async def _current(self) -> Database:
+        async with self._switching:
+            path = self.files.path_for(self._serial)
+            if self._database is None or self._database.path != path or self._database.is_replaced:
+                await self._close()
+                self._database = await self.files.open(path)
+            return self._database
+
+    async def _close(self) -> None:
+        database, self._database = self._database, None
+        if database:
+            await database.close()

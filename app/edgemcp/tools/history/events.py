@@ -1,0 +1,220 @@
+"""Questions about past events, and waiting for the next."""
+
+import asyncio
+import json
+import sqlite3
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Annotated, Any, Literal
+
+from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
+from edgemcp.journal.clock import iso, moment
+from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.event_queries import (
+    MOST_CARRIED_OVER,
+    Incident,
+    Selection,
+    details,
+    incidents,
+    matching_scenarios,
+    position,
+)
+from edgemcp.journal.kinds import DETECTIONS, Kind, Occurrence
+from edgemcp.journal.store import EVENTS
+from edgemcp.timespan import Period
+from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
+from edgemcp.tools.history import End, Start
+from edgemcp.vapix.image import parse_jpeg
+
+_THUMBNAILS = 8
+_ROOM = MAX_RESULT_BYTES - 12_000
+
+Kinds = Annotated[list[Kind] | None, arg("Only these kinds. `object` is Object Analytics: people and vehicles.")]
+Scenario = Annotated[str | None, arg("Only this scenario, profile or port, by the name that the owner gave it.")]
+
+
+@tool(READONLY, evidence=None)
+async def events_search(
+    ctx: Context,
+    start: Start = "-24h",
+    end: End = "now",
+    kind: Kinds = None,
+    scenario: Scenario = None,
+    order: Annotated[Literal["newest", "oldest"], arg("Which come first.")] = "newest",
+    limit: Annotated[int, arg("The most to return.", ge=1, le=200)] = 50,
+    cursor: Annotated[
+        str | None, arg("From a truncated result, to go on.", pattern=r"^\d{1,15}(_\d{1,15}){2}$")
+    ] = None,
+) -> Result:
+    """What happened and when: past alarms and detections (motion, people, vehicles, doors, tampering), each with its
+    start and end. An empty list means "nothing" only for the part of the period that `coverage` says was heard.
+    """
+
+    def search(selection: Selection) -> Result:
+        after = tuple(map(int, cursor.split("_"))) if cursor else None
+        rows = list(islice(selection.rows(newest_first=order == "newest", after=after), limit + 1))
+        events = leading(map(selection.shown, rows[:limit]), _ROOM)
+        result: Result = {"events": events, "total": selection.count(*selection.bounds)}
+        if len(events) < len(rows):
+            following = "_".join(map(str, position(rows[len(events) - 1])))
+            hint = "Call again with this cursor and the same other arguments."
+            result["truncated"] = {"member": "events", "returned": len(events), "cursor": following, "hint": hint}
+        return result | ({} if cursor else _carried_over(selection))
+
+    return await _ask(ctx, start, end, kind or (), scenario, search)
+
+
+@tool(READONLY, evidence=None, paged=Paged("groups"))
+async def events_stats(
+    ctx: Context,
+    start: Start = "-24h",
+    end: End = "now",
+    by: Annotated[Literal["kind", "scenario", "hour", "day"], arg("Hours and days are the camera's own.")] = "kind",
+    kind: Kinds = None,
+    scenario: Scenario = None,
+) -> Result:
+    """How many alarms or events started in a past period, by kind, scenario, hour or day: how often, and when it was
+    busiest. A count is null where the journal was not listening.
+    """
+
+    def count(selection: Selection) -> Result:
+        groups = selection.by_time(by) if by == "hour" or by == "day" else selection.by_name(by)  # noqa: PLR1714 - for mypy
+        total = sum(group["count"] or 0 for group in groups)
+        return {"total": total if total or selection.coverage.percent(*selection.bounds) else None, "groups": groups}
+
+    return await _ask(ctx, start, end, kind or (), scenario, count)
+
+
+@tool(READONLY, evidence=None)
+async def events_recap(
+    ctx: Context,
+    start: Start = "-24h",
+    end: End = "now",
+    kind: Kinds = None,
+    thumbnails: Annotated[bool, arg(f"Attach a picture of the first {_THUMBNAILS} incidents that have one.")] = False,
+    quiet_seconds: Annotated[int, arg("A pause longer than this ends an incident.", ge=0, le=3600)] = 30,
+    limit: Annotated[int, arg("The most incidents to return.", ge=1, le=100)] = 40,
+) -> Result:
+    """A summary of what happened overnight or while someone was away: overlapping detections merged into incidents,
+    oldest first. recording_link gives the video of one. `coverage` says which part of the period was heard.
+    """
+
+    def recap(selection: Selection) -> Result:
+        found = incidents(selection, quiet_seconds * 1000)
+        first = list(islice(found, limit + 1))
+        shown = leading((_incident(selection, each) for each in first[:limit]), _ROOM)
+        result: Result = {"incidents": shown, "total": len(first) + sum(1 for _ in found)}
+        if len(shown) < len(first):
+            following = moment(first[len(shown)].start, selection.zone).isoformat(timespec="milliseconds")
+            result["truncated"] = {
+                "member": "incidents",
+                "returned": len(shown),
+                "hint": f"Call again with start={following}.",
+            }
+        pictures = _attach_thumbnails(selection.db, first, shown) if thumbnails and keeps_thumbnails else {}
+        if thumbnails and not pictures:
+            result["note"] = (
+                "None of these has a thumbnail." if keeps_thumbnails else "The operator keeps no thumbnails."
+            )
+        return result | _carried_over(selection) | pictures
+
+    keeps_thumbnails = ctx.settings.journal_thumbnails
+    if thumbnails and not _may_see(ctx):
+        raise EdgeError(Code.PERMISSION_DENIED, "This key withholds images.", "Ask without thumbnails.")
+    return await _ask(ctx, start, end, kind or DETECTIONS, None, recap)
+
+
+@tool(READONLY, evidence=None, example={"timeout_seconds": 0.05})
+async def events_wait(
+    ctx: Context,
+    kind: Kinds = None,
+    scenario: Scenario = None,
+    timeout_seconds: Annotated[float, arg("How long to wait; call again to wait longer.", ge=0.05, le=40)] = 30,
+) -> Result:
+    """Wait for the next alarm or detection, and return it as soon as it starts. With no kind it waits for any
+    detection. What is active already does not count.
+    """
+    journal, started = ctx.journal, await ctx.journal.clock.read(ctx.camera)
+    journal.require_listening(EVENTS)
+    kinds = kind or (None if scenario else DETECTIONS)
+    names = matching_scenarios(scenario, await journal.scenario_names(ctx.camera)) if scenario else None
+    found: asyncio.Future[Occurrence] = asyncio.get_running_loop().create_future()
+
+    def watch(occurrence: Occurrence) -> None:
+        if not found.done() and (not kinds or occurrence.kind in kinds) and (not names or occurrence.scenario in names):
+            found.set_result(occurrence)
+
+    since = journal.clock.now()
+    journal.watchers.add(watch)
+    try:
+        await asyncio.wait([found], timeout=timeout_seconds)
+    finally:
+        journal.watchers.discard(watch)
+    period = Period(moment(since, started.tzinfo), moment(journal.clock.now(), started.tzinfo))
+    coverage = await journal.read_period(ctx.camera, EVENTS, period, lambda _, heard: heard.as_json())
+    if not found.done():
+        return {"event": None, "timed_out": True, "coverage": coverage}
+    event = found.result()
+    facts = {"kind": event.kind, "scenario": event.scenario, "start": iso(event.start, started.tzinfo)}
+    return {"event": facts | details(event.data, shows_plates=_may_see(ctx)), "timed_out": False, "coverage": coverage}
+
+
+def _may_see(ctx: Context) -> bool:
+    return not (ctx.caller.key and ctx.caller.key.withholds_images)
+
+
+async def _ask(
+    ctx: Context,
+    start: str,
+    end: str,
+    kinds: Sequence[str],
+    scenario: str | None,
+    answer: Callable[[Selection], Result],
+) -> Result:
+    period, is_live = await ctx.journal.period(ctx.camera, start, end), ctx.journal.is_listening(EVENTS)
+    known, shows_plates = ctx.journal.labels.names(), ctx.settings.journal_plates and _may_see(ctx)
+
+    def work(db: sqlite3.Connection, coverage: Coverage) -> Result:
+        selection = Selection.of(db, coverage, kinds, scenario, known, is_live=is_live, shows_plates=shows_plates)
+        return {"coverage": coverage.as_json()} | answer(selection)
+
+    return await ctx.journal.read_period(ctx.camera, EVENTS, period, work)
+
+
+def _carried_over(selection: Selection) -> Result:
+    found = selection.carried_over()
+    shown = leading(found[:MOST_CARRIED_OVER], 6000)
+    return ({"already_active": shown} if found else {}) | (
+        {"more_already_active": True} if len(shown) < len(found) else {}
+    )
+
+
+def _incident(selection: Selection, incident: Incident) -> dict[str, Any]:
+    counts: dict[str, int] = {}
+    for stream, count in incident.streams.most_common(20):
+        name = "{kind}: {scenario}".format_map(selection.streams[stream])
+        counts[name] = counts.get(name, 0) + count
+    times = {"start": iso(incident.start, selection.zone), "end": iso(incident.end, selection.zone)}
+    facts = times | {
+        "seconds": round((incident.end - incident.start) / 1000),
+        "events": incident.streams.total(),
+        "what": counts,
+    }
+    data = [json.loads(text) for text in sorted(incident.data)]
+    classes = sorted({name for each in data for name in each.get("classTypes", "").split(",") if name})
+    plates = sorted({each["text"] for each in data if "text" in each}) if selection.shows_plates else []
+    extras = {"classes": classes, "plates": plates, "may_last_longer": incident.is_open}
+    return facts | {name: value for name, value in extras.items() if value}
+
+
+def _attach_thumbnails(db: sqlite3.Connection, found: list[Incident], shown: list[dict[str, Any]]) -> Result:
+    """The pictures go out in this order, and each incident gets the number of its own."""
+    pictures: Result = {}
+    for incident, entry in zip(found, shown, strict=False):
+        row = db.execute(
+            "SELECT jpeg FROM thumbnails WHERE start BETWEEN ? AND ? ORDER BY start", (incident.start, incident.end)
+        ).fetchone()
+        if row and len(pictures) < _THUMBNAILS and (picture := parse_jpeg(row["jpeg"])):
+            entry["picture"] = len(pictures) + 1
+            pictures[f"picture_{entry['picture']}"] = picture
+    return pictures
