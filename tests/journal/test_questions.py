@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from edgemcp.camera import clock as camera_clock
 from edgemcp.camera.clock import zone_named
 from edgemcp.intervals import covered, gaps
-from edgemcp.journal import clock
+from edgemcp.journal import clock, event_queries
 from edgemcp.journal.coverage import Coverage
 from edgemcp.simulator.faults import BROKEN_REPLIES, Fault
 from tests.support.catalog import each_tool
@@ -111,6 +111,15 @@ async def test_overlapping_detections_are_one_incident(agent, zone):
     assert first["incidents"][0]["what"] == {"object: Bay": 2, "motion: Yard": 1}
     rest = await agent.call("events_recap", start=first["truncated"]["hint"].partition("start=")[2].rstrip("."))
     assert [incident["start"] for incident in rest["incidents"]] == ["2026-11-14T22:20:00+00:00"]
+
+
+async def test_a_recap_of_too_many_events_says_where_it_stopped(agent, zone, monkeypatch):
+    monkeypatch.setattr(event_queries, "MOST_RECAPPED", 3)
+    start = at("2026-11-14T22:00Z")
+    await store(agent, [], [(start + second * 1000,) * 2 for second in range(5)])
+    recap = await agent.call("events_recap")
+    assert "total" not in recap and "22:00:03" in recap["truncated"]["hint"]
+    assert (recap["incidents"][0]["events"], recap["incidents"][0]["may_last_longer"]) == (3, True)
 
 
 @pytest.mark.parametrize(("start", "end"), [("-32d", "now"), ("2027-01-01", "2027-01-02"), ("yesterday", "yesterday")])

@@ -18,6 +18,8 @@ from edgemcp.journal.schema import LASTING, LASTING_MS
 Json = dict[str, Any]
 
 MOST_CARRIED_OVER = 30
+MOST_RECAPPED = 10_000
+"""Events merged in one call. Commits wait while it reads."""
 
 
 @dataclass(frozen=True)
@@ -157,19 +159,21 @@ class Incident:
     data: set[str] = field(default_factory=set)
 
 
-def incidents(selection: Selection, quiet_ms: int) -> Iterator[Incident]:
-    """Detections that overlap, or follow within `quiet_ms`, as one."""
-    current, period_end = None, selection.bounds[1]
-    for _, stream, start, end, end_unknown, data in selection.rows():
-        if current and start > current.end + quiet_ms:
-            yield current
-            current = None
-        current = current or Incident(start, start)
+def incidents(selection: Selection, quiet_ms: int) -> tuple[list[Incident], int | None]:
+    """Detections that overlap, or follow within `quiet_ms`, as one; and the start of the first that was not read."""
+    found: list[Incident] = []
+    period_end, previous = selection.bounds[1], None
+    for number, (_, stream, start, end, end_unknown, data) in enumerate(selection.rows()):
+        if number >= MOST_RECAPPED and start != previous:
+            found[-1].is_open |= start <= found[-1].end + quiet_ms
+            return found, start
+        if not found or start > found[-1].end + quiet_ms:
+            found.append(Incident(start, start))
+        current, previous = found[-1], start
         last = end if end is not None else period_end if selection.is_live else start
         if last >= current.end:
             current.end, current.is_open = last, end is None or bool(end_unknown)
         current.streams[stream] += 1
         if data and len(current.data) < 20:
             current.data.add(data)
-    if current:
-        yield current
+    return found, None

@@ -100,18 +100,13 @@ async def events_recap(
     """
 
     def recap(selection: Selection) -> Result:
-        found = incidents(selection, quiet_seconds * 1000)
-        first = list(islice(found, limit + 1))
-        shown = leading((_incident(selection, each) for each in first[:limit]), _ROOM)
-        result: Result = {"incidents": shown, "total": len(first) + sum(1 for _ in found)}
-        if len(shown) < len(first):
-            following = moment(first[len(shown)].start, selection.zone).isoformat(timespec="milliseconds")
-            result["truncated"] = {
-                "member": "incidents",
-                "returned": len(shown),
-                "hint": f"Call again with start={following}.",
-            }
-        pictures = _attach_thumbnails(selection.db, first, shown) if thumbnails and keeps_thumbnails else {}
+        found, unread = incidents(selection, quiet_seconds * 1000)
+        shown = leading((_incident(selection, each) for each in found[:limit]), _ROOM)
+        result: Result = {"incidents": shown, "total" if unread is None else "at_least": len(found)}
+        if (following := found[len(shown)].start if len(shown) < len(found) else unread) is not None:
+            hint = f"Call again with start={moment(following, selection.zone).isoformat(timespec='milliseconds')}."
+            result["truncated"] = {"member": "incidents", "returned": len(shown), "hint": hint}
+        pictures = _attach_thumbnails(selection.db, found, shown) if thumbnails and keeps_thumbnails else {}
         if thumbnails and not pictures:
             result["note"] = (
                 "None of these has a thumbnail." if keeps_thumbnails else "The operator keeps no thumbnails."
