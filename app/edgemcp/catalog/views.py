@@ -12,7 +12,9 @@ FINDERS = "catalog"
 """The toolset that finds and runs the other tools."""
 EVERYDAY = (
     "get_device_info",
-    "get_system_status",
+    "health_check",
+    "events_search",
+    "events_recap",
     "get_time",
     "get_capabilities",
     "take_snapshot",
@@ -26,8 +28,7 @@ EVERYDAY = (
     "ptz_preset_goto",
     "io_get_inputs",
     "io_set_output",
-    "storage_list_recordings",
-    "list_apps",
+    "recording_coverage",
     "aoa_get_triggered_alerts",
     "get_system_log",
     "undo_change",

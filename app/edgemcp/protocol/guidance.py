@@ -17,6 +17,7 @@ what it finds directly or through the tool named in `run_with`. After a change t
 Report only what a result says:
 - An error has a code, a message and a hint. It never means "none" or "off"; an empty list does.
 - What is listed under `unavailable` could not be read. It is unknown, not fine.
+- An answer about the past has `coverage`. Of its gaps nothing is known, which is not "nothing happened".
 - `truncated` means that there is more, and says how to get it.
 - A change is done only if `verified` is true. If it is null, the camera accepted the change but cannot show it. \
 After OUTCOME_UNKNOWN, read the state before trying again.
@@ -37,16 +38,16 @@ _RESOURCES = {
 _PROMPTS = {
     "health_check": (
         "Check whether the camera is healthy",
-        "Check this camera's health with get_system_status, get_time, ntp_get_info, list_apps, "
-        "storage_list_recordings, get_system_log and take_snapshot. Change nothing. Give one verdict, then each "
+        "Check this camera with health_check, look with take_snapshot, and follow up what seems wrong with "
+        "storage_status, recording_coverage or get_system_log. Change nothing. Give one verdict, then each "
         "problem with its evidence and a next step, then what could not be checked.",
     ),
     "what_happened": (
         "Find out what happened in a period",
-        "Find out what happened at this camera in the period that I name, or else in the last 24 hours. Get the "
-        "camera's time from get_time, then use storage_list_recordings for that period (each triggered recording "
-        "names its trigger), get_system_log and auditlog_get. Tell it in time order. The camera keeps no list of past "
-        "events, so where there is no recording say that nothing is known, not that nothing happened.",
+        "Find out what happened at this camera in the period that I name, or else in the last 24 hours. Use "
+        "events_recap, then objects_search for who or what it was, recording_link for the video of what matters, and "
+        "recording_coverage. Tell it in time order. For every gap in the coverage, say that nothing is known of it, "
+        "not that nothing happened.",
     ),
     "tune_image": (
         "Improve the picture",
