@@ -14,10 +14,13 @@ from edgemcp.camera.storage import read_recordings
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.exchange import encode_arguments
-from edgemcp.vapix.shapes import Shape, misshapen
+from edgemcp.vapix.shapes import Shape, misshapen, number
+from edgemcp.vapix.xml_api import XmlApi
 
 PAGE_SIZE = 1000
 MAX_RECORDINGS = 50_000
+
+_EXPORT = XmlApi("/axis-cgi/record/export/properties.cgi")
 
 
 @dataclass(frozen=True)
@@ -52,14 +55,11 @@ async def recordings_between(
 ) -> list[Recording]:
     """Every video recording with any part in the period, oldest first, with the camera's offsets."""
     found = await _all_pages(camera, {"starttime": _utc(start), "stoptime": _utc(end, up=True), "source": view})
-    rows = [_Row.of(row) for row in found if "video" in row or "audio" not in row]
-    now = await camera_now(camera) if any(row.recordingstatus == "recording" for row in rows) else None
-    return sorted((_typed(row, now) for row in rows), key=lambda recording: recording.start)
+    return sorted(await _videos(camera, found), key=lambda recording: recording.start)
 
 
 async def oldest_recording_start(camera: Camera, disk: str) -> datetime | None:
-    query = {"diskid": disk, "sortorder": "ascending", "maxnumberofresults": 1}
-    page = await read_recordings(camera, query)
+    page = await read_recordings(camera, {"diskid": disk, "sortorder": "ascending", "maxnumberofresults": 1})
     if page.matching and not page.recordings:
         raise misshapen(f"it counts {page.matching} recordings but lists none")
     return min((_Row.of(row).starttime for row in page.recordings), default=None)
@@ -69,9 +69,7 @@ async def nearest_recording(camera: Camera, moment: datetime, view: int | None, 
     """The last one to begin before a moment without video, or the first one after it."""
     side = {"starttime": _utc(moment, up=True), "sortorder": "ascending"} if later else {"stoptime": _utc(moment)}
     page = await read_recordings(camera, side | {"source": view, "maxnumberofresults": 20})
-    found = [_Row.of(row) for row in page.recordings if "video" in row or "audio" not in row]
-    now = await camera_now(camera) if any(row.recordingstatus == "recording" for row in found) else None
-    recordings = [_typed(row, now) for row in found]
+    recordings = await _videos(camera, page.recordings)
     if later:
         return min(recordings, key=lambda recording: recording.start, default=None)
     return max(recordings, key=lambda recording: recording.end, default=None)
@@ -80,7 +78,7 @@ async def nearest_recording(camera: Camera, moment: datetime, view: int | None, 
 def link_facts(
     recordings: Iterable[Recording], start: datetime, end: datetime, web: URL | None = None, rtsp: URL | None = None
 ) -> list[dict[str, Any]]:
-    """One entry for each recording with video in the span, which may be a moment. None at all: no video then.
+    """One entry for each recording with video in the span, which may be a moment. An empty list: no video then.
 
     `web` and `rtsp` are origins from `camera.addresses`; each adds its URL. Times go out in the zone of `start`.
     """
@@ -107,8 +105,16 @@ def link_facts(
     return links
 
 
+async def export_size_kb(camera: Camera, link: dict[str, Any]) -> int | float | None:
+    """The camera's estimate for an entry of `link_facts`, if it has one. It fails where the export would."""
+    query = dict(URL(link["export_url"]).query)
+    del query["exportformat"]
+    size = number((await _EXPORT.read(camera, query, expect="ExportProperties")).get("EstimatedFileSize"), "the size")
+    return size if size >= 0 else None
+
+
 def _export(recording: Recording, start: datetime, end: datetime) -> str:
-    which = {"schemaversion": 1, "recordingid": recording.id, "diskid": recording.disk, "exportformat": "matroska"}
+    which = {"schemaversion": "1", "recordingid": recording.id, "diskid": recording.disk, "exportformat": "matroska"}
     # A moment still needs a length.
     stop = datetime.fromtimestamp(max(end.timestamp(), math.floor(start.timestamp()) + 1), UTC)
     return encode_arguments(which | {"starttime": _utc(start), "stoptime": _utc(stop, up=True)})
@@ -130,6 +136,12 @@ async def _all_pages(camera: Camera, query: dict[str, Any]) -> list[dict[str, An
             return list(rows.values())
         if len(rows) == known:
             raise misshapen(f"it counts {page.matching} recordings but lists {known}")
+
+
+async def _videos(camera: Camera, found: list[dict[str, Any]]) -> list[Recording]:
+    rows = [_Row.of(row) for row in found if "video" in row or "audio" not in row]
+    now = await camera_now(camera) if any(row.recordingstatus == "recording" for row in rows) else None
+    return [_typed(row, now) for row in rows]
 
 
 def _typed(row: _Row, now: datetime | None) -> Recording:

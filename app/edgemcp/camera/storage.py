@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import parse_qsl
 from xml.etree.ElementTree import Element
 
 from edgemcp.vapix.client import Camera
@@ -11,6 +12,8 @@ from edgemcp.vapix.xml_api import XmlApi
 
 _DISKS = XmlApi("/axis-cgi/disks/list.cgi")
 _RECORDINGS = XmlApi("/axis-cgi/record/list.cgi")
+_HEALTH = XmlApi("/axis-cgi/disks/gethealth.cgi")
+_CONTINUOUS = XmlApi("/axis-cgi/record/continuous/listconfiguration.cgi")
 
 
 async def read_disks(camera: Camera) -> list[dict[str, Any]]:
@@ -21,6 +24,30 @@ async def read_disks(camera: Camera) -> list[dict[str, Any]]:
         sizes = {f"{key}_kb": number(disk.pop(key), key) for key in ("totalsize", "freesize") if key in disk}
         disks.append(disk | sizes)
     return records(disks, "diskid", "status")
+
+
+async def read_disk_health(camera: Camera) -> dict[str, dict[str, int | float]]:
+    """Wear and overallhealth by disk. A negative value is a code: -1 unsupported, -2 error, -3 no disk."""
+    found = await _HEALTH.read(camera, {}, expect="HealthStatusSuccess")
+    return {
+        disk["diskid"]: {key: number(disk[key], key) for key in ("wear", "overallhealth") if key in disk}
+        for disk in records([node.attrib for node in found.iter("HealthStatus")], "diskid")
+    }
+
+
+@dataclass(frozen=True)
+class ContinuousProfile:
+    disk: str
+    source: str
+
+
+async def read_continuous_profiles(camera: Camera) -> list[ContinuousProfile]:
+    """What the camera is set to record round the clock."""
+    found = await _CONTINUOUS.read(camera, {}, expect="continuousrecordingconfigurations")
+    return [
+        ContinuousProfile(profile["diskid"], dict(parse_qsl(profile.get("options", ""))).get("camera", "1"))
+        for profile in records([node.attrib for node in found], "diskid")
+    ]
 
 
 @dataclass(frozen=True)

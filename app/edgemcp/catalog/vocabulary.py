@@ -107,9 +107,13 @@ SYNONYMS = {
     # The device
     "device info model": "what camera, which camera, serial, make and model, kind of camera, product",
     "firmware": "software version, os version, axis os, up to date, roll back",
-    "system status temperature": (
-        "hot, overheat, warm, cold, health, healthy, doing ok, check up, checkup, overall, all right, everything ok"
-    ),
+    "system status temperature": "hot, overheat, warm, cold",
+    "health verdict": "healthy, doing ok, check up, checkup, overall, all right, everything ok, anything wrong",
+    "storage status wear": "sd card, memory card, worn, card failed, card dying, retention, days of footage",
+    "hardening": "secure, insecure, security audit, locked down, vulnerable, best practice",
+    "certificate": "cert, ssl, tls, x509, expire, expiring",
+    "action rule": "automation, event rule, what happens when",
+    "privacy mask": "masked, blacked out, blocked out, censored, hidden area",
     "system status uptime": "been up, been running, since reboot, last reboot, last restart",
     "system status disk free space": "sd card, memory card, space left, storage full, card full",
     "system ready": "booted, back up, back online, come back, finished starting, up yet",
@@ -166,6 +170,8 @@ SYNONYMS = {
     "input": "door contact, door open, sensor, button, contact, door sensor, closed",
     # Video and sound
     "recording": "footage, recorded, video from, clips, to the card, to the sd, writing video, saving video",
+    "recording coverage gaps": "missing footage, missing video, holes, all night, whole time, interrupted",
+    "recording playback export": "download, play back, watch the recording, video of",
     "url": "a link, the link, address, embed, feed, paste",
     "rtsp url": "vlc, nvr, vms, frigate, blue iris, milestone, synology, ffmpeg",
     "mjpeg url": "browser, web page, website, dashboard",

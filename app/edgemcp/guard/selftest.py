@@ -64,6 +64,8 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
     "netpairing_sirenlight_get_capabilities": {"pairingId": _PAIRED_DEVICE},
     "netpairing_sirenlight_list_profiles": {"pairingId": _PAIRED_DEVICE},
     "queue_get_history": {"metric": "people"},
+    "recording_coverage": {"start": "-1h", "end": "now"},
+    "recording_link": {"start": "-1h", "end": "now"},
 }
 
 _LACKING = (Code.NOT_SUPPORTED, Code.APP_NOT_INSTALLED, Code.APP_NOT_RUNNING, Code.NOT_CONFIGURED)

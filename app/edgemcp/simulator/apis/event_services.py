@@ -1,4 +1,4 @@
-"""/vapix/services: the event declarations and the ONVIF pull point, in SOAP."""
+"""/vapix/services: the event declarations, the ONVIF pull point, action rules and the HTTPS binding, in SOAP."""
 
 import asyncio
 import itertools
@@ -13,6 +13,8 @@ from xml.etree.ElementTree import Element, ParseError, tostring
 from aiohttp import web
 from defusedxml.ElementTree import fromstring
 
+from edgemcp.simulator.apis.action_rules import ActionRules
+from edgemcp.simulator.apis.certificates import Certificates
 from edgemcp.simulator.apis.event_bus import EventBus
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.topics import Items, Notification, Topic
@@ -20,6 +22,9 @@ from edgemcp.simulator.wire import Request, Routes, element, text_reply
 
 _NAMESPACES = {
     "SOAP-ENV": "http://www.w3.org/2003/05/soap-envelope",
+    "aa": "http://www.axis.com/vapix/ws/action1",
+    "acert": "http://www.axis.com/vapix/ws/cert",
+    "aweb": "http://www.axis.com/vapix/ws/webserver",
     "aev": "http://www.axis.com/vapix/ws/event1",
     "dom0": "http://www.axis.com/2009/event",
     "ter": "http://www.onvif.org/ver10/error",
@@ -79,11 +84,10 @@ class EventServices(Api):
         def operation(name: str) -> Element | None:
             return envelope.find(f"SOAP-ENV:Body/{name}", _NAMESPACES)
 
-        for number, point in list(self.pull_points.items()):
-            if point.expires < time.monotonic() or point.boot_id != self.device.boot_id:
-                self.pull_points.pop(number).unsubscribe()
-        if operation("aev:GetEventInstances") is not None:
-            return element("aev:GetEventInstancesResponse", _topic_set(self.device.api(EventBus).declared()))
+        self._drop_expired()
+        for name, read in self._reads().items():
+            if operation(name) is not None:
+                return element(f"{name}Response", read())
         if (call := operation("tev:CreatePullPointSubscription")) is not None:
             return self._create(_seconds(call, "tev:InitialTerminationTime"), request)
         if (call := operation("tev:PullMessages")) is not None:
@@ -96,6 +100,22 @@ class EventServices(Api):
             self.pull_points.pop(self._addressed(envelope)).unsubscribe()
             return element("wsnt:UnsubscribeResponse")
         raise _FaultError("ter:ActionNotSupported", "Optional action not implemented")
+
+    def _drop_expired(self) -> None:
+        for number, point in list(self.pull_points.items()):
+            if point.expires < time.monotonic() or point.boot_id != self.device.boot_id:
+                self.pull_points.pop(number).unsubscribe()
+
+    def _reads(self) -> dict[str, Callable[[], Element]]:
+        device = self.device
+        reads = {
+            "aev:GetEventInstances": lambda: _topic_set(device.api(EventBus).declared()),
+            "aa:GetActionRules": device.api(ActionRules).rules,
+            "aa:GetActionConfigurations": device.api(ActionRules).configurations,
+        }
+        if device.has(Certificates):
+            reads["aweb:GetWebServerTlsConfiguration"] = device.api(Certificates).web_server
+        return reads
 
     def _addressed(self, envelope: Element) -> str:
         number = envelope.findtext("SOAP-ENV:Header/dom0:SubscriptionId", "", _NAMESPACES)

@@ -38,14 +38,19 @@ _HISTORY = (
 
 
 class Disks(Api):
+    """Its state holds the attributes of each disk, and those of its health under `health`."""
+
     profiles = MODERN
     discovery = {"disk-management": "1.0"}
 
     def install(self) -> None:
         card = {"totalsize": 61_000_000, "freesize": 23_000_000, "status": "OK", "filesystem": "ext4", "group": "S0"}
         share = {"totalsize": 0, "freesize": 0, "status": "disconnected", "filesystem": "cifs", "group": "S1"}
-        self.state = {"SD_DISK": card | _DISK, "NetworkShare": share | _DISK}
-        abilities = ("LocalStorage", "SDCard", "DiskHealth")
+        self.state = {
+            "SD_DISK": card | _DISK | {"health": {"wear": 8}},
+            "NetworkShare": share | _DISK | {"health": {"wear": -1}},
+        }
+        abilities = ("LocalStorage", "SDCard", "DiskHealth", "ContinuousRecording", "ExportRecording")
         self.device.parameters.define("Properties.LocalStorage", dict.fromkeys(abilities, constant("yes")))
         self.device.parameters.define("Properties.NetworkShare", {"NetworkShare": constant("yes")})
 
@@ -59,12 +64,18 @@ class Disks(Api):
         asked = request.args.get("diskid", "")
         names = list(self.state) if asked == "all" else asked.split(",")
         if not all(name in self.state for name in names):
-            return _failure("error", "Missing or invalid diskid")
-        disks = [element("disk", diskid=name, **self.state[name]) for name in names]
+            return failure("error", "Missing or invalid diskid")
+        listed = {name: {key: value for key, value in self.state[name].items() if key != "health"} for name in names}
+        disks = [element("disk", diskid=name, **listed[name]) for name in names]
         return xml_reply(element("root", element("disks", *disks, numberofdisks=len(disks))))
 
     def _health(self, _: Request) -> web.Response:
-        disks = [element("HealthStatus", diskid=name, wear=8 if self.is_usable(name) else -3) for name in self.state]
+        disks = [
+            element(
+                "HealthStatus", diskid=name, **({"wear": -3} if disk["status"] == "disconnected" else disk["health"])
+            )
+            for name, disk in self.state.items()
+        ]
         return xml_reply(element("HealthStatusResponse", element("HealthStatusSuccess", *disks), SchemaVersion="1.0"))
 
 
@@ -77,6 +88,7 @@ class Recording:
     event: str
     source: str
     resolution: str
+    kind: str = "triggered"
 
 
 class Recordings(Api):
@@ -91,7 +103,7 @@ class Recordings(Api):
         for minutes, seconds, event, source in _HISTORY if self.device.profile.name in EVERYTHING else ():
             start = now - timedelta(minutes=minutes)
             stop = None if seconds is None else start + timedelta(seconds=seconds)
-            self.state.append(Recording(self._new_id(start), "SD_DISK", start, stop, event, str(source), "1920x1080"))
+            self.add(start, stop, event=event, source=source)
 
     def routes(self) -> Routes:
         return {
@@ -99,6 +111,22 @@ class Recordings(Api):
             "/axis-cgi/record/record.cgi": self._record,
             "/axis-cgi/record/stop.cgi": self._stop,
         }
+
+    def add(
+        self,
+        start: datetime,
+        stop: datetime | None,
+        *,
+        kind: str = "triggered",
+        event: str | None = None,
+        source: int = 1,
+        disk: str = "SD_DISK",
+    ) -> Recording:
+        """Stores a continuous, triggered or scheduled recording, which goes on if it has no stop."""
+        start, stop = start.astimezone(UTC), stop and stop.astimezone(UTC)
+        recording = Recording(self._new_id(start), disk, start, stop, event or kind, str(source), "1920x1080", kind)
+        self.state.append(recording)
+        return recording
 
     def _new_id(self, start: datetime) -> str:
         return f"{start:%Y%m%d_%H%M%S}_{secrets.token_hex(2).upper()}_{self.device.profile.serial}"
@@ -110,7 +138,7 @@ class Recordings(Api):
             first = _count(args.get("startatresultnumber", "0"))
             page = found[first:][: _count(args.get("maxnumberofresults", str(len(found))))]
         except ValueError as error:
-            return _failure("error", str(error))
+            return failure("error", str(error))
         total = sum(args.get("diskid", "all") in ("all", each.disk) for each in self.state)
         rows = map(self._describe, page)
         listing = element("recordings", *rows, totalnumberofrecordings=total, numberofrecordings=len(found))
@@ -122,13 +150,14 @@ class Recordings(Api):
         order = args.get("sortorder", "descending")
         if order not in ("ascending", "descending"):
             raise ValueError("Invalid sortorder")
-        since, until = (_time(args[name]) if name in args else None for name in ("starttime", "stoptime"))
+        since, until = (time_argument(args[name]) if name in args else None for name in ("starttime", "stoptime"))
         now = datetime.now(UTC)
         found = [
             each
             for each in self.state
             if args.get("recordingid", "all") in ("all", each.id)
             and args.get("diskid", "all") in ("all", each.disk)
+            and self.device.api(Disks).is_usable(each.disk)
             and args.get("eventid", each.event) == each.event
             and args.get("source", each.source) == each.source
             and (since is None or (each.stop or now) >= since)
@@ -150,7 +179,7 @@ class Recordings(Api):
             diskid=recording.disk,
             recordingid=recording.id,
             **times,
-            recordingtype="triggered",
+            recordingtype=recording.kind,
             eventid=recording.event,
             eventtrigger=recording.event,
             recordingstatus="completed" if recording.stop else "recording",
@@ -161,7 +190,7 @@ class Recordings(Api):
     def _record(self, request: Request) -> web.Response:
         profile, disk = self.device.profile, request.args.get("diskid", "")
         if not self.device.api(Disks).is_usable(disk):
-            return _failure("record", "The disk is missing or not available")
+            return failure("record", "The disk is missing or not available")
         options = dict(parse_qsl(request.args.get("options", "")))
         source, resolution = options.get("camera", "1"), options.get("resolution", profile.resolutions[0])
         name = options.get("streamprofile")
@@ -170,7 +199,7 @@ class Recordings(Api):
             or resolution not in profile.resolutions
             or (name is not None and name not in self.device.api(StreamProfiles).groups())
         ):
-            return _failure("record", "Invalid options")
+            return failure("record", "Invalid options")
         now = datetime.now(UTC)
         self.state.append(Recording(self._new_id(now), disk, now, None, "manual", source, resolution))
         return xml_reply(element("root", element("record", recordingid=self.state[-1].id, result="OK")))
@@ -180,14 +209,14 @@ class Recordings(Api):
             if recording.id == request.args.get("recordingid") and recording.stop is None:
                 recording.stop = datetime.now(UTC)
                 return xml_reply(element("root", element("stop", recordingid=recording.id, result="OK")))
-        return _failure("stop", "No such ongoing recording")
+        return failure("stop", "No such ongoing recording")
 
 
-def _failure(tag: str, message: str) -> web.Response:
+def failure(tag: str, message: str) -> web.Response:
     return xml_reply(element("root", element(tag, result="ERROR", errormsg=message)))
 
 
-def _time(text: str) -> datetime:
+def time_argument(text: str) -> datetime:
     moment = datetime.fromisoformat(text)
     if moment.tzinfo is None:
         raise ValueError("A time needs Z or an offset")

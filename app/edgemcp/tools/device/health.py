@@ -1,0 +1,13 @@
+"""One verdict on the camera."""
+
+from edgemcp.camera.health import check_health
+from edgemcp.tools import READONLY, Context, Result, tool
+
+
+@tool(READONLY, evidence="doc")
+async def health_check(ctx: Context) -> Result:
+    """Is the camera healthy? One verdict (ok, unknown, warning or problem) with findings and next steps on storage,
+    recording or streaming, clock, temperature, stopped apps, licences, certificates and the last event's age. unknown
+    means that something could not be checked, not that it is fine.
+    """
+    return (await check_health(ctx.camera, lambda: ctx.journal.last_event(ctx.camera))).as_json()

@@ -1,0 +1,1 @@
+"""Certificates, action rules, privacy masks and hardening."""

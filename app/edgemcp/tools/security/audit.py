@@ -1,0 +1,44 @@
+"""Certificates and hardening."""
+
+from datetime import MAXYEAR, datetime
+from typing import Annotated
+
+from edgemcp.camera.certificates import read_certificates
+from edgemcp.camera.clock import camera_now
+from edgemcp.camera.hardening import check_hardening
+from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
+from edgemcp.vapix.json_api import given
+
+
+@tool(READONLY, evidence="doc", needs=Needs(rest="cert"), paged=Paged("certificates"))
+async def certificate_list(
+    ctx: Context,
+    authorities: Annotated[bool, arg("List the trusted CA certificates instead of the camera's own.")] = False,
+) -> Result:
+    """The camera's certificates with their expiry, the first to expire first, and which one HTTPS uses. status is
+    valid, expiring (within 30 days), expired or not_yet_valid, by the camera's clock.
+    """
+    certificates, problems = await read_certificates(ctx.camera, authorities=authorities)
+    now = await camera_now(ctx.camera)
+
+    def local(moment: datetime) -> str:
+        # Device IDs last until the very end of the calendar, which no offset may pass.
+        return (moment.astimezone(now.tzinfo) if 1 < moment.year < MAXYEAR else moment).isoformat()
+
+    entries = [
+        {"alias": each.alias, "subject": each.subject, "issuer": each.issuer}
+        | {"valid_from": local(each.valid_from), "expires": local(each.expires)}
+        | {"days_left": each.days_left(now), "status": each.status(now)}
+        | ({} if authorities else {"used_for_https": each.used_for_https})
+        for each in certificates
+    ]
+    return {"certificates": entries} | given(unavailable=problems or None)
+
+
+@tool(READONLY, evidence="doc")
+async def hardening_check(ctx: Context) -> Result:
+    """A security review of the camera's settings, with next steps: SSH, HTTPS only, anonymous access, discovery
+    protocols, SNMP, firewall, remote syslog, unsigned apps, SD card encryption, NTP, login throttling and the web
+    interface. It changes nothing, and does not check accounts, passwords or firmware age. unknown is not a pass.
+    """
+    return (await check_hardening(ctx.camera)).as_json()

@@ -1,0 +1,133 @@
+"""Whether there is video of a time, and where to watch it."""
+
+from datetime import datetime
+from typing import Annotated
+
+from yarl import URL
+
+from edgemcp.camera.addresses import public_host, public_origin, read_rtsp_port, rtsp_origin
+from edgemcp.camera.clock import camera_now
+from edgemcp.camera.coverage import NOT_LOCAL, gaps_in, local_recordings, read_coverage, unknown_ends
+from edgemcp.camera.parts import attempt, gather_parts, unavailable
+from edgemcp.camera.recordings import Recording, export_size_kb, link_facts, nearest_recording
+from edgemcp.camera.views import list_views
+from edgemcp.names import pick
+from edgemcp.timespan import FORMS, parse_period, parse_time
+from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
+from edgemcp.tools.streaming.urls import Host
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import given
+
+CLIP_SECONDS = 30
+SIZED_LINKS = 5
+
+_View = Annotated[str | None, arg("Only this view area: its number or name (get_view_areas).")]
+_HOW = (
+    "Both URLs ask for a camera login with viewer rights. export_url downloads that part as Matroska. playback_url "
+    "plays the recording from its beginning, so seek to offset_seconds."
+)
+
+
+@tool(READONLY, evidence="doc", paged=Paged("gaps"), example={"start": "-1d", "end": "now"})
+async def recording_coverage(
+    ctx: Context,
+    start: Annotated[str, arg(f"{FORMS}.")],
+    end: Annotated[str, arg("Written like start; at most 31 days later.")],
+    camera: _View = None,
+) -> Result:
+    """Did the camera record the whole period? The percent covered by video on its SD card or network share, and the
+    gaps. mode says whether recording is continuous, where a gap is missing video, or triggered, where gaps are normal.
+    Without camera, video of any view counts. Video in a VMS is not seen.
+    """
+    period = parse_period(start, end, await camera_now(ctx.camera))
+    coverage = await read_coverage(ctx.camera, period.start, period.end, await _view(ctx.camera, camera))
+    span = {"start": _text(period.start), "end": _text(period.end)}
+    if coverage is None:
+        return span | {"records_locally": False, "coverage_percent": None, "note": NOT_LOCAL}
+    return span | coverage.as_json()
+
+
+@tool(READONLY, evidence="doc", paged=Paged("links"), example={"start": "-1h", "end": "now"})
+async def recording_link(
+    ctx: Context,
+    start: Annotated[str, arg(f"The moment, or the start of a span: {FORMS}.")],
+    end: Annotated[str | None, arg(f"The span's end. Without it, up to {CLIP_SECONDS} s are exported.")] = None,
+    camera: _View = None,
+    host: Host = None,
+) -> Result:
+    """Playback (RTSP) and export (download) URLs for the recorded video of a moment or a span, one pair for each
+    recording. If there is no video then, it says where the nearest is. The URLs hold no login.
+    """
+    first, last = _span(start, end, await camera_now(ctx.camera))
+    view = await _view(ctx.camera, camera)
+    asked: Result = {"start": _text(first), "end": _text(last)}
+    recordings = await local_recordings(ctx.camera, first, last, view)
+    if recordings is None:
+        return asked | {"has_video": False, "records_locally": False, "note": NOT_LOCAL}
+    problems = unknown_ends(recordings)
+    holding = [recording for recording in recordings if link_facts([recording], first, last)]
+    if not holding:
+        nearest = await _nearest(ctx.camera, first, last, view)
+        note = "The camera's own storage holds no video of that time; a VMS or recorder may."
+        absent = {"has_video": None} if problems else {"has_video": False, "note": note}
+        return asked | absent | {"nearest": nearest} | given(unavailable=problems or None)
+    origins = await gather_parts(export_url=public_origin(ctx.camera, ctx.caller, host), playback_url=_rtsp(ctx, host))
+    where = origins.get("export_url"), origins.get("playback_url")
+    until = last if end else datetime.fromtimestamp(first.timestamp() + CLIP_SECONDS, first.tzinfo)
+    links = link_facts(holding, first, until, *where) or link_facts(holding, first, last, *where)
+    problems += origins.get("unavailable", []) + await _add_sizes(ctx.camera, links)
+    if end:
+        asked["seconds_without_video"] = round(sum(gap.seconds for gap in gaps_in(holding, first, last)), 3)
+    return asked | {"has_video": True, "links": links, "note": _HOW} | given(unavailable=problems or None)
+
+
+def _span(start: str, end: str | None, now: datetime) -> tuple[datetime, datetime]:
+    if end is not None:
+        period = parse_period(start, end, now)
+        return period.start, period.end
+    moment = parse_time(start, now)
+    if not 0 <= moment.timestamp() <= now.timestamp():
+        raise EdgeError(Code.INVALID_ARGUMENT, f"start must lie between 1970 and the camera's time, {_text(now)}.")
+    return moment, moment
+
+
+async def _view(camera: Camera, view: str | None) -> int | None:
+    """A view that does not exist must not look like one without video."""
+    if view is None:
+        return None
+    return int(pick(view, {found["camera"]: found["name"] for found in await list_views(camera)}, "view area"))
+
+
+async def _rtsp(ctx: Context, host: str | None) -> URL:
+    return rtsp_origin(public_host(ctx.camera, ctx.caller, host), await read_rtsp_port(ctx.camera))
+
+
+async def _add_sizes(camera: Camera, links: list[Result]) -> list[dict[str, str]]:
+    """Returns what is unavailable."""
+    problems = []
+    for link in links[:SIZED_LINKS]:
+        size = await attempt(export_size_kb(camera, link)) if "export_url" in link else None
+        if isinstance(size, EdgeError):
+            problems.append(unavailable(f"export of {link['recordingid']}", size))
+        elif size is not None:
+            link["estimated_kb"] = size
+    return problems
+
+
+async def _nearest(camera: Camera, start: datetime, end: datetime, view: int | None) -> Result:
+    """Null on a side where nothing is stored."""
+
+    def describe(recording: Recording, seconds: float) -> Result:
+        times = {"start": _text(recording.start), "end": _text(recording.end) if recording.end_known else None}
+        return {"recordingid": recording.id, **times, "seconds_away": max(0, round(seconds))}
+
+    before = await nearest_recording(camera, start, view, later=False)
+    after = await nearest_recording(camera, end, view, later=True)
+    return {
+        "before": before and describe(before, start.timestamp() - before.end.timestamp()),
+        "after": after and describe(after, after.start.timestamp() - end.timestamp()),
+    }
+
+
+def _text(moment: datetime) -> str:
+    return moment.isoformat(timespec="seconds")

@@ -1,0 +1,39 @@
+"""The state of the SD card and the network share."""
+
+from dataclasses import asdict
+
+from edgemcp.camera.clock import camera_now
+from edgemcp.camera.disks import MEANINGS, Disk, days_since, disk_states, with_wear
+from edgemcp.camera.parts import attempt, unavailable
+from edgemcp.camera.recordings import oldest_recording_start
+from edgemcp.tools import READONLY, Context, EdgeError, Result, tool
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.json_api import given
+
+
+@tool(READONLY, evidence="doc")
+async def storage_status(ctx: Context) -> Result:
+    """The state of the SD card and network share: no_slot, no_card, not_connected, not_mounted, failed, read_only,
+    full, worn or healthy. With free space, wear_percent (life used; null if the disk does not tell) and days_kept, the
+    age of the oldest video. max_age_days is the retention setting.
+    """
+    disks, problems = await with_wear(ctx.camera, await disk_states(ctx.camera))
+    entries = []
+    for disk in disks:
+        entry = given(**asdict(disk)) | {"state": disk.state.value, "meaning": MEANINGS[disk.state]}
+        if disk.is_present:
+            entry["wear_percent"] = disk.wear_percent
+        kept = await attempt(_kept(ctx.camera, disk)) if disk.is_readable else {}
+        if isinstance(kept, EdgeError):
+            problems.append(unavailable(f"days_kept of {disk.diskid}", kept))
+            kept = {}
+        entries.append(entry | kept)
+    return {"disks": entries} | given(unavailable=problems or None)
+
+
+async def _kept(camera: Camera, disk: Disk) -> Result:
+    oldest = await oldest_recording_start(camera, disk.diskid)
+    if oldest is None:
+        return {"oldest_recording": None, "days_kept": 0}
+    days = days_since(oldest, await camera_now(camera))
+    return {"oldest_recording": oldest.isoformat(timespec="seconds"), "days_kept": round(max(days, 0), 2)}
