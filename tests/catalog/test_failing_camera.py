@@ -32,6 +32,8 @@ def attempt(agent, simulator, monkeypatch):
     """Calls a tool's example on a factory-new camera, over a new connection, so that no back-off hides anything."""
     dispatcher, target = agent.core.dispatcher, agent.core.config.target(agent.core.store.current)
     own_camera = dispatcher.camera
+    # No journal runs here, and health_check would list it as unavailable.
+    monkeypatch.setattr(dispatcher.journal, "require_listening", lambda _name: None)
     exchange = Connection._exchange
 
     def impatiently(connection, request):

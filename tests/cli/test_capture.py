@@ -172,7 +172,10 @@ def test_real_captures(captures):
     assert {"accc8e", "b8a44f", "shareuser"} <= found
 
 
-OVER_WEBSOCKET = re.compile(r"_triggered|^ptzws_|^lpv_get_(recent_plates|plate_image)")
+# WebSockets are not recorded, certificates are scrubbed, and a question about "now" differs each time.
+NOT_REPLAYABLE = re.compile(
+    r"certificate_list|recording_(coverage|link)|_triggered|^ptzws_|^lpv_get_(recent_plates|plate_image)"
+)
 
 
 async def answers_of(simulator, url, data):
@@ -195,7 +198,7 @@ async def test_the_round_trip(simulator, camera_url, tmp_path):
     simulator.fault, simulator.replay = None, Replay.load([tmp_path / "capture.jsonl"])
     replayed, after = await answers_of(simulator, camera_url, tmp_path)
     recorded = [(verdict.tool, verdict.status, verdict.code) for verdict in verdicts]
-    assert [row for row in replayed if row not in recorded and not OVER_WEBSOCKET.search(row[0])] == []
+    assert [row for row in replayed if row not in recorded and not NOT_REPLAYABLE.search(row[0])] == []
     for name in ("SerialNumber", "SocSerialNumber"):
         assert before["get_device_info"].pop(name) != after["get_device_info"].pop(name)
     assert after == before
