@@ -8,7 +8,7 @@ from edgemcp.camera.parts import attempt
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, JsonApi
-from edgemcp.vapix.shapes import Shape, records
+from edgemcp.vapix.shapes import Shape, number, records
 
 APP_TOPICS = "tnsaxis:CameraApplicationPlatform"
 COUNTING = {"crosslinecounting": "getAccumulatedCounts", "occupancyInArea": "getOccupancy"}
@@ -97,6 +97,12 @@ async def read_object_analytics(camera: Camera) -> Json:
 
 async def read_scenarios(camera: Camera) -> list[Scenario]:
     return [Scenario.of(scenario) for scenario in (await read_object_analytics(camera))["scenarios"]]
+
+
+async def read_counts(camera: Camera, scenario: Scenario) -> Json:
+    """Of a scenario that counts. `total` is a number."""
+    counts = await OBJECT_ANALYTICS.read(camera, COUNTING[scenario.type], {"scenario": scenario.id}, expect="total")
+    return counts | {"total": number(str(counts["total"]), "total")}
 
 
 async def read_profiles(camera: Camera, app: AnalyticsApp) -> Json:

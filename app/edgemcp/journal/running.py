@@ -9,8 +9,10 @@ from contextlib import asynccontextmanager
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.event_recorder import record_events
 from edgemcp.journal.feed import HEARTBEAT_SECONDS
+from edgemcp.journal.metric_recorder import record_metrics
 from edgemcp.journal.schema import prune
-from edgemcp.journal.store import EVENTS, Journal
+from edgemcp.journal.store import EVENTS, METRICS, TRACKS, Journal
+from edgemcp.journal.track_recorder import record_tracks
 from edgemcp.vapix.client import Camera
 
 log = logging.getLogger(__name__)
@@ -23,7 +25,7 @@ _STEADY_SECONDS = 600
 """Nothing is pruned by age until the clock has run so long without a step. A camera can start with a wrong date."""
 _AGE_PRUNED_EVERY = 3600
 
-RECORDERS: dict[str, Recorder] = {EVENTS: record_events}
+RECORDERS: dict[str, Recorder] = {EVENTS: record_events, TRACKS: record_tracks, METRICS: record_metrics}
 
 
 @asynccontextmanager
@@ -75,7 +77,8 @@ async def keep_tidy(journal: Journal, camera: Camera) -> None:
         if not camera.is_local and now - synced_at >= HEARTBEAT_SECONDS:
             await journal.clock.read(camera)
             synced_at = now
-        is_steady = any(now - feed.steady_since >= _STEADY_SECONDS for feed in journal.feeds.values())
+        # A feed that has yet to notice a step of the clock is not live.
+        is_steady = any(feed.is_live and now - feed.steady_since >= _STEADY_SECONDS for feed in journal.feeds.values())
         oldest = None
         if is_steady and (now - aged_at >= _AGE_PRUNED_EVERY or days != settings.journal_days):
             aged_at, days = now, settings.journal_days

@@ -4,14 +4,14 @@ from typing import Any
 
 from aiohttp import web
 
+from edgemcp.simulator.apis.data_hub import DataHub, HubClient
 from edgemcp.simulator.apis.ptz import TOP_SPEED, Ptz
 from edgemcp.simulator.device import Api
-from edgemcp.simulator.json_cgi import CgiError, ErrorCodes, Params
+from edgemcp.simulator.json_cgi import CgiError, Params
+from edgemcp.simulator.json_rpc import RPC_CODES, RpcConversation
 from edgemcp.simulator.profiles import EVERYTHING
-from edgemcp.simulator.sockets import Conversation
 from edgemcp.simulator.wire import Request, Routes, html_reply
 
-_CODES = ErrorCodes(version=-32600, bad_json=-32700, method=-32601, missing=-32602, invalid=-32602)
 _MOVE_SECONDS = 180
 # Each speed's axis, its limit, and the percent that `Ptz.drive` takes for one unit of it.
 _SPEEDS = {
@@ -29,32 +29,24 @@ class PtzSocket(Api):
         return {"/vapix/ws/v1": self._open}
 
     def _open(self, request: Request) -> web.StreamResponse:
+        if request.query.get("apis") == "data-hub":
+            return HubClient(self.device.api(DataHub))
         if request.query.get("apis") != "ptz-control-ws":
             return html_reply(400, "400 Bad Request")
         return _Control(self.device.api(Ptz))
 
 
-class _Control(Conversation):
+class _Control(RpcConversation):
     """Closing it does not stop a move."""
 
     def __init__(self, ptz: Ptz) -> None:
         super().__init__()
         self._ptz = ptz
 
-    def answer(self, message: Request) -> dict[str, Any]:
-        asked = message.json if isinstance(message.json, dict) else {}
-        reply = {"jsonrpc": "2.0", "id": asked.get("id")}
-        try:
-            return reply | {"result": self._run(asked)}
-        except CgiError as error:
-            return reply | {"error": {"code": error.code, "message": str(error)}}
-
-    def _run(self, asked: dict[str, Any]) -> object:
-        if asked.get("jsonrpc") != "2.0":
-            raise CgiError(_CODES.version, "Invalid Request")
+    def run(self, asked: dict[str, Any]) -> object:
         if asked.get("method") not in ("ptz-control-ws_v1:continuousMove", "ptz-control-ws_v1:getCapabilities"):
-            raise CgiError(_CODES.method, "Method not found")
-        params = Params(asked, _CODES).object("params")
+            raise CgiError(RPC_CODES.method, "Method not found")
+        params = Params(asked, RPC_CODES).object("params")
         channels = [channel for channel, head in self._ptz.state.items() if head.mechanical]
         if asked["method"].endswith("getCapabilities"):
             wanted = [params.get("channel", int, among=channels)] if "channel" in params else channels

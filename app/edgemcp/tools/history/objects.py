@@ -1,0 +1,107 @@
+"""Which people and vehicles the camera has seen."""
+
+import sqlite3
+from datetime import tzinfo
+from typing import Annotated, Literal
+
+from edgemcp.camera.addresses import public_origin
+from edgemcp.camera.coverage import NOT_LOCAL, local_recordings, unknown_ends
+from edgemcp.camera.parts import attempt, unavailable
+from edgemcp.camera.recordings import link_facts
+from edgemcp.camera.tracks import require_tracks
+from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
+from edgemcp.journal.clock import moment
+from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.store import TRACKS
+from edgemcp.journal.track_queries import Search, Wanted, has_tracks, shown
+from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.tools.history import End, Start
+
+_ROOM = MAX_RESULT_BYTES - 6000
+_LINKS_PER_HIT = 3
+_NOTE = (
+    "A track is stored only when it ends, so what is still in view, or left during a gap, is missing. One object can "
+    "make several tracks. Class and colours are the camera's estimates."
+)
+_UNDECIDED = " `undecided` more tracks lack the class, colour or duration asked about, and may fit too."
+
+
+@tool(READONLY, evidence=None)
+async def objects_search(
+    ctx: Context,
+    start: Start = "-24h",
+    end: End = "now",
+    object_class: Annotated[str | None, arg("person, vehicle (any kind), car, truck, bus or bike.")] = None,
+    colour: Annotated[
+        str | None, arg("Of a vehicle or clothing: white, gray, black, red, blue, green, yellow or beige.")
+    ] = None,
+    min_seconds: Annotated[float | None, arg("In view at least so long.", ge=0)] = None,
+    max_seconds: Annotated[float | None, arg("In view at most so long.", ge=0)] = None,
+    order: Annotated[Literal["newest", "oldest"], arg("Which come first.")] = "newest",
+    limit: Annotated[int, arg("The most to return.", ge=1, le=50)] = 20,
+    cursor: Annotated[str | None, arg("From a truncated result, to go on.", pattern=r"^-?\d{1,15}_\d{1,15}$")] = None,
+) -> Result:
+    """Find people and vehicles seen in a past period by class, colour (color) and time in view: "a white truck
+    yesterday evening". Each hit links to its recording. A track is stored only when it ends, so what is still in view
+    is not found. Needs the Data Hub (AXIS OS 12.11). `coverage` says which part of the period was heard.
+    """
+    if min_seconds is not None and max_seconds is not None and min_seconds > max_seconds:
+        raise EdgeError(Code.INVALID_ARGUMENT, "min_seconds is more than max_seconds.")
+    period = await ctx.journal.period(ctx.camera, start, end)
+    problems = await _require_source(ctx)
+
+    def find(db: sqlite3.Connection, coverage: Coverage) -> tuple[Coverage, tuple[int, int], list[sqlite3.Row]]:
+        search = Search(db, period, Wanted(object_class, colour, min_seconds, max_seconds))
+        after = tuple(map(int, cursor.split("_"))) if cursor else None
+        return coverage, search.counts(), search.rows(limit + 1, after, newest_first=order == "newest")
+
+    coverage, (total, undecided), rows = await ctx.journal.read_period(ctx.camera, TRACKS, period, find)
+    videos, unread = await _videos(ctx, rows[:limit], period.start.tzinfo) if rows else ([], [])
+    hits = leading((shown(row, period.start.tzinfo) | video for row, video in zip(rows, videos, strict=False)), _ROOM)
+    heard = coverage.as_json()
+    result: Result = {"coverage": heard, "objects": hits, "total": total if total or heard["percent"] else None}
+    result |= {"undecided": undecided, "note": _NOTE + _UNDECIDED} if undecided else {"note": _NOTE}
+    if len(hits) < len(rows):
+        following = "{start}_{rowid}".format_map(rows[len(hits) - 1])
+        hint = "Call again with this cursor and the same other arguments."
+        result["truncated"] = {"member": "objects", "returned": len(hits), "cursor": following, "hint": hint}
+    return result | ({"unavailable": problems + unread} if problems or unread else {})
+
+
+async def _require_source(ctx: Context) -> list[dict[str, str]]:
+    """Returns what is unavailable."""
+    if ctx.journal.is_listening(TRACKS) or await ctx.journal.read(ctx.camera, has_tracks):
+        return []
+    error = await attempt(require_tracks(ctx.camera))
+    if error and error.code is Code.NOT_SUPPORTED:
+        raise error
+    return [unavailable("Data Hub", error)] if error else []
+
+
+async def _videos(
+    ctx: Context, rows: list[sqlite3.Row], zone: tzinfo | None
+) -> tuple[list[Result], list[dict[str, str]]]:
+    """What to add to each hit, and what is unavailable."""
+    first, last = min(row["start"] for row in rows), max(row["end"] for row in rows)
+    recordings = await attempt(local_recordings(ctx.camera, moment(first, zone), moment(last + 1, zone), None))
+    if isinstance(recordings, EdgeError):
+        return [{"has_video": None}] * len(rows), [unavailable("recordings", recordings)]
+    if recordings is None:
+        return [{"has_video": False, "note": NOT_LOCAL}] * len(rows), []
+    problems = unknown_ends(recordings)
+    absent: Result = {"has_video": False, "note": "The camera's own storage has no recording of this view then."}
+    if problems:
+        absent = {"has_video": None}
+    origin = await attempt(public_origin(ctx.camera, ctx.caller, None)) if recordings else None
+    if isinstance(origin, EdgeError):
+        problems.append(unavailable("export_url", origin))
+        origin = None
+    videos = []
+    for row in rows:
+        same_view = (
+            each for each in recordings if row["camera"] is None or each.source in (None, "Quad", str(row["camera"]))
+        )
+        links = link_facts(same_view, moment(row["start"], zone), moment(row["end"], zone), origin)
+        more = {"more_recordings": len(links) - _LINKS_PER_HIT} if len(links) > _LINKS_PER_HIT else {}
+        videos.append({"has_video": True, "recordings": links[:_LINKS_PER_HIT], **more} if links else absent)
+    return videos, problems
