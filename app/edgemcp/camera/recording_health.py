@@ -12,7 +12,7 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import records
 
-_STREAMS = JsonApi("/axis-cgi/streamstatus.cgi", errors=COMMON_ERRORS)
+STREAM_STATUS = JsonApi("/axis-cgi/streamstatus.cgi", errors=COMMON_ERRORS)
 _MARGIN = timedelta(minutes=1)
 _REMEDIES = {
     State.FAILED: (Grade.PROBLEM, "Check or format it under System > Storage, or replace it."),
@@ -40,7 +40,7 @@ async def check_recording(camera: Camera, states: Awaitable[list[Disk]]) -> list
     # Only a camera without the storage APIs has no status for any disk.
     if any(disk.status for disk in await states) and (local := await _local(camera, await camera_now(camera))):
         return [local]
-    streams = records((await _STREAMS.read(camera, "getAllStreams", expect="streams"))["streams"])
+    streams = records((await STREAM_STATUS.read(camera, "getAllStreams", expect="streams"))["streams"])
     addresses = {
         str(stream.get("destination_address", "an unknown client"))
         for stream in streams

@@ -6,7 +6,7 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import NETWORK_ERRORS, JsonApi
 from edgemcp.vapix.shapes import Shape
 
-_NTP = JsonApi("/axis-cgi/ntp.cgi", errors=NETWORK_ERRORS)
+NTP = JsonApi("/axis-cgi/ntp.cgi", errors=NETWORK_ERRORS)
 
 
 class NtpClient(Shape):
@@ -27,4 +27,4 @@ class NtpClient(Shape):
 
 
 async def read_ntp(camera: Camera) -> NtpClient:
-    return NtpClient.of((await _NTP.read(camera, "getNTPInfo", expect="client"))["client"])
+    return NtpClient.of((await NTP.read(camera, "getNTPInfo", expect="client"))["client"])

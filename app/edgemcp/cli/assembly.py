@@ -30,7 +30,8 @@ class Core:
 
     def journaling(self) -> AbstractAsyncContextManager[None]:
         """For the commands that stay."""
-        return running(self.dispatcher.journal, self.dispatcher.camera)
+        camera = self.dispatcher.camera.for_call(self.dispatcher.limits.camera, is_rehearsal=False)
+        return running(self.dispatcher.journal, camera)
 
     def secrets(self) -> list[str]:
         return self.dispatcher.camera.secrets

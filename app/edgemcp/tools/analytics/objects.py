@@ -2,13 +2,19 @@
 
 from typing import Annotated
 
-from edgemcp.camera.analytics import COUNTING, OBJECT_ANALYTICS, Scenario, read_object_analytics, read_scenarios
+from edgemcp.camera.analytics import (
+    COUNTING,
+    OBJECT_ANALYTICS,
+    Scenario,
+    read_counts,
+    read_object_analytics,
+    read_scenarios,
+)
 from edgemcp.camera.parts import gather_parts
 from edgemcp.names import pick
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.tools.analytics.alarms import alarm_states
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.shapes import number
 
 _APP = Needs(apps=(OBJECT_ANALYTICS.package,))
 
@@ -49,8 +55,7 @@ async def aoa_get_object_counts(
 
 
 async def _counts(camera: Camera, scenario: Scenario) -> Result:
-    counts = await OBJECT_ANALYTICS.read(camera, COUNTING[scenario.type], {"scenario": scenario.id}, expect="total")
-    return scenario.model_dump() | {"counts": counts | {"total": number(str(counts["total"]), "total")}}
+    return scenario.model_dump() | {"counts": await read_counts(camera, scenario)}
 
 
 @tool(READONLY, evidence="device", slow=True, needs=_APP)

@@ -3,11 +3,11 @@
 from typing import Annotated, Literal
 
 from edgemcp.camera.change import change
+from edgemcp.camera.timekeeping import NTP
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
-from edgemcp.vapix.json_api import NETWORK_ERRORS, Json, JsonApi, given
+from edgemcp.vapix.json_api import Json, given
 from edgemcp.vapix.shapes import records
 
-_NTP = JsonApi("/axis-cgi/ntp.cgi", errors=NETWORK_ERRORS)
 _NEEDS = Needs(api="ntp")
 _SERVER_LISTS = ("staticServers", "staticNTSKEServers")
 _SETTINGS = ("enabled", "NTSEnabled", "serversSource", *_SERVER_LISTS, "minpoll", "maxpoll")
@@ -18,7 +18,7 @@ async def ntp_get_info(ctx: Context) -> Result:
     """The NTP time servers, and whether the clock has synchronised since start-up (synced). timeOffset is in
     milliseconds and counts only when synced; timeToNextSync is in seconds.
     """
-    return await _NTP.read(ctx.camera, "getNTPInfo", expect="client")
+    return await NTP.read(ctx.camera, "getNTPInfo", expect="client")
 
 
 @tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, open_world=True, example={"staticServers": ["192.0.2.2"]})
@@ -43,14 +43,14 @@ async def ntp_set_client_configuration(
     client: Json = {}
 
     async def read() -> Json:
-        data = await _NTP.read(ctx.camera, "getNTPInfo", expect="client")
+        data = await NTP.read(ctx.camera, "getNTPInfo", expect="client")
         client.update(records([data["client"]], "enabled")[0])
         return _settings(client)
 
     async def write(before: Json) -> None:
         _check(client, changes)
         certificates = given(NTSKEServerCACerts=client.get("NTSKEServerCACerts"))
-        await _NTP.write(ctx.camera, "setNTPClientConfiguration", before | changes | certificates)
+        await NTP.write(ctx.camera, "setNTPClientConfiguration", before | changes | certificates)
 
     result = await change(read, write, changes)
     return result | given(note=_why_unused(client, changes))
