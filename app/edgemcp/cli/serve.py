@@ -2,17 +2,22 @@
 
 import logging
 from argparse import Namespace
+from collections.abc import Awaitable, Callable
 
 from edgemcp.access import Caller
-from edgemcp.cli.assembly import open_core
+from edgemcp.cli.assembly import Core, open_core
 from edgemcp.cli.config import Config, config_from
 from edgemcp.cli.listeners import serving
 from edgemcp.cli.process import TERMINAL_LAYOUT, forever, log_to, run_until_signal
 
 
-async def serve(config: Config, options: Namespace, about_camera: str) -> None:
+async def serve(
+    config: Config, options: Namespace, about_camera: str, make_history: Callable[[Core], Awaitable[str]] | None = None
+) -> None:
+    """`make_history` runs before the journal listens, and returns what the banner says of it."""
     async with open_core(config) as core:
         log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
+        history = f"  History       {await make_history(core)}\n" if make_history else ""
         async with serving(core, options.port, options.direct_host) as url, core.journaling():
             camera, level = core.dispatcher.camera, core.dispatcher.policy.level()
             count = len(core.dispatcher.allowed(Caller("admin")))
@@ -21,7 +26,8 @@ async def serve(config: Config, options: Namespace, about_camera: str) -> None:
                 f"EdgeMCP serves {count} tools at the level '{level}'. Ctrl+C stops it.\n\n"
                 f"  MCP endpoint  {url}/mcp\n"
                 f"  Settings      {url}/\n"
-                f"  Camera        {f'{camera.url}{about_camera}' if camera.is_configured else missing}\n\n"
+                f"  Camera        {f'{camera.url}{about_camera}' if camera.is_configured else missing}\n"
+                f"{history}\n"
                 f"Connect Claude Code:\n\n  claude mcp add --transport http edgemcp {url}/mcp\n",
                 flush=True,
             )
