@@ -1,4 +1,4 @@
-"""The CGIs behind the console: keys, approvals, the audit, tool calls, the self-test, export and import."""
+"""The CGIs behind the console: keys, approvals, the audit, tool calls, the self-test, the journal, export and import."""
 
 import asyncio
 import base64
@@ -25,7 +25,8 @@ from edgemcp.web.callers import administrator
 from edgemcp.web.control import Control
 from edgemcp.web.routing import Routes, json_body, whole_number
 
-_CONSOLE_TOOLS = ("take_snapshot", "get_activity", "undo_change")
+_HISTORY_TOOLS = ("recording_coverage", "events_stats", "events_search", "metrics_history")
+_CONSOLE_TOOLS = ("take_snapshot", "get_activity", "undo_change", *_HISTORY_TOOLS)
 _CSV_PAGE = 1000
 
 
@@ -40,6 +41,10 @@ class _Revocation(_Strict):
 class _Decision(_Strict):
     id: str
     approve: StrictBool
+
+
+class _Erasure(_Strict):
+    erase: StrictBool
 
 
 class _ToolCall(_Strict):
@@ -67,6 +72,7 @@ class ConsoleApi:
             "/audit.cgi": {"GET": self._audit},
             "/call.cgi": {"POST": self._call},
             "/selftest.cgi": {"POST": self._selftest},
+            "/journal.cgi": {"POST": self._erase_journal},
             "/backup.cgi": {"GET": self._export, "POST": self._import},
             "/about.cgi": {"GET": self._about},
         }
@@ -145,6 +151,17 @@ class ConsoleApi:
         except EdgeError as error:
             await send({"error": f"{error.message} {error.hint}"})
         return response
+
+    async def _erase_journal(self, request: web.Request) -> web.Response:
+        if not validated(_Erasure, await json_body(request)).erase:
+            raise EdgeError(Code.INVALID_ARGUMENT, "erase must be true.")
+        journal = self.dispatcher.journal
+        if not journal.files.lock():
+            message = "Nothing was erased: another EdgeMCP holds this data folder, or the folder cannot be written."
+            raise EdgeError(Code.BUSY, message)
+        await journal.erase()
+        await self.note(request, "erase journal", {})
+        return web.json_response({"ok": True})
 
     async def _export(self, request: web.Request) -> web.Response:
         settings = {

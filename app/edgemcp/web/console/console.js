@@ -7,6 +7,7 @@ import { onPending, refreshPending } from "./pending.js";
 import access from "./screen-access.js";
 import approvals from "./screen-approvals.js";
 import audit from "./screen-audit.js";
+import history from "./screen-history.js";
 import keys from "./screen-keys.js";
 import limits from "./screen-limits.js";
 import log from "./screen-log.js";
@@ -16,7 +17,7 @@ import status from "./screen-status.js";
 
 // A screen is { id, title, render({ settings, signal }) }. The signal fires when it is left.
 // One with `under` has no link of its own, and marks that screen's.
-const SCREENS = [status, keys, newKey, approvals, access, limits, audit, log, settings];
+const SCREENS = [status, history, keys, newKey, approvals, access, limits, audit, log, settings];
 
 const main = document.querySelector("main");
 const connection = document.querySelector("#connection");
