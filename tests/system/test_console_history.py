@@ -5,6 +5,8 @@ import time
 import pytest
 from playwright.async_api import expect
 
+from edgemcp.camera.parts import unavailable
+from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.files import Files
 from edgemcp.simulator.faults import Fault
 from tests.support.console import EVERYWHERE
@@ -81,17 +83,45 @@ async def test_a_plot_is_broken_where_there_are_no_samples(console):
 
     await write(console, samples)
     await console.open("history")
-    await console.says("up to 60 objects counted in one hour")
-    await console.control("Metric").select_option("temperature.cpu")
     plot = console.card("Metrics").get_by_role("img", name="from 40 to 42 C")
     await expect(plot).to_be_visible()
     lines = await plot.locator(".level").evaluate_all(
         "all => all.map((line) => ['x1', 'x2'].map((name) => parseFloat(line.getAttribute(name))))"
     )
-    assert {"before" if right < 50.5 else "after" if left > 74.5 else "in" for left, right in lines} == {
-        "before",
-        "after",
-    }
+    places = {"before" if right < 50.5 else "after" if left > 74.5 else "in the gap" for left, right in lines}
+    assert places == {"before", "after"}
+    await console.control("Metric").select_option("count.door")
+    await console.says("up to 60 objects counted in one hour")
+
+
+async def test_recording_gaps_that_are_not_loaded_do_not_look_like_video(console):
+    page, offsets = await console.start(), []
+
+    async def endless_gaps(route):
+        call = route.request.post_data_json
+        if call["tool"] != "recording_coverage":
+            return await route.continue_()
+        offsets.append(offset := call["arguments"].get("offset", 0))
+        result = {
+            "start": "2026-01-01T00:00:00+01:00",
+            "end": "2026-01-02T00:00:00+01:00",
+            "records_locally": True,
+            "coverage_percent": 50,
+            "gap_count": 24,
+            "gaps": [{"start": f"2026-01-01T0{offset}:00:00+01:00", "end": f"2026-01-01T0{offset}:30:00+01:00"}],
+            "truncated": {"member": "gaps", "next_offset": offset + 1},
+            "unavailable": [unavailable("older video", EdgeError(Code.BUSY, "The card is busy."))],
+        }
+        return await route.fulfill(json={"ok": True, "result": result})
+
+    await page.route("**/call.cgi", endless_gaps)
+    await console.open("history")
+    await console.says("those after 2026-01-01 03:30:00 are not loaded")
+    await console.says("older video. The card is busy.")
+    drawn = lane(console, "Recordings").get_by_role("img")
+    await expect(drawn.locator(".no-video")).to_have_count(4)
+    await expect(drawn.locator(".unknown")).to_have_text("not loaded")
+    assert offsets == [0, 1, 2, 3]
 
 
 async def test_a_failing_part_shows_its_error_and_no_chart(console, simulator):

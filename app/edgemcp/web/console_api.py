@@ -1,4 +1,4 @@
-"""The CGIs behind the console: keys, approvals, the audit, tool calls, the self-test, the journal, export and import."""
+"""The CGIs behind the console: keys, approvals, the audit, tool calls, the self-test, the journal, backups."""
 
 import asyncio
 import base64

@@ -81,10 +81,10 @@ export function timeAxis(period) {
   const ticks = [];
   for (let time = Math.ceil((start + shift) / step) * step - shift; time < end; time += step) {
     const share = shareOf(period, time);
-    const anchor = share < 0.07 ? "start" : share > 0.93 ? "end" : "middle";
+    const hasRoom = share > 0.06 && share < 0.94;
     const text = new Date(time + shift).toLocaleString([], { ...style, timeZone: "UTC" });
     ticks.push(svg("line", { class: "tick", x1: percent(share), x2: percent(share), y2: 5 }),
-      svg("text", { x: percent(share), y: 18, "text-anchor": anchor }, text));
+      hasRoom && svg("text", { x: percent(share), y: 18, "text-anchor": "middle" }, text));
   }
   return svg("svg", { class: "axis", "aria-hidden": true }, ticks);
 }

@@ -38,7 +38,7 @@ export function recordingsRow(result) {
     legend: legend({ video: "video", "no-video": isUnsure ? "no video known" : "no video", unknown: unread && "not loaded" }),
     warnings: [
       unread && `There are more gaps: those after ${cameraTime(unread.start, result)} are not loaded. Choose a shorter period.`,
-      ...(result.unavailable ?? []).map(({ part, message }) => `Could not be read: ${part}. ${message}`),
+      ...(result.unavailable ?? []).map(({ part, reason }) => `Could not be read: ${part}. ${reason}`),
     ],
     details: gapTable("Gaps in the recordings", gaps, result),
   };

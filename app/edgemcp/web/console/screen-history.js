@@ -99,7 +99,7 @@ function render({ settings, signal }) {
     if (!found.length) return notice("info", note);
     const names = found.map((each) => each.metric);
     const control = select("metric", Object.fromEntries(names.map((name) => [name, name])));
-    control.value = names.includes(metric) ? metric : names[0];
+    control.value = names.includes(metric) ? metric : (names.find((name) => name.startsWith("temperature")) ?? names[0]);
     control.onchange = () => {
       metric = control.value;
       showPlot();
