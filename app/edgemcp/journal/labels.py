@@ -1,6 +1,5 @@
 """What the camera says about its topics: which hold a state, and the names that the owner gave them."""
 
-import asyncio
 import re
 from dataclasses import dataclass, field
 
@@ -29,9 +28,8 @@ class Labels:
     ports: dict[str, str] = field(default_factory=dict)
 
     async def refresh(self, camera: Camera) -> None:
-        await asyncio.gather(
-            *map(attempt, (self._read_topics(camera), self._read_apps(camera), self._read_ports(camera)))
-        )
+        for read in (self._read_topics, self._read_apps, self._read_ports):
+            await attempt(read(camera))
 
     def names(self) -> set[str]:
         """The scenarios and ports that exist, whether or not they have fired."""

@@ -1,5 +1,6 @@
 """The camera's event system. An API declares events by being an `EventSource`; anyone may `fire` them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -15,11 +16,11 @@ _OWN_TOPICS = (
 )
 
 
-class EventSource:
+class EventSource(ABC):
     """Mixed into an `Api`. An application's topics exist only while it runs."""
 
-    def topics(self) -> list[Topic]:
-        raise NotImplementedError
+    @abstractmethod
+    def topics(self) -> list[Topic]: ...
 
 
 class EventBus(Api):
