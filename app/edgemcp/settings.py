@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
-from pydantic.alias_generators import to_camel
+from pydantic.alias_generators import to_camel, to_snake
 
 from edgemcp.access import Level
 from edgemcp.address import parse_origin
@@ -21,6 +21,13 @@ log = logging.getLogger(__name__)
 FORMAT_VERSION = 1
 SHORTEST_TOKEN = 16
 _ALLOWED = ["Image", "ImageSource", "Brand", "Time", "AudioSource", "Event", "Overlay"]
+SECRETS = {
+    "vapixPass": "vapixHost",
+    "visionApiKey": "visionUrl",
+    "webhookSecret": "webhookUrl",
+    "mqttPassword": "mqttUrl",
+}
+"""Each secret, and the setting that says where it is sent."""
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -50,6 +57,21 @@ def _prefix(text: str) -> str:
     return name
 
 
+def _web_url(text: str) -> str:
+    if text.strip() and "://" not in text:
+        raise ValueError("it must start with http:// or https://")
+    return _address(text)
+
+
+def _broker_url(text: str) -> str:
+    """A bare host means mqtt://."""
+    scheme, _, rest = text.strip().rpartition("://")
+    if scheme.lower() not in ("", "mqtt", "mqtts"):
+        raise ValueError("it must start with mqtt:// or mqtts://")
+    return _address(rest) and f"{scheme.lower() or 'mqtt'}://{rest}"
+
+
+Secret = Annotated[str, Field(repr=False)]
 PerMinute = Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=100_000)]
 AtOnce = Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=64)]
 
@@ -59,7 +81,7 @@ class Settings(BaseModel):
 
     vapix_host: Annotated[str, AfterValidator(_address)] = ""
     vapix_user: Annotated[str, Field(pattern=r"^[^:\x00-\x1f]*$")] = ""
-    vapix_pass: Annotated[str, Field(repr=False)] = ""
+    vapix_pass: Secret = ""
     access_level: Level = Level.OPERATE
     direct_port_enabled: bool = False
     direct_port: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=65535)] = 8000
@@ -79,31 +101,45 @@ class Settings(BaseModel):
     journal_megabytes: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=10_000)] = 50
     journal_plates: bool = False
     journal_thumbnails: bool = False
+    vision_url: Annotated[str, AfterValidator(_web_url)] = ""
+    """The base of an OpenAI-compatible API."""
+    vision_model: str = ""
+    vision_api_key: Secret = ""
+    vision_calls_per_hour: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=3600)] = 120
+    webhook_url: Annotated[str, AfterValidator(_web_url)] = ""
+    webhook_secret: Secret = ""
+    mqtt_url: Annotated[str, AfterValidator(_broker_url)] = ""
+    mqtt_user: str = ""
+    mqtt_password: Secret = ""
+    mqtt_topic: Annotated[str, Field(pattern=r"^[^\x00-\x1f#+$/]+(/[^\x00-\x1f#+/]+)*$", max_length=200)] = "edgemcp"
     theme: Literal["light", "dark"] = "light"
 
     def public(self) -> dict[str, Any]:
-        shown = set(type(self).model_fields) - {"vapix_pass", "bearer_token_hash"}
-        flags = {"hasVapixPass": bool(self.vapix_pass)}
-        return self.model_dump(mode="json", by_alias=True, include=shown) | flags
+        shown = self.model_dump(mode="json", by_alias=True, include=set(type(self).model_fields))
+        del shown["bearerTokenHash"]
+        flags = {f"has{name[0].upper()}{name[1:]}": bool(shown.pop(name)) for name in SECRETS}
+        return shown | flags
+
+    def secrets(self) -> list[str]:
+        return list(filter(None, (getattr(self, to_snake(name)) for name in SECRETS)))
 
     def changed(self, changes: dict[str, Any]) -> "Settings":
         """These settings with what an administrator sent. Raises if any of it is wrong."""
-        known = {*self.public(), "vapixPass", "bearerToken"}
+        known = {*self.public(), *SECRETS, "bearerToken"}
         if unknown := sorted(changes.keys() - known):
             raise EdgeError(Code.INVALID_ARGUMENT, f"Unknown setting: {', '.join(unknown)}.")
         # An empty secret keeps the stored one, and the has... flags only report, so a form can post back what it got.
         changes = {
             key: value
             for key, value in changes.items()
-            if not key.startswith("has") and not (key in ("vapixPass", "bearerToken") and value == "")
+            if not key.startswith("has") and not (key in (*SECRETS, "bearerToken") and value == "")
         }
         if "bearerToken" in changes:
             changes["bearerTokenHash"] = hash_token(_checked_token(changes.pop("bearerToken")))
         new = validated(Settings, self.model_dump(mode="json", by_alias=True) | changes)
-        if new.vapix_host != self.vapix_host and "vapixPass" not in changes:
-            # Otherwise the next request would hand the stored password to whoever was named.
-            return new.model_copy(update={"vapix_pass": ""})
-        return new
+        # Otherwise the next request would hand a stored secret to whoever was named.
+        moved = [name for name, place in SECRETS.items() if new.public()[place] != self.public()[place]]
+        return new.model_copy(update={to_snake(name): "" for name in moved if name not in changes})
 
 
 def _checked_token(token: object) -> str:

@@ -10,9 +10,9 @@ from pydantic import BaseModel, create_model
 
 from edgemcp.access import Level
 from edgemcp.camera.equipment import Equipment
-from edgemcp.catalog.arguments import Fields, arg
 from edgemcp.catalog.schema import portable_schema
 from edgemcp.catalog.size import Paged
+from edgemcp.fields import Fields, arg
 from edgemcp.vapix.image import Jpeg
 
 Result = dict[str, Any]

@@ -18,6 +18,7 @@ from edgemcp.journal.store import Journal
 from edgemcp.settings import SettingsStore
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.service_account import ServiceAccount
+from edgemcp.watch.store import Watch
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Core:
         return running(self.dispatcher.journal, camera)
 
     def secrets(self) -> list[str]:
-        return self.dispatcher.camera.secrets
+        return self.dispatcher.secrets
 
 
 @asynccontextmanager
@@ -43,7 +44,8 @@ async def open_core(config: Config) -> AsyncIterator[Core]:
     camera = Camera(lambda: config.target(store.current), ServiceAccount() if config.on_camera else None)
     catalog, database = collect(edgemcp.tools), open_store(config.data)
     journal = Journal(Files(config.data, SD_CARD if config.on_camera else None), lambda: store.current)
-    dispatcher = Dispatcher(catalog, camera, Policy(lambda: store.current, config.level), database, journal)
+    watch = Watch(config.data, journal)
+    dispatcher = Dispatcher(catalog, camera, Policy(lambda: store.current, config.level), database, watch)
     keys = Keys(database, {*catalog, *(tool.toolset for tool in catalog.values())})
     try:
         yield Core(config, store, database, dispatcher, keys)
@@ -51,4 +53,5 @@ async def open_core(config: Config) -> AsyncIterator[Core]:
         await dispatcher.close()
         await camera.close()
         await database.close()
+        await watch.close()
         await journal.close()

@@ -14,6 +14,7 @@ from edgemcp.settings import Settings
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.never_write import refuse_protected
 from edgemcp.vapix.parameters import parameter_name, within
+from edgemcp.watch.store import Watch
 
 
 class Tools(Protocol):
@@ -36,6 +37,7 @@ class Context:
     tools: Tools
     settings: Settings
     journal: Journal
+    watch: Watch
 
     def require_allowed(self, names: Iterable[str]) -> None:
         """The operator's allow-list, for every tool whose caller names the parameters."""

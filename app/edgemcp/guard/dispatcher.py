@@ -23,10 +23,10 @@ from edgemcp.guard.limits import Limits
 from edgemcp.guard.masking import Masked
 from edgemcp.guard.policy import Policy
 from edgemcp.guard.running import run_tool
-from edgemcp.journal.store import Journal
 from edgemcp.redaction import redact
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.image import Jpeg
+from edgemcp.watch.store import Watch
 
 
 class UnknownToolError(EdgeError):
@@ -46,16 +46,21 @@ class _Call:
 
 
 class Dispatcher:
-    def __init__(self, catalog: Catalog, camera: Camera, policy: Policy, store: Database, journal: Journal) -> None:
+    def __init__(self, catalog: Catalog, camera: Camera, policy: Policy, store: Database, watch: Watch) -> None:
         self.catalog = catalog
         self.camera = camera
         self.policy = policy
-        self.journal = journal
+        self.watch = watch
+        self.journal = watch.journal
         self.limits = Limits(policy.settings)
         self.audit = Audit(store)
         self.changes = Changes(store)
         self.approvals = Approvals(store)
         self._writes: set[asyncio.Task[Outcome]] = set()
+
+    @property
+    def secrets(self) -> list[str]:
+        return self.camera.secrets + self.policy.settings().secrets()
 
     def allowed(self, caller: Caller) -> list[Tool]:
         level = self.policy.level()
@@ -104,7 +109,7 @@ class Dispatcher:
         try:
             outcome = await self._checked(call)
         except EdgeError as error:
-            outcome = Outcome(fit(redact(error.as_json(), call.masked.secrets + self.camera.secrets)), is_error=True)
+            outcome = Outcome(fit(redact(error.as_json(), call.masked.secrets + self.secrets)), is_error=True)
         finally:
             if not call.ran_another:  # That one's row says it all.
                 await self._record(call, outcome, round((time.monotonic() - started) * 1000))
@@ -142,14 +147,15 @@ class Dispatcher:
             offset = values.pop("offset") if tool.paged else 0
             # Slow work has its own slots, and takes none of those that quick calls need.
             camera = self.camera.for_call(None if tool.slow else self.limits.camera, is_rehearsal=is_rehearsal)
-            result = await run_tool(tool, Context(camera, caller, self, self.policy.settings(), self.journal), values)
+            context = Context(camera, caller, self, self.policy.settings(), self.journal, self.watch)
+            result = await run_tool(tool, context, values)
         if isinstance(result, Outcome):
             call.ran_another = True
             return result
         images = [result.pop(key) for key in list(result) if isinstance(result[key], Jpeg)]
         if images and caller.key and caller.key.withholds_images:
             raise EdgeError(Code.PERMISSION_DENIED, "This key withholds images.")
-        result = redact(result, call.masked.secrets + self.camera.secrets)
+        result = redact(result, call.masked.secrets + self.secrets)
         if is_write and tool.takes_dry_run:
             result |= await self._remember(call, result)
         return Outcome(fit(page(result, tool.paged, offset) if tool.paged else result), images=images)

@@ -9,7 +9,8 @@ from edgemcp.errors import EdgeError
 from edgemcp.redaction import MASK, is_secret_name, redact
 
 _KEYS = ("key",)
-_SEARCHES = ("query", "search", "filterText", "plate")
+_VALUES = ("value", "values")
+_SEARCHES = ("query", "search", "filterText", "plate", "plates", "prompt", "params", "yaml")
 
 
 class Masked:
@@ -30,9 +31,9 @@ class Masked:
 
     def _mask(self, value: Any, name: str) -> Any:
         if isinstance(value, dict) and not is_secret_name(name):
-            # set_param names its parameter in one argument and gives the value in another.
-            named = str(value.get("param", ""))
-            return {key: self._mask(item, named if key == "value" and named else key) for key, item in value.items()}
+            # set_param and a rule's condition name a thing in one member and give its value in another.
+            named = str(value.get("param") or value.get("field") or "")
+            return {key: self._mask(item, named if key in _VALUES and named else key) for key, item in value.items()}
         if isinstance(value, list):
             return [self._mask(item, name) for item in value]
         if isinstance(value, bool) or value in (None, ""):

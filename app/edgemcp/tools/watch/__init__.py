@@ -1,0 +1,1 @@
+"""Watches that the camera carries out by itself: use cases, monitors, plans, alerts and reports."""

@@ -1,0 +1,1 @@
+"""Use cases, monitors, rules, alerts and reports. It knows nothing of MCP."""
