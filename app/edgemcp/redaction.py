@@ -29,6 +29,8 @@ _IN_TEXT = (
 )
 _BARE_LOGIN = re.compile(r"^([^/\s:@]{1,200}:)[^/\s]{1,200}(?=@)")
 """A proxy's address may lack its scheme."""
+_AFTER_HOST = re.compile(r"(?<![:/])([/?#]).+", re.DOTALL)
+"""A webhook's path or query is often its token."""
 # Forms in configuration files and command lines. In prose they would garble true values.
 _SETTING = re.compile(r"^([ \t]{0,40}([\w.-][\w .-]{0,80}+)[=:][ \t]{0,40}+)(?!\")[^\r\n]+", re.MULTILINE)
 _SECRET_ATTRIBUTE = rf'name="[\w.-]{{0,80}}?{_SENSITIVE}"'
@@ -74,6 +76,8 @@ def redact(value: Any, secrets: Collection[str] = (), name: str = "") -> Any:
     if isinstance(value, str) and value:
         if name.lower().endswith("proxy"):
             value = _BARE_LOGIN.sub(rf"\g<1>{MASK}", value)
+        if name.lower() == "webhookurl":
+            value = _AFTER_HOST.sub(rf"\g<1>{MASK}", value)
         return MASK if is_secret_name(name) else redact_text(value, secrets)
     return value
 
