@@ -1,0 +1,37 @@
+"""A question about the live view."""
+
+from typing import Annotated
+
+from edgemcp.camera.frames import read_frame
+from edgemcp.camera.views import view_number
+from edgemcp.tools import READONLY, VIDEO, Context, Result, View, arg, tool
+
+
+@tool(
+    READONLY,
+    evidence=None,
+    needs=VIDEO,
+    private=True,
+    slow=True,
+    open_world=True,
+    example={"prompt": "Is anyone at the loading bay?"},
+)
+async def scene_query(
+    ctx: Context,
+    prompt: Annotated[str, arg("The question about the picture.", max_length=4000, pattern=r"\S")],
+    camera: View = "1",
+) -> Result:
+    """Ask a question about what the camera sees now. If the administrator has set up a vision model, one frame is sent
+    to it and you get its answer, which can be wrong. Otherwise you get the frame, to answer from it yourself.
+    """
+    view = await view_number(ctx.camera, camera)
+    frame = await read_frame(ctx.camera, view)
+    facts = {"prompt": prompt, "camera": view, "width": frame.width, "height": frame.height}
+    if not ctx.watch.vision.is_configured:
+        return {"image": frame, **facts, "note": "No vision model is set up. Answer the prompt from this picture."}
+    return {
+        "answer": await ctx.watch.vision.ask(prompt, frame),
+        "model": ctx.settings.vision_model,
+        **facts,
+        "note": "This is a vision model's opinion of one frame, not a measurement. take_snapshot shows the scene.",
+    }
