@@ -1,24 +1,19 @@
 """Which people and vehicles the camera has seen."""
 
 import sqlite3
-from datetime import tzinfo
 from typing import Annotated, Literal
 
-from edgemcp.camera.addresses import public_origin
-from edgemcp.camera.coverage import NOT_LOCAL, local_recordings, unknown_ends
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.camera.recordings import link_facts
 from edgemcp.camera.tracks import require_tracks
 from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
-from edgemcp.journal.clock import moment
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.store import TRACKS
 from edgemcp.journal.track_queries import Search, Wanted, has_tracks, shown
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.tools.history import End, Start
+from edgemcp.tools.history.videos import videos_of
 
 _ROOM = MAX_RESULT_BYTES - 6000
-_LINKS_PER_HIT = 3
 _NOTE = (
     "A track is stored only when it ends, so what is still in view, or left during a gap, is missing. One object can "
     "make several tracks. Class and colours are the camera's estimates."
@@ -56,7 +51,8 @@ async def objects_search(
         return coverage, search.counts(), search.rows(limit + 1, after, newest_first=order == "newest")
 
     coverage, (total, undecided), rows = await ctx.journal.read_period(ctx.camera, TRACKS, period, find)
-    videos, unread = await _videos(ctx, rows[:limit], period.start.tzinfo) if rows else ([], [])
+    spans = [(row["start"], row["end"], row["camera"]) for row in rows[:limit]]
+    videos, unread = await videos_of(ctx, spans, period.start.tzinfo)
     hits = leading((shown(row, period.start.tzinfo) | video for row, video in zip(rows, videos, strict=False)), _ROOM)
     heard = coverage.as_json()
     result: Result = {"coverage": heard, "objects": hits, "total": total if total or heard["percent"] else None}
@@ -76,32 +72,3 @@ async def _require_source(ctx: Context) -> list[dict[str, str]]:
     if error and error.code is Code.NOT_SUPPORTED:
         raise error
     return [unavailable("Data Hub", error)] if error else []
-
-
-async def _videos(
-    ctx: Context, rows: list[sqlite3.Row], zone: tzinfo | None
-) -> tuple[list[Result], list[dict[str, str]]]:
-    """What to add to each hit, and what is unavailable."""
-    first, last = min(row["start"] for row in rows), max(row["end"] for row in rows)
-    recordings = await attempt(local_recordings(ctx.camera, moment(first, zone), moment(last + 1, zone), None))
-    if isinstance(recordings, EdgeError):
-        return [{"has_video": None}] * len(rows), [unavailable("recordings", recordings)]
-    if recordings is None:
-        return [{"has_video": False, "note": NOT_LOCAL}] * len(rows), []
-    problems = unknown_ends(recordings)
-    absent: Result = {"has_video": False, "note": "The camera's own storage has no recording of this view then."}
-    if problems:
-        absent = {"has_video": None}
-    origin = await attempt(public_origin(ctx.camera, ctx.caller, None)) if recordings else None
-    if isinstance(origin, EdgeError):
-        problems.append(unavailable("export_url", origin))
-        origin = None
-    videos = []
-    for row in rows:
-        same_view = (
-            each for each in recordings if row["camera"] is None or each.source in (None, "Quad", str(row["camera"]))
-        )
-        links = link_facts(same_view, moment(row["start"], zone), moment(row["end"], zone), origin)
-        more = {"more_recordings": len(links) - _LINKS_PER_HIT} if len(links) > _LINKS_PER_HIT else {}
-        videos.append({"has_video": True, "recordings": links[:_LINKS_PER_HIT], **more} if links else absent)
-    return videos, problems
