@@ -1,4 +1,4 @@
-"""A webhook and a Mosquitto broker on loopback."""
+"""A webhook and a Mosquitto broker on loopback, and an outbox that delivers to them."""
 
 import asyncio
 import getpass
@@ -13,6 +13,12 @@ from aiohttp import web
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+from edgemcp.journal.files import Files
+from edgemcp.journal.store import Journal
+from edgemcp.settings import SettingsStore
+from edgemcp.watch import outbox
+from edgemcp.watch.delivery import deliver_forever
+from edgemcp.watch.store import Watch
 from tests.support.journal import until
 from tests.support.process import free_port, require
 
@@ -88,3 +94,49 @@ async def _subscriber(port):
     finally:
         client.disconnect()
         client.loop_stop()
+
+
+class Outbox:
+    """A data folder's outbox with no camera or engine."""
+
+    def __init__(self, folder):
+        self.store = SettingsStore(folder)
+        self.watch = Watch(folder, Journal(Files(folder, None), lambda: self.store.current))
+
+    def configure(self, **settings):
+        self.store.save(self.store.current.changed(settings))
+        self.watch.has_mail.set()
+
+    async def put(self, subject, kind="alert", *, days_ago=0, **members):
+        body = {"device": {"serial": "ACCC8E000001"}, kind: {"id": subject, **members}}
+        time = self.watch.journal.clock.now() - days_ago * 86_400_000
+        channels = await self.watch.run(lambda db: outbox.enqueue(db, self.store.current, kind, subject, body, time))
+        self.watch.has_mail.set()
+        return channels
+
+    async def state(self, subject, channel, kind="alert", *, once=lambda state: state["state"] != "waiting"):
+        async with asyncio.timeout(30):
+            while not once(
+                state := (await self.watch.run(lambda db: outbox.states(db, kind, [subject])))[subject][channel]
+            ):
+                await asyncio.sleep(0.005)
+        return state
+
+    async def error(self, subject, channel):
+        """Why a message still waits."""
+        state = await self.state(subject, channel, once=lambda state: state["error"] or state["state"] != "waiting")
+        assert state["state"] == "waiting"
+        return state["error"]
+
+
+@asynccontextmanager
+async def delivering(folder):
+    box = Outbox(folder)
+    task = asyncio.create_task(deliver_forever(box.watch))
+    try:
+        yield box
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+        await box.watch.close()
+    assert task.cancelled()

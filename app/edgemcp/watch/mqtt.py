@@ -18,11 +18,17 @@ from edgemcp.watch.outbox import Message, UndeliveredError
 
 if TYPE_CHECKING:
     from paho.mqtt.client import Client
+    from paho.mqtt.properties import Properties
     from paho.mqtt.reasoncodes import ReasonCode
 
+    Answer = tuple[ReasonCode, Properties]
+
 TIMEOUT_SECONDS = 10.0
-_UNSUPPORTED_VERSION, _NOT_AUTHORIZED, _BAD_TOPIC, _TOO_LARGE, _BAD_PAYLOAD = 0x84, 0x87, 0x90, 0x95, 0x99
-_REJECTS_THE_MESSAGE = (_NOT_AUTHORIZED, _BAD_TOPIC, _TOO_LARGE, _BAD_PAYLOAD)
+_PROTOCOL_ERROR, _UNSUPPORTED_VERSION, _NOT_AUTHORIZED = 0x82, 0x84, 0x87
+_BAD_TOPIC, _TOO_LARGE, _BAD_PAYLOAD = 0x90, 0x95, 0x99
+# Mosquitto answers a message over its message_size_limit with a PUBACK that paho reports as a protocol error.
+_REJECTS_THE_MESSAGE = (_PROTOCOL_ERROR, _NOT_AUTHORIZED, _BAD_TOPIC, _TOO_LARGE, _BAD_PAYLOAD)
+_PUBLISH_HEADER_BYTES = 10
 
 
 async def publish(settings: Settings, message: Message) -> None:
@@ -52,18 +58,22 @@ def _topic(settings: Settings, message: Message) -> str:
 
 def _publish(settings: Settings, message: Message, *, is_version_5: bool = True) -> None:
     url, client = URL(settings.mqtt_url), _client(settings, is_version_5=is_version_5)
-    answers: list[ReasonCode] = []
-    client.on_connect = client.on_publish = client.on_disconnect = lambda *told: answers.append(told[3])
+    answers: list[Answer] = []
+    client.on_connect = client.on_publish = client.on_disconnect = lambda *told: answers.append(told[3:])
     try:
         client.connect(url.raw_host or "", url.explicit_port or (8883 if url.scheme == "mqtts" else 1883))
-        welcome = _next_answer(client, answers)
+        welcome, limits = _next_answer(client, answers)
         if welcome.value == _UNSUPPORTED_VERSION and is_version_5:
             _publish(settings, message, is_version_5=False)
             return
         if welcome.is_failure:
             raise UndeliveredError(f"The broker refused the connection: {welcome}.")
-        sent = client.publish(_topic(settings, message), message.body, qos=1)
-        answer = _next_answer(client, answers)
+        topic = _topic(settings, message)
+        size = len((topic + message.body).encode()) + _PUBLISH_HEADER_BYTES
+        if size > (most := getattr(limits, "MaximumPacketSize", size)):
+            raise UndeliveredError(f"The message has {size} bytes, and the broker takes {most}.", is_final=True)
+        sent = client.publish(topic, message.body, qos=1)
+        answer, _ = _next_answer(client, answers)
         if answer.is_failure:
             is_final = answer.value in _REJECTS_THE_MESSAGE
             raise UndeliveredError(f"The broker did not take the message: {answer}.", is_final=is_final)
@@ -91,7 +101,7 @@ def _client(settings: Settings, *, is_version_5: bool) -> "Client":
     return client
 
 
-def _next_answer(client: "Client", answers: "list[ReasonCode]") -> "ReasonCode":
+def _next_answer(client: "Client", answers: "list[Answer]") -> "Answer":
     deadline = time.monotonic() + TIMEOUT_SECONDS
     while not answers:
         if (left := deadline - time.monotonic()) <= 0:
