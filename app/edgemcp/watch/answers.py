@@ -19,7 +19,7 @@ STANDARD_FIELDS = (
 
 _THINKING = "(?:think|thinking|thought|reasoning)"
 _THOUGHTS = re.compile(rf"\A.*</{_THINKING}>|<{_THINKING}>.*", re.DOTALL | re.IGNORECASE)
-"""All up to the last closing tag, since a chat template may have supplied the opening one; all after an unclosed one."""
+"""All up to the last closing tag, as a chat template may supply the opening one; all after an unclosed one."""
 _FENCED = re.compile(r"```[\w-]*\r?\n((?:(?!```).)*)```", re.DOTALL)
 _TYPES: dict[str, Any] = {
     "string": str,
@@ -91,8 +91,9 @@ def read_fields(answer: str, fields: Sequence[ModelField]) -> dict[str, Any]:
 def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members: dict[str, Any] = {}
     for name, value in pairs:
-        if members.setdefault(name.lower(), value) != value:
+        if name.lower() in members and members[name.lower()] != value:
             raise unusable(f"gave two values for {name!r:.60}")
+        members[name.lower()] = value
     return members
 
 

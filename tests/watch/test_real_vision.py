@@ -1,0 +1,57 @@
+"""A real model on the simulator's frames; see docs/vision.md. Its answers are printed to be judged by reading."""
+
+import os
+import time
+
+import pytest
+
+from edgemcp.camera.frames import read_frame
+from edgemcp.camera.parts import attempt
+from edgemcp.errors import EdgeError
+from edgemcp.watch.definitions import ModelField
+
+URL = os.environ.get("EDGEMCP_VISION_URL")
+MODEL = os.environ.get("EDGEMCP_VISION_MODEL", "HuggingFaceTB/SmolVLM-256M-Instruct")
+AIMS = {"five cars": (-30, -11), "one lorry": (32, -8), "water tower": (-95, 2)}
+QUESTIONS = ["Describe this picture in one sentence.", "Is there a person in this picture?", "How many vehicles?"]
+VEHICLES = ModelField(name="vehicles", type="integer", description="how many vehicles are visible")
+
+pytestmark = pytest.mark.skipif(not URL, reason="EDGEMCP_VISION_URL does not name a vision model's server")
+
+
+@pytest.fixture(autouse=True)
+def real_model(agent):
+    agent.core.store.save(agent.core.store.current.changed({"visionUrl": URL, "visionModel": MODEL}))
+
+
+@pytest.fixture(params=AIMS)
+async def frame(request, agent, tmp_path):
+    pan, tilt = AIMS[request.param]
+    await agent.call("ptz_absolute_move", pan=pan, tilt=tilt, zoom=300)
+    frame = await read_frame(agent.core.dispatcher.camera, 1)
+    (tmp_path / "frame.jpg").write_bytes(frame.content)
+    print(f"\n{request.param}: {tmp_path / 'frame.jpg'}")
+    return frame
+
+
+async def test_the_server_lists_the_model(agent):
+    assert await agent.core.dispatcher.watch.vision.probe() is None
+
+
+@pytest.mark.usefixtures("frame")
+async def test_questions_are_answered(agent):
+    for prompt in QUESTIONS:
+        started = time.monotonic()
+        result = await agent.call("scene_query", prompt=prompt)
+        print(f"{time.monotonic() - started:.1f} s: {prompt} {result['answer']!r}")
+        assert result["answer"] and result["model"] == MODEL
+
+
+async def test_fields_are_valid_or_refused(agent, frame):
+    started = time.monotonic()
+    filled = await attempt(agent.core.dispatcher.watch.vision.fill("Is anyone in the yard?", [VEHICLES], frame))
+    print(f"{time.monotonic() - started:.1f} s: {filled}")
+    if isinstance(filled, EdgeError):
+        assert "Nothing can be concluded about the scene" in filled.hint, "the server failed, not the model"
+    else:
+        assert list(filled) == ["severity", "event", "desc", "vehicles"] and isinstance(filled["vehicles"], int)
