@@ -24,6 +24,8 @@ class Reading(NamedTuple):
 
 class Source(NamedTuple):
     read: Callable[[Camera], Awaitable[list[Reading]]]
+    families: tuple[str, ...]
+    """The first words of its readings' names."""
     app: str | None = None
 
 
@@ -88,10 +90,10 @@ async def _queues(camera: Camera) -> list[Reading]:
 
 
 SOURCES = (
-    Source(_temperatures),
-    Source(_storage),
-    Source(_scenarios, OBJECT_ANALYTICS.package),
-    Source(_people_counter, PEOPLE_COUNTER),
-    Source(_queues, QUEUE_MONITOR),
-    Source(_counter_3d),
+    Source(_temperatures, ("temperature",)),
+    Source(_storage, ("storage",)),
+    Source(_scenarios, ("occupancy", "count"), OBJECT_ANALYTICS.package),
+    Source(_people_counter, ("count",), PEOPLE_COUNTER),
+    Source(_queues, ("occupancy",), QUEUE_MONITOR),
+    Source(_counter_3d, ("occupancy", "count")),
 )

@@ -1,7 +1,7 @@
 """Puts the parts together, for every command that reaches a camera."""
 
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import edgemcp.tools
@@ -18,6 +18,7 @@ from edgemcp.journal.store import Journal
 from edgemcp.settings import SettingsStore
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.service_account import ServiceAccount
+from edgemcp.watch.engine import watching
 from edgemcp.watch.store import Watch
 
 
@@ -29,10 +30,12 @@ class Core:
     dispatcher: Dispatcher
     keys: Keys
 
-    def journaling(self) -> AbstractAsyncContextManager[None]:
-        """For the commands that stay."""
+    @asynccontextmanager
+    async def journaling(self) -> AsyncIterator[None]:
+        """The journal and the watches, for the commands that stay."""
         camera = self.dispatcher.camera.for_call(self.dispatcher.limits.camera, is_rehearsal=False)
-        return running(self.dispatcher.journal, camera)
+        async with running(self.dispatcher.journal, camera), watching(self.dispatcher.watch, camera):
+            yield
 
     def secrets(self) -> list[str]:
         return self.dispatcher.secrets

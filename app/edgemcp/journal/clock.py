@@ -13,6 +13,8 @@ _SAME_CLOCK_SECONDS = 2.5
 class CameraClock:
     def __init__(self) -> None:
         self._skew = 0.0
+        self.zone: tzinfo | None = None
+        """As last read."""
 
     def now(self) -> int:
         return int((time.time() + self._skew) * 1000)
@@ -25,7 +27,8 @@ class CameraClock:
         earliest, latest = told.timestamp() - answered, told.timestamp() + 1 - asked
         if not camera.is_local and not earliest - _SAME_CLOCK_SECONDS <= self._skew <= latest + _SAME_CLOCK_SECONDS:
             self._skew = (earliest + latest) / 2
-        return moment(self.now() + 1, told.tzinfo)
+        self.zone = told.tzinfo
+        return moment(self.now() + 1, self.zone)
 
 
 def millis(time_of_day: datetime) -> int:

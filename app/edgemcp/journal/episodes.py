@@ -91,9 +91,7 @@ class Episodes:
     def _occurrence(self, event: Event, meaning: Meaning, time: int) -> Occurrence:
         hidden = PLATE_ITEMS if meaning.kind == "plate" and not self._keeps_plates() else ()
         data = {item: event.data[item][:100] for item in meaning.kept if event.data.get(item) and item not in hidden}
-        source = ",".join(f"{name}={value}" for name, value in sorted({**event.source, **event.key}.items()))
-        topic = f"{event.path}[{source}]" if source else event.path
-        return Occurrence(meaning.kind, _storable(self._labels.scenario(event, meaning)), _storable(topic), time, data)
+        return Occurrence(meaning.kind, _storable(self._labels.scenario(event, meaning)), topic_of(event), time, data)
 
     def _insert(self, table: str, occurrence: Occurrence, end: int | None) -> _Row:
         names = (occurrence.kind, occurrence.scenario, occurrence.topic)
@@ -111,6 +109,11 @@ class Episodes:
             self._feed.add(
                 f"{update} WHERE stream = ? AND start = ? AND end IS NULL", time, not is_seen, row.stream, row.start
             )
+
+
+def topic_of(event: Event) -> str:
+    source = ",".join(f"{name}={value}" for name, value in sorted({**event.source, **event.key}.items()))
+    return _storable(f"{event.path}[{source}]" if source else event.path)
 
 
 def _text(occurrence: Occurrence) -> str | None:

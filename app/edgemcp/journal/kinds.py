@@ -39,6 +39,17 @@ class Occurrence:
     data: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Sighting:
+    """A track that has just ended."""
+
+    end: int
+    view: int | None
+    object_class: str | None
+    colours: list[str]
+    seconds: float | None
+
+
 _APP = "CameraApplicationPlatform"
 _IGNORED = re.compile(
     "|".join(

@@ -14,7 +14,7 @@ from edgemcp.journal.clock import CameraClock, moment
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.feed import Feed
 from edgemcp.journal.files import Files
-from edgemcp.journal.kinds import Occurrence
+from edgemcp.journal.kinds import Occurrence, Sighting
 from edgemcp.journal.labels import Labels
 from edgemcp.journal.schema import bytes_used
 from edgemcp.settings import Settings
@@ -37,13 +37,21 @@ class Journal:
         """Why a feed is not listening."""
         self.watchers: set[Callable[[Occurrence], None]] = set()
         """Each is shown every occurrence as it starts."""
-        self._serial = ""
+        self.track_watchers: set[Callable[[Sighting], None]] = set()
+        self.identity: dict[str, Any] = {}
         self._database: Database | None = None
         self._switching = asyncio.Lock()
 
+    @property
+    def serial(self) -> str:
+        return str(self.identity.get("SerialNumber", ""))
+
+    async def identify(self, camera: Camera) -> None:
+        self.identity = await camera.remember("identity", lambda: read_identity(camera))
+
     async def database(self, camera: Camera) -> Database:
-        self._require_enabled()
-        self._serial = (await camera.remember("identity", lambda: read_identity(camera))).get("SerialNumber", "")
+        self.require_enabled()
+        await self.identify(camera)
         return await self._current()
 
     @asynccontextmanager
@@ -61,7 +69,7 @@ class Journal:
 
     async def mark_alive(self, feed: Feed, *, lazily: bool = False) -> None:
         """Raises if the feed cannot go on: the journal was switched off or erased, or its card came or went."""
-        self._require_enabled()
+        self.require_enabled()
         if await self._current() is not feed.database:
             raise EdgeError(Code.BUSY, "The journal's file has changed.")
         await feed.mark_alive(lazily=lazily)
@@ -100,7 +108,7 @@ class Journal:
         return None if latest is None else moment(latest, now.tzinfo)
 
     def require_listening(self, name: str) -> None:
-        self._require_enabled()
+        self.require_enabled()
         if not self.is_listening(name):
             why = (
                 self.troubles[name].message if name in self.troubles else "It runs only in a server, one a data folder."
@@ -135,14 +143,14 @@ class Journal:
         await self._close()
         self.files.unlock()
 
-    def _require_enabled(self) -> None:
+    def require_enabled(self) -> None:
         if not self.settings().journal_enabled:
             hint = "The administrator can switch it on on EdgeMCP's settings page."
             raise EdgeError(Code.NOT_CONFIGURED, "The journal is switched off, so nothing is known of the past.", hint)
 
     async def _current(self) -> Database:
         async with self._switching:
-            path = self.files.path_for(self._serial)
+            path = self.files.path_for(self.serial)
             if self._database is None or self._database.path != path or self._database.is_replaced:
                 await self._close()
                 self._database = await self.files.open(path)

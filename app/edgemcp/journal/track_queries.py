@@ -12,8 +12,8 @@ from edgemcp.journal.clock import iso, millis
 from edgemcp.timespan import Period
 
 _VEHICLES = ("vehicle", "car", "truck", "bus", "bike", "vehicleother")
-_CLASSES = {name: (name,) for name in _VEHICLES} | {"vehicle": _VEHICLES, "human": ("human",), "person": ("human",)}
-_COLOURS = {name: (name,) for name in ("beige", "black", "blue", "green", "red", "white", "yellow")} | dict.fromkeys(
+CLASSES = {name: (name,) for name in _VEHICLES} | {"vehicle": _VEHICLES, "human": ("human",), "person": ("human",)}
+COLOURS = {name: (name,) for name in ("beige", "black", "blue", "green", "red", "white", "yellow")} | dict.fromkeys(
     ("gray", "grey"), ("gray", "grey")
 )
 _IN_VIEW = "start < ? AND end >= ?"
@@ -36,12 +36,12 @@ class Search:
         self._bounds = (millis(period.end), millis(period.start))
         tests: list[tuple[str, Collection[object]]] = [("1", ())]
         if wanted.object_class is not None:
-            names = self._meant(wanted.object_class, _CLASSES, "class", "class")
+            names = self._meant(wanted.object_class, CLASSES, "class", "class")
             # A vehicle of no known kind may be the truck that is asked for.
             column = "nullif(class, 'vehicle')" if len(names) == 1 and names[0] in _VEHICLES else "class"
             tests.append((f"{column} IN ({','.join('?' * len(names))})", names))
         if wanted.colour is not None:
-            names = self._meant(wanted.colour, _COLOURS, "colours", "colour")
+            names = self._meant(wanted.colour, COLOURS, "colours", "colour")
             has_one = " OR ".join(["instr(nullif(colours, ''), ?) > 0"] * len(names))
             tests.append((f"({has_one})", [f" {name} " for name in names]))
         limits = ((">=", wanted.min_seconds), ("<=", wanted.max_seconds))

@@ -5,6 +5,7 @@ import json
 
 from edgemcp.camera.tracks import Class, Colour, Track, subscribe_tracks
 from edgemcp.journal.clock import millis
+from edgemcp.journal.kinds import Sighting
 from edgemcp.journal.store import TRACKS, Journal
 from edgemcp.vapix.client import Camera
 
@@ -25,12 +26,15 @@ async def record_tracks(journal: Journal, camera: Camera) -> None:
             async for track in tracks.during(ROUND_SECONDS):
                 best = max(track.classes or (), key=lambda each: each.score or 0, default=Class(type=""))
                 if best.type not in _PARTS and feed.admits_one():
-                    feed.add("INSERT INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?)", *_row(track, best, journal.clock.now()))
+                    row, sighting = _row(track, best, journal.clock.now())
+                    feed.add("INSERT INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
+                    for watcher in list(journal.track_watchers):
+                        watcher(sighting)
                 await asyncio.sleep(0)  # In a flood the socket always has more, and calls must still get through.
             await journal.mark_alive(feed)
 
 
-def _row(track: Track, best: Class, now: int) -> tuple[object, ...]:
+def _row(track: Track, best: Class, now: int) -> tuple[tuple[object, ...], Sighting]:
     start, end = _span(track, now)
     upper, lower = _likely(best.upper_clothing_colors), _likely(best.lower_clothing_colors)
     names = dict.fromkeys([*_likely(best.colors), *upper, *lower])
@@ -38,7 +42,9 @@ def _row(track: Track, best: Class, now: int) -> tuple[object, ...]:
     data = {name: value for name, value in facts.items() if value}
     times = (end if start is None else start, end)
     colours = f" {' '.join(names)} " if names else ""
-    return *times, track.channel_id, best.type or None, best.score, colours, json.dumps(data) if data else None
+    row = *times, track.channel_id, best.type or None, best.score, colours, json.dumps(data) if data else None
+    seconds = None if start is None else (end - start) / 1000
+    return row, Sighting(end, track.channel_id, best.type or None, list(names), seconds)
 
 
 def _span(track: Track, now: int) -> tuple[int | None, int]:

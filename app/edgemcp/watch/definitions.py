@@ -11,9 +11,11 @@ Severity = Literal["info", "warning", "critical"]
 Operator = Literal["eq", "ne", "gt", "gte", "lt", "lte", "in", "not_in", "contains", "during", "not_during", "exists"]
 Span = Literal["daily", "weekly", "monthly"]
 Source = Literal["alerts", "events", "observations"]
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 
 NAME = r"^\w([\w -]{0,62}\w)?$"
 """Of a use case, monitor, plan or schedule. Names are kept in lower case."""
+CLOCK = r"^([01]?[0-9]|2[0-3]):[0-5][0-9]$"
 Name = Annotated[str, AfterValidator(str.lower)]
 _Text = Annotated[str, arg("A value.", max_length=200)]
 
@@ -106,3 +108,19 @@ class Monitor(Fields):
     scenario: Annotated[str | None, arg("In place of the trigger's scenario.", max_length=200)] = None
     measure: Annotated[str | None, arg("In place of the trigger's measure.", max_length=200)] = None
     cooldown_seconds: Annotated[int | None, arg("In place of the use case's cooldown.", ge=0, le=604_800)] = None
+
+
+class ReportRequest(Fields):
+    source: Source = "alerts"
+    monitor: Name | None = None
+    use_case: Name | None = None
+    severity: Severity | None = None
+    kind: Annotated[list[Kind], arg("Of events.", max_length=30)] = []
+    scenario: str | None = None
+
+
+class Schedule(ReportRequest):
+    name: Annotated[Name, arg("The schedule's name.", pattern=NAME)]
+    period: Span = "daily"
+    at: Annotated[str, arg("The camera's local time.", pattern=CLOCK)] = "07:00"
+    weekday: Weekday = "mon"

@@ -5,6 +5,7 @@ import sqlite3
 # Never edit one that is released; add the next.
 MIGRATIONS = (
     """
+    CREATE TABLE owner (serial TEXT PRIMARY KEY);
     CREATE TABLE use_cases (name TEXT PRIMARY KEY, definition TEXT NOT NULL);
     CREATE TABLE monitors (name TEXT PRIMARY KEY, use_case TEXT NOT NULL, definition TEXT NOT NULL,
         started INTEGER NOT NULL);
