@@ -158,11 +158,12 @@ async def test_waiting(agent, watching):
     await watching.heard()
     quiet = await agent.call("events_wait", timeout_seconds=0.05)
     assert (quiet["event"], quiet["timed_out"], quiet["coverage"]["complete"]) == (None, True, True)
+    others = set(watching.journal.watchers)
     waiting = asyncio.create_task(agent.call("events_wait", scenario="yard intrusion"))
-    await until(lambda: watching.journal.watchers)
+    await until(lambda: watching.journal.watchers - others)
     watching.fire(*TAMPERING)
     watching.alarm(1)
-    assert (await waiting)["event"]["scenario"] == "Yard intrusion" and not watching.journal.watchers
+    assert (await waiting)["event"]["scenario"] == "Yard intrusion" and watching.journal.watchers == others
 
 
 async def test_switching_off_and_erasing(agent, watching, tmp_path):

@@ -4,15 +4,17 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, fields
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from typing import Any
 
-from edgemcp.journal.clock import iso
+from edgemcp.errors import Code, EdgeError
+from edgemcp.journal.clock import iso, millis
 from edgemcp.watch.observations import Observation
 
 Json = dict[str, Any]
 
 WITHHELD = "Withheld from this key, since it was read from an image."
+_AMONG = "id IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,7 @@ def read_alerts(
         alert |= {name: True for name in ("by_model", "test") if row[name]}
         if row["by_model"] and not shows_images:
             alert |= {"event": row["use_case"], "desc": WITHHELD}
-        alert["acknowledged"] = row["acknowledged"] is not None
-        if alert["acknowledged"]:
-            alert |= {"acknowledged_at": iso(row["acknowledged"], zone), "acknowledged_by": row["acknowledged_by"]}
-            alert |= {"note": row["note"]} if row["note"] else {}
+        alert |= _acknowledgement(row, zone)
         if seen := db.execute("SELECT * FROM observations WHERE id = ?", (row["observation"],)).fetchone():
             shown = shown_observation(seen, zone, shows_plates=shows_plates, shows_images=shows_images)
             alert["observation"] = {
@@ -71,6 +70,32 @@ def read_alerts(
             }
         alerts.append(alert)
     return alerts
+
+
+def _acknowledgement(row: sqlite3.Row, zone: tzinfo | None) -> Json:
+    if row["acknowledged"] is None:
+        return {"acknowledged": False}
+    facts = {"acknowledged_at": iso(row["acknowledged"], zone), "acknowledged_by": row["acknowledged_by"]}
+    return {"acknowledged": True} | facts | ({"note": row["note"]} if row["note"] else {})
+
+
+def acknowledgements(db: sqlite3.Connection, ids: list[int], zone: tzinfo | None) -> list[Json]:
+    rows = db.execute(f"SELECT * FROM alerts WHERE {_AMONG}", (json.dumps(ids),))
+    return [{"id": row["id"]} | _acknowledgement(row, zone) for row in rows]
+
+
+def acknowledge(db: sqlite3.Connection, ids: list[int], who: str, note: str | None, now: datetime) -> list[Json]:
+    """Returns how they were."""
+    before = acknowledgements(db, ids, now.tzinfo)
+    if missing := set(ids) - {each["id"] for each in before}:
+        raise EdgeError(Code.NOT_FOUND, f"There is no alert {min(missing)}.", "alert_query lists them.")
+    change = "UPDATE alerts SET (acknowledged, acknowledged_by, note) = (?, ?, ?) WHERE acknowledged IS NULL"
+    db.execute(f"{change} AND {_AMONG}", (millis(now), who, note, json.dumps(ids)))
+    return before
+
+
+def read_observations(db: sqlite3.Connection, where: str, values: Sequence[object], limit: int) -> list[sqlite3.Row]:
+    return db.execute(f"SELECT * FROM observations WHERE {where} ORDER BY id DESC LIMIT ?", (*values, limit)).fetchall()
 
 
 def shown_observation(row: sqlite3.Row, zone: tzinfo | None, *, shows_plates: bool, shows_images: bool) -> Json:

@@ -70,6 +70,13 @@ class Edit:
         self.warnings += [f"{name}: {warning}" for warning in review.warnings]
         return review
 
+    async def require_sound(self, name: str) -> None:
+        """One that is stopped may wait for an app or a model, and is checked against the camera when it starts."""
+        if name in self.new.started:
+            (await self.review(name)).require_sound()
+        else:
+            self.check_plans(name)
+
     def check_size(self) -> None:
         new = self.new
         counts = (len(new.own_use_cases), len(new.monitors), len(new.plans), len(new.schedules))

@@ -12,7 +12,7 @@ from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.event_queries import Selection
 from edgemcp.journal.kinds import DETECTIONS
 from edgemcp.journal.store import EVENTS
-from edgemcp.timespan import Period
+from edgemcp.timespan import Period, parse_time
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.definitions import ReportRequest, Span
 from edgemcp.watch.figures import Figures, resolved
@@ -30,6 +30,15 @@ def shifted(moment: datetime, span: Span, steps: int) -> datetime:
         return moment + timedelta(days=steps * (7 if span == "weekly" else 1))
     year, month = divmod(moment.year * 12 + moment.month - 1 + steps, 12)
     return moment.replace(year=year, month=month + 1, day=min(moment.day, calendar.monthrange(year, month + 1)[1]))
+
+
+def calendar_period(date: str, span: Span, now: datetime) -> Period:
+    """The day, the week from Monday or the month that holds a date, as far as it is past."""
+    day = parse_time(date, now).replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
+    start = day - timedelta(days={"daily": 0, "weekly": day.weekday(), "monthly": day.day - 1}[span])
+    if start.timestamp() > now.timestamp():
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{date} is in the future: the camera's date is {now:%Y-%m-%d}.")
+    return Period(start, min(shifted(start, span, 1), now, key=datetime.timestamp))
 
 
 def filter_in(request: ReportRequest) -> Json:

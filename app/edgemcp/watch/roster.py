@@ -75,6 +75,9 @@ class Roster:
         plans = {plan: each for (monitor, plan), each in self.plans.items() if monitor == name}
         return Watched(self.monitors[name], self.use_case(self.monitors[name].use_case), name in self.started, plans)
 
+    def monitors_of(self, use_case: str) -> list[str]:
+        return [name for name, monitor in self.monitors.items() if monitor.use_case == use_case]
+
     def remove_monitor(self, name: str) -> None:
         self.monitors.pop(name, None)
         self.started.discard(name)

@@ -1,0 +1,153 @@
+"""What the monitors have found."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import Annotated, Literal
+
+from edgemcp.catalog.size import MAX_RESULT_BYTES, leading, size_of
+from edgemcp.journal.clock import millis
+from edgemcp.timespan import FORMS, Period, parse_period
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.tools.history.videos import videos_of
+from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, read_roster, shows_images
+from edgemcp.watch import outbox
+from edgemcp.watch.alerts import Alert, acknowledge, acknowledgements, read_alerts, read_observations, shown_observation
+from edgemcp.watch.definitions import ReportRequest, Severity
+from edgemcp.watch.figures import Figures, Table, filter_of, resolved
+from edgemcp.watch.observations import Status
+from edgemcp.watch.reports import calendar_period, counted, filter_in
+
+_DELIVERY_SECONDS = 10
+_ROOM_FOR_NOTES = 2000
+Id = Annotated[int, arg("An alert's id.", ge=1, le=2**53)]
+
+
+@tool(READONLY, evidence=None)
+async def alert_query(
+    ctx: Context,
+    show: Annotated[
+        Literal["latest", "date", "stats", "observations"],
+        arg("The latest alerts, those of a day or period, their counts, or every observation, failed ones too."),
+    ] = "latest",
+    date: Annotated[str | None, arg("One day: YYYY-MM-DD, today or yesterday.")] = None,
+    start: Annotated[str | None, arg(f"Or a period's start: {FORMS}.")] = None,
+    end: Annotated[str | None, arg("Its end; now by default.")] = None,
+    monitor: MonitorFilter = None,
+    use_case: UseCaseFilter = None,
+    severity: Annotated[Severity | None, arg("Only alerts at least this grave.")] = None,
+    unacknowledged: Annotated[bool, arg("Only alerts that nobody has acknowledged.")] = False,
+    status: Annotated[Status | None, arg("Only such observations.")] = None,
+    limit: Annotated[int, arg("The most to return.", ge=1, le=100)] = 20,
+    before_id: Annotated[int | None, arg("From a truncated result, to go on.", ge=1, le=2**53)] = None,
+) -> Result:
+    """Get the alerts that monitors have raised, newest first, each with its observation, the event that triggered it,
+    its delivery and its recording link. `coverage` and `observations` say when monitors were not watching or failed
+    (without a period: in the last 24 hours). No alerts then is not an all-clear.
+    """
+    table: Table = "observations" if show == "observations" else "alerts"
+    if (status and table == "alerts") or (unacknowledged and show in ("stats", "observations")):
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{'status' if status else 'unacknowledged'} is not for show={show}.")
+    roster, now = await read_roster(ctx), await ctx.watch.now(ctx.camera)
+    asked = _period(date or ("today" if show == "date" and not start else None), start, end, now)
+    period = asked or parse_period("-24h", "now", now)
+    request = ReportRequest(source=table, monitor=monitor, use_case=use_case, severity=severity)
+    filter_in(request)
+    request = await ctx.watch.run(lambda db: resolved(db, request, list(roster.use_cases)))
+    if show == "stats":
+        return await counted(ctx.watch, request, period)
+    where, values = filter_of(request, table)
+    tests = {
+        "time >= ?": asked and millis(asked.start),
+        "time < ?": asked and millis(asked.end),
+        "id < ?": before_id,
+        "status = ?": status,
+        "(acknowledged IS NULL AND NOT test) = ?": unacknowledged or None,
+    }
+    where = " AND ".join([where, *(test for test, value in tests.items() if value is not None)])
+    values += [value for value in tests.values() if value is not None]
+    ctx.watch.mark()
+    figures = partial(Figures, period=period, request=request, unstored=ctx.watch.backlog.spans())
+    return await _listed(ctx, table, (where, values), limit, figures)
+
+
+def _period(date: str | None, start: str | None, end: str | None, now: datetime) -> Period | None:
+    if (date and (start or end)) or (end and not start):
+        raise EdgeError(Code.INVALID_ARGUMENT, "Give either date, or start with or without end.")
+    if date:
+        return calendar_period(date, "daily", now)
+    return parse_period(start, end or "now", now) if start else None
+
+
+async def _listed(
+    ctx: Context,
+    table: Table,
+    selection: tuple[str, list[object]],
+    limit: int,
+    figures_of: Callable[[sqlite3.Connection], Figures],
+) -> Result:
+    (where, values), zone, images = selection, ctx.journal.clock.zone, shows_images(ctx)
+    shows = {"shows_images": images, "shows_plates": images and ctx.settings.journal_plates}
+
+    def read(db: sqlite3.Connection) -> tuple[list[Result], Result]:
+        if table == "alerts":
+            found = read_alerts(db, where, values, limit + 1, zone, **shows)
+            states = outbox.states(db, "alert", [each["id"] for each in found])
+            found = [each | ({"delivery": states[each["id"]]} if each["id"] in states else {}) for each in found]
+        else:
+            found = [shown_observation(row, zone, **shows) for row in read_observations(db, where, values, limit + 1)]
+        figures = figures_of(db)
+        counts = "observations" if table == "alerts" else "counts"
+        return found, {"coverage": figures.coverage(table), counts: figures.observation_counts()}
+
+    found, result = await ctx.watch.run(read)
+    real = [each for each in found[:limit] if table == "alerts" and not each.get("test")]
+    moments = [(at := millis(datetime.fromisoformat(each["time"])), at, each["camera"]) for each in real]
+    videos, unread = await videos_of(ctx, moments, zone)
+    for alert, video in zip(real, videos, strict=True):
+        alert["video"] = video
+    shown = leading(found[:limit], MAX_RESULT_BYTES - size_of(result) - _ROOM_FOR_NOTES) or found[:1]
+    if len(shown) < len(found):
+        hint = "Call again with this before_id and the same other arguments."
+        result["truncated"] = {"member": table, "returned": len(shown), "before_id": shown[-1]["id"], "hint": hint}
+    return {table: shown} | result | ({"unavailable": unread} if unread else {})
+
+
+@tool(OPERATE, evidence=None, idempotent=True, example={"ids": [1]})
+async def alert_ack(
+    ctx: Context,
+    ids: Annotated[list[Id], arg("From alert_query.", min_length=1, max_length=100)],
+    note: Annotated[str | None, arg("What was done about it.", max_length=500)] = None,
+) -> Result:
+    """Acknowledge alerts as seen or handled, all or none. Who did it and when is recorded. One that is already
+    acknowledged keeps its first acknowledgement and note.
+    """
+    now = await ctx.watch.now(ctx.camera)
+    before = await ctx.watch.run(lambda db: acknowledge(db, ids, ctx.caller.name, note, now))
+    await ctx.watch.refresh(force=True)
+    after = await ctx.watch.run(lambda db: acknowledgements(db, ids, now.tzinfo))
+    return {"before": before, "after": after, "verified": all(each["acknowledged"] for each in after)}
+
+
+@tool(OPERATE, evidence=None, open_world=True)
+async def alert_send_test(ctx: Context) -> Result:
+    """Send a test alert to the webhook and the MQTT broker that the administrator has set up, and wait up to 10 s to
+    see whether notifications arrive. It is marked as a test and counts in no report.
+    """
+    watch, now = ctx.watch, await ctx.watch.now(ctx.camera)
+    if not outbox.channels(ctx.settings):
+        hint = "The administrator can enter them on EdgeMCP's settings page. alert_query works without."
+        raise EdgeError(Code.NOT_CONFIGURED, "Neither a webhook nor an MQTT broker is set up.", hint)
+    alert = Alert(None, "test", "test", 1, millis(now), "info", "test", "A test of EdgeMCP's alerts.", test=True)
+    number = await watch.run(lambda db: watch.publish(db, alert))
+    watch.has_mail.set()
+    for _ in range(_DELIVERY_SECONDS * 10):
+        delivery = (await watch.run(lambda db: outbox.states(db, "alert", [number])))[number]
+        if all(each["state"] != "waiting" or each["error"] for each in delivery.values()):
+            break
+        await asyncio.sleep(0.1)
+    is_delivered = all(each["state"] == "delivered" for each in delivery.values())
+    note = {} if is_delivered else {"note": "Not delivered everywhere. A running server goes on trying what waits."}
+    return {"alert_id": number, "delivered": is_delivered, "delivery": delivery} | note

@@ -1,0 +1,143 @@
+"""Where a use case is applied, one at a time or from a YAML file."""
+
+from typing import Annotated, Literal
+
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
+from edgemcp.tools.watch import MonitorFilter, edit_watches, edited, read_roster, shows_images
+from edgemcp.watch.compose import Composition, read_composition, write_composition
+from edgemcp.watch.definitions import Monitor, MonitorName
+from edgemcp.watch.editing import Edit, draft
+from edgemcp.watch.roster import Roster
+from edgemcp.watch.states import monitor_states, stored_state
+
+_YAML = "monitors:\n  - name: yard\n    use_case: after_hours_presence\n"
+
+
+async def _states(ctx: Context, names: list[str]) -> list[Result]:
+    return await monitor_states(ctx.watch, names, shows_images=shows_images(ctx))
+
+
+def _stored(roster: Roster, name: str) -> Result | None:
+    return stored_state(roster.watched(name)) if name in roster.monitors else None
+
+
+@tool(READONLY, evidence=None, paged=Paged("monitors"))
+async def monitor_list(
+    ctx: Context,
+    monitor: MonitorFilter = None,
+    as_yaml: Annotated[bool, arg("Instead, export all that is set up, as monitors_compose takes it.")] = False,
+) -> Result:
+    """List the monitors (watches) that are set up. `stored` is what was asked for; `actual` says whether each is
+    watching now, and if not, why. With its last observation and alert.
+    """
+    roster = await read_roster(ctx)
+    if as_yaml:
+        return {"yaml": write_composition(roster, ctx.journal.clock.zone)}
+    names = [roster.watched(monitor, whole=False).name] if monitor else list(roster.monitors)
+    return {"monitors": await _states(ctx, names)}
+
+
+@tool(OPERATE, evidence=None, idempotent=True, example={"action": "register", "name": "yard", "use_case": "tampering"})
+async def monitor_ctl(
+    ctx: Context,
+    action: Annotated[Literal["register", "start", "stop", "unregister"], arg("register also starts a new one.")],
+    name: MonitorName,
+    use_case: Annotated[str | None, arg("For register: from use_case_list.", max_length=200)] = None,
+    camera: Annotated[str | None, arg("For register: view area, by number or name; 1.", max_length=200)] = None,
+    scenario: Annotated[str | None, arg("For register: in place of the trigger's scenario.", max_length=200)] = None,
+    measure: Annotated[str | None, arg("For register: in place of the trigger's measure.", max_length=200)] = None,
+    cooldown_seconds: Annotated[int | None, Monitor.model_fields["cooldown_seconds"]] = None,
+) -> Result:
+    """Register, start, stop (pause) or unregister a monitor: a use case applied to a view area, which the camera then
+    watches with no agent connected. It is checked against the camera first, and nothing changes if that fails.
+    Registering it again changes only what you name. Its alerts outlast it.
+    """
+    given = {"use_case": use_case, "camera": camera, "scenario": scenario, "measure": measure}
+    changes = {
+        key: value for key, value in (given | {"cooldown_seconds": cooldown_seconds}).items() if value is not None
+    }
+    if changes and action != "register":
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{next(iter(changes))} is only for the action register.")
+    async with edit_watches(ctx) as edit:
+        if action == "register":
+            _register(edit, name, changes)
+        elif action == "unregister":
+            edit.new.remove_monitor(name)
+        else:
+            name = edit.new.watched(name, whole=False).name
+            (edit.new.started.add if action == "start" else edit.new.started.discard)(name)
+        if action in ("register", "start"):
+            (await edit.review(name)).require_sound()
+    before = _stored(edit.old, name)
+    if action != "unregister":
+        return edited(edit, before, (await _states(ctx, [name]))[0])
+    absent = {"note": f"There was no monitor {name}, so nothing was removed.", "monitors": list(edit.new.monitors)}
+    return edited(edit, before, None) | ({} if before else absent)
+
+
+def _register(edit: Edit, name: str, changes: Result) -> None:
+    old = edit.old.monitors.get(name)
+    if old is None and "use_case" not in changes:
+        raise EdgeError(Code.INVALID_ARGUMENT, "A new monitor needs a use_case.", "use_case_list names them.")
+    monitor = Monitor.model_validate((old.model_dump() if old else {"name": name}) | changes)
+    edit.put_monitor(monitor, start=old is None or name in edit.old.started)
+
+
+@tool(OPERATE, evidence=None, idempotent=True, example={"action": "validate", "yaml": _YAML})
+async def monitors_compose(
+    ctx: Context,
+    action: Annotated[
+        Literal["validate", "up", "down", "restart", "ps"],
+        arg("up sets it all up; down removes its monitors and reports; restart starts its monitors; ps shows them."),
+    ],
+    yaml: Annotated[
+        str,
+        arg(
+            "The text, never a path. Lists `use_cases` (as use_case_register), `monitors` (as monitor_ctl, with "
+            "`plans` by name and `started`) and `reports` (as report_schedule).",
+            max_length=250_000,
+        ),
+    ],
+) -> Result:
+    """Set up many watches at once from YAML text, all or nothing. What the text does not name stays. An error gives
+    its line. monitor_list with as_yaml exports the same format.
+    """
+    composition = read_composition(yaml)
+    names = [entry.name for entry in composition.monitors.values()]
+    if action == "ps":
+        await read_roster(ctx)
+        return {"monitors": await _states(ctx, names)}
+    if action == "validate":
+        trial = await draft(ctx.watch, ctx.camera, may_use_model=shows_images(ctx))
+        await _up(ctx, trial, composition)
+        warnings = {"warnings": trial.warnings} if trial.warnings else {}
+        return {"valid": True, "would_change": trial.new != trial.old, "monitors": names} | warnings
+    async with edit_watches(ctx) as edit:
+        if action == "up":
+            await _up(ctx, edit, composition)
+        elif action == "restart":
+            await _restart(edit, composition)
+        else:
+            _down(edit, composition)
+    return edited(edit, {name: _stored(edit.old, name) for name in names}, await _states(ctx, names))
+
+
+async def _up(ctx: Context, edit: Edit, composition: Composition) -> None:
+    composition.put_into(edit, await ctx.watch.now(ctx.camera))
+    for name, path in composition.affected(edit).items():
+        with composition.at(path):
+            await edit.require_sound(name)
+
+
+async def _restart(edit: Edit, composition: Composition) -> None:
+    for path, entry in composition.monitors.items():
+        with composition.at(path):
+            edit.new.started.add(edit.new.watched(entry.name).name)
+            await edit.require_sound(entry.name)
+
+
+def _down(edit: Edit, composition: Composition) -> None:
+    for entry in composition.monitors.values():
+        edit.new.remove_monitor(entry.name)
+    for schedule in composition.reports.values():
+        edit.new.schedules.pop(schedule.name, None)

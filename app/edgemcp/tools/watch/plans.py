@@ -1,0 +1,123 @@
+"""The records that a monitor's rule can read, and a dry run of that rule."""
+
+import json
+import sqlite3
+from datetime import date, tzinfo
+from typing import Annotated, Any, Literal
+
+from edgemcp.journal.clock import iso, millis
+from edgemcp.timespan import parse_time
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
+from edgemcp.tools.watch import MonitorFilter, edit_watches, edited, read_roster
+from edgemcp.watch.alerts import shown_observation
+from edgemcp.watch.definitions import NAME, Name, Rule
+from edgemcp.watch.observer import facts_of
+from edgemcp.watch.roster import Plan, rule_of
+from edgemcp.watch.rules import Step, decide, look_up
+from edgemcp.watch.soundness import plan_paths, rule_faults
+
+_EXAMPLE = {"action": "upsert", "monitor": "yard", "name": "opening_hours", "data": {"hours": ["mon-fri 08:00-18:00"]}}
+
+
+def _shown(plan: Plan | None, zone: tzinfo | None) -> Result | None:
+    return {"data": plan.data, "expires": plan.expires and iso(plan.expires, zone)} if plan else None
+
+
+@tool(READONLY, evidence=None, paged=Paged("plans"))
+async def plan_list(
+    ctx: Context,
+    monitor: MonitorFilter = None,
+    include_deleted: Annotated[bool, arg("Also those that were deleted.")] = False,
+) -> Result:
+    """List plans: named JSON records on a monitor that its rule reads, such as opening hours, a limit or expected
+    deliveries. `active` is false for one that has expired or was deleted.
+    """
+    roster, clock = await read_roster(ctx), ctx.journal.clock
+    name = monitor and roster.watched(monitor, whole=False).name
+    query = "SELECT * FROM plans WHERE (?1 IS NULL OR monitor = ?1) AND (?2 OR deleted IS NULL) ORDER BY monitor, name"
+    rows = await ctx.watch.run(lambda db: db.execute(query, (name or None, include_deleted)).fetchall())
+    return {
+        "plans": [
+            {"monitor": row["monitor"], "name": row["name"], "data": json.loads(row["data"])}
+            | {"active": row["deleted"] is None and (row["expires"] is None or clock.now() < row["expires"])}
+            | {key: iso(row[key], clock.zone) for key in ("expires", "updated", "deleted") if row[key]}
+            | {"updated_by": row["updated_by"]}
+            for row in rows
+        ]
+    }
+
+
+@tool(OPERATE, evidence=None, idempotent=True, example=_EXAMPLE)
+async def plan_ctl(
+    ctx: Context,
+    action: Annotated[Literal["upsert", "delete"], arg("upsert stores the whole record; delete keeps it on file.")],
+    monitor: Annotated[str, arg("From monitor_list.", max_length=200)],
+    name: Annotated[Name, arg("The plan's name, as the rule has it in plan.NAME.KEY.", pattern=NAME)],
+    data: Annotated[dict[str, Any] | None, arg("For upsert: any JSON object, up to 16 KB.")] = None,
+    expires: Annotated[str | None, arg("For upsert: when it ends, as YYYY-MM-DD HH:MM or ISO 8601.")] = None,
+) -> Result:
+    """Set or delete a plan on a monitor: today's opening hours, an occupancy limit, expected deliveries. It applies
+    from the next observation. use_case_list shows under reads_plans which names and keys the rule reads.
+    """
+    if (data is None) == (action == "upsert") or (expires and action == "delete"):
+        raise EdgeError(Code.INVALID_ARGUMENT, "upsert needs data, and delete takes neither data nor expires.")
+    async with edit_watches(ctx) as edit:
+        watched, now = edit.new.watched(monitor, whole=False), await ctx.watch.now(ctx.camera)
+        if data is None:
+            if edit.new.plans.pop((watched.name, name), None) is None:
+                edit.warnings.append(
+                    f"There was no plan {name}. The monitor has: {', '.join(watched.plans) or 'none'}."
+                )
+        else:
+            until = millis(parse_time(expires, now)) if expires else None
+            if until is not None and until <= millis(now):
+                raise EdgeError(Code.INVALID_ARGUMENT, f"expires is past: the camera's time is {now:%Y-%m-%d %H:%M}.")
+            edit.put_plan(watched.name, name, Plan(data, until))
+            edit.check_plans(watched.name)
+            read = plan_paths(watched.use_case)
+            if all(look_up({"plan": {name: data}}, path) is None for path in read):
+                edit.warnings.append(f"This plan has no effect: the rule reads {', '.join(read) or 'no plan'}.")
+    key = (watched.name, name)
+    return edited(edit, _shown(edit.old.plans.get(key), now.tzinfo), _shown(edit.new.plans.get(key), now.tzinfo))
+
+
+@tool(READONLY, evidence=None, private=True, example={"monitor": "yard"})
+async def rule_eval(
+    ctx: Context,
+    observation_id: Annotated[int | None, arg("From alert_query.", ge=1, le=2**53)] = None,
+    monitor: Annotated[str | None, arg("Instead: this monitor's latest observation.", max_length=200)] = None,
+    rule: Annotated[Rule | None, arg("Try this rule in place of the use case's.")] = None,
+) -> Result:
+    """Explain why an observation did or did not raise an alert, condition by condition. A dry run: it applies today's
+    rule and plans to a stored observation and changes nothing. `matches` is null if it cannot be decided.
+    """
+    if (observation_id is None) == (monitor is None):
+        raise EdgeError(Code.INVALID_ARGUMENT, "Give either observation_id or monitor.")
+    roster, zone = await read_roster(ctx), ctx.journal.clock.zone
+    name = monitor and roster.watched(monitor, whole=False).name
+    query = "SELECT * FROM observations WHERE id = ? OR monitor = ? ORDER BY id DESC LIMIT 1"
+    row: sqlite3.Row | None = await ctx.watch.run(lambda db: db.execute(query, (observation_id, name)).fetchone())
+    if row is None:
+        message = f"{name} has observed nothing yet." if name else f"There is no observation {observation_id}."
+        raise EdgeError(Code.NOT_FOUND, message, "alert_query with show=observations lists them.")
+    watched = roster.watched(row["monitor"])
+    if faults := list(rule_faults(watched.use_case, rule)) if rule else []:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{'; '.join(faults[:5])}.")
+    seen = shown_observation(row, zone, shows_plates=ctx.settings.journal_plates, shows_images=True)
+    state = json.loads(row["state"])
+    if not ctx.settings.journal_plates:
+        state["previous"].pop("plate", None)
+    verdict = decide(
+        rule or rule_of(watched.use_case),
+        facts_of(watched, row["time"], zone, seen["trigger"], seen.get("fields", {}), state),
+    )
+    note = "The cooldown is not part of the rule. `observation` says what happened at the time."
+    return {"matches": verdict.matches, "conditions": [*map(_step, verdict.steps)], "observation": seen, "note": note}
+
+
+def _step(step: Step) -> Result:
+    actual, expected = (each.isoformat() if isinstance(each, date) else each for each in (step.actual, step.expected))
+    facts = {"group": step.group, "field": step.condition.field, "op": step.condition.op}
+    return (
+        facts | {"actual": actual, "expected": expected, "holds": step.holds} | ({"why": step.why} if step.why else {})
+    )

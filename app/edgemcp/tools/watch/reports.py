@@ -1,0 +1,165 @@
+"""Reports on demand and on a schedule."""
+
+import json
+import sqlite3
+from datetime import datetime
+from typing import Annotated, Literal
+
+from edgemcp.journal.clock import iso
+from edgemcp.journal.kinds import Kind
+from edgemcp.timespan import FORMS, Period, parse_period
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, edit_watches, edited, read_roster
+from edgemcp.watch import outbox
+from edgemcp.watch.definitions import (
+    CLOCK,
+    NAME,
+    Name,
+    ReportDefaults,
+    ReportRequest,
+    Schedule,
+    Severity,
+    Source,
+    Span,
+    Weekday,
+)
+from edgemcp.watch.reports import calendar_period, compute, shifted, store_report
+from edgemcp.watch.roster import Roster
+from edgemcp.watch.schedules import next_due
+
+Counted = Annotated[Source | None, arg("What is counted. Default: as the use case says, or alerts.")]
+Grave = Annotated[Severity | None, arg("Only alerts at least this grave.")]
+Kinds = Annotated[list[Kind] | None, arg("Only such events. Default: every detection.", max_length=30)]
+Scenario = Annotated[str | None, arg("Only events of this scenario or port.", max_length=200)]
+_NO_CHANNEL = "Neither a webhook nor an MQTT broker is set up"
+
+
+def _defaults(roster: Roster, monitor: str | None, use_case: str | None) -> ReportDefaults:
+    """A monitor that is gone can still be reported on."""
+    try:
+        found = (
+            roster.watched(monitor, whole=False).use_case if monitor else roster.use_case(use_case or "", whole=False)
+        )
+    except EdgeError:
+        return ReportDefaults()
+    return found.report or ReportDefaults()
+
+
+def _shown(schedule: Schedule | None, now: datetime) -> Result | None:
+    if schedule is None:
+        return None
+    unused = set() if schedule.period == "weekly" else {"weekday"}
+    facts = {name: value for name, value in schedule.model_dump(mode="json", exclude=unused).items() if value}
+    return facts | {"next": next_due(schedule, now).isoformat()}
+
+
+def _period(
+    span: Span | Literal["custom"], date: str | None, start: str | None, end: str | None, now: datetime
+) -> Period:
+    if span == "custom" and start and not date:
+        return parse_period(start, end or "now", now)
+    if span == "custom" or start or end:
+        raise EdgeError(Code.INVALID_ARGUMENT, "A custom period takes start and end; the others take date or nothing.")
+    return calendar_period(date, span, now) if date else Period(shifted(now, span, -1), now)
+
+
+@tool(OPERATE, evidence=None, open_world=True)
+async def generate_report(
+    ctx: Context,
+    period: Annotated[
+        Literal["daily", "weekly", "monthly", "custom"] | None, arg("Default: as the use case says, or daily.")
+    ] = None,
+    date: Annotated[str | None, arg("The calendar day, week or month with this date. Default: up to now.")] = None,
+    start: Annotated[str | None, arg(f"For custom: {FORMS}.")] = None,
+    end: Annotated[str | None, arg("For custom; now by default.")] = None,
+    source: Counted = None,
+    monitor: MonitorFilter = None,
+    use_case: UseCaseFilter = None,
+    severity: Grave = None,
+    kind: Kinds = None,
+    scenario: Scenario = None,
+    send: Annotated[bool, arg("Also send it to the webhook and the MQTT broker.")] = False,
+) -> Result:
+    """Make and store a daily, weekly, monthly or custom report that counts alerts, observations or journal events.
+    The figures are computed, never a model's. `coverage` says what was not watched; a count of null is unknown, not 0.
+    report_schedule makes one regularly.
+    """
+    if send and not outbox.channels(ctx.settings):
+        raise EdgeError(Code.NOT_CONFIGURED, f"{_NO_CHANNEL}.", "Leave send out, or ask the administrator.")
+    watch, usual = ctx.watch, _defaults(await read_roster(ctx), monitor, use_case)
+    span = period or ("custom" if start else usual.period)
+    request = ReportRequest(
+        source=source or ("events" if kind or scenario else usual.source),
+        monitor=monitor,
+        use_case=use_case,
+        severity=severity,
+        kind=kind or [],
+        scenario=scenario,
+    )
+    during = _period(span, date, start, end, await watch.now(ctx.camera))
+    report = {"period": span} | await compute(watch, ctx.camera, request, during)
+    number = await watch.run(lambda db: store_report(watch, db, report, None, send=send))
+    watch.has_mail.set()
+    return {"id": number} | report | ({"note": "It waits to be sent; report_list shows its delivery."} if send else {})
+
+
+@tool(READONLY, evidence=None)
+async def report_list(
+    ctx: Context,
+    id: Annotated[int | None, arg("Get this report whole.", ge=1, le=2**53)] = None,
+    limit: Annotated[int, arg("How many of the newest to list.", ge=1, le=200)] = 20,
+) -> Result:
+    """List the stored reports, newest first, each with its summary and delivery, and the report schedules. With an id,
+    read one report whole.
+    """
+    roster, now = await read_roster(ctx), await ctx.watch.now(ctx.camera)
+
+    def read(db: sqlite3.Connection) -> tuple[list[Result], int]:
+        rows = db.execute("SELECT * FROM reports WHERE ?1 IS NULL OR id = ?1 ORDER BY id DESC LIMIT ?2", (id, limit))
+        found = {
+            row["id"]: {"id": row["id"], "made": iso(row["time"], now.tzinfo), "schedule": row["schedule"]}
+            | {key: value for key, value in json.loads(row["body"]).items() if id or not isinstance(value, list | dict)}
+            for row in rows
+        }
+        for number, delivery in outbox.states(db, "report", found).items():
+            found[number]["delivery"] = delivery
+        return list(found.values()), db.execute("SELECT count(*) FROM reports").fetchone()[0]
+
+    reports, stored = await ctx.watch.run(read)
+    if id and not reports:
+        raise EdgeError(Code.NOT_FOUND, f"There is no report {id}.", "Call it without id to see those that are kept.")
+    schedules = [_shown(each, now) for each in roster.schedules.values()]
+    return reports[0] if id else {"reports": reports, "stored": stored, "schedules": schedules}
+
+
+@tool(OPERATE, evidence=None, idempotent=True, example={"action": "set", "name": "morning", "at": "07:00"})
+async def report_schedule(
+    ctx: Context,
+    action: Annotated[Literal["set", "delete"], arg("set changes only what you name.")],
+    name: Annotated[Name, arg("The schedule's name.", pattern=NAME)],
+    period: Annotated[Span | None, arg("How often; daily by default. Monthly is on the 1st.")] = None,
+    at: Annotated[str | None, arg("The camera's local time; 07:00 by default.", pattern=CLOCK)] = None,
+    weekday: Annotated[Weekday | None, arg("For weekly; mon by default.")] = None,
+    source: Counted = None,
+    monitor: MonitorFilter = None,
+    use_case: UseCaseFilter = None,
+    severity: Grave = None,
+    kind: Kinds = None,
+    scenario: Scenario = None,
+) -> Result:
+    """Have the camera make a report regularly: "a report each morning". It covers the day, week or month up to that
+    time, is stored for report_list, and goes to the webhook and the MQTT broker if there are any.
+    """
+    given = {"period": period, "at": at, "weekday": weekday, "source": source, "monitor": monitor}
+    given |= {"use_case": use_case, "severity": severity, "scenario": scenario}
+    changes = {key: value for key, value in {**given, "kind": kind}.items() if value is not None}
+    async with edit_watches(ctx) as edit:
+        old, now = edit.old.schedules.get(name), await ctx.watch.now(ctx.camera)
+        if action == "set":
+            usual = old or _defaults(edit.old, monitor, use_case)
+            edit.put_schedule(Schedule.model_validate(usual.model_dump() | changes | {"name": name}))
+            if not outbox.channels(ctx.settings):
+                edit.warnings.append(f"{_NO_CHANNEL}, so the reports are only stored, for report_list.")
+        elif edit.new.schedules.pop(name, None) is None:
+            edit.warnings.append(f"There was no schedule {name}. There are: {', '.join(edit.new.schedules) or 'none'}.")
+    return edited(edit, _shown(old, now), _shown(edit.new.schedules.get(name), now))
