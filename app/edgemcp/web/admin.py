@@ -16,13 +16,15 @@ from edgemcp.guard.dispatcher import Dispatcher
 from edgemcp.livelog import LiveLog
 from edgemcp.protocol.http import Endpoint
 from edgemcp.redaction import redact
-from edgemcp.web.callers import administrator, charge_request, refuse_origin
+from edgemcp.web.backup_api import BackupApi
+from edgemcp.web.callers import administrator, charge_request, note, refuse_origin
 from edgemcp.web.console_api import ConsoleApi
 from edgemcp.web.control import Control
 from edgemcp.web.listener import AGENT_PORT
 from edgemcp.web.origin import reached_at, refuse_foreign_host
 from edgemcp.web.pages import page_routes
 from edgemcp.web.routing import PREFIX, Routes, application, json_body, whole_number
+from edgemcp.web.watch_api import WatchApi
 
 _STATUS_SECONDS = 5
 
@@ -35,18 +37,18 @@ class Admin:
     live_log: LiveLog
     database: Database
 
-    @property
-    def _console(self) -> ConsoleApi:
-        return ConsoleApi(self.dispatcher, self.control)
-
     def application(self) -> web.Application:
         routes: Routes = {
             "/mcp": {"POST": self._mcp},
             "/status.cgi": {"GET": self._status},
             "/settings.cgi": {"GET": self._settings, "POST": self._change_settings},
             "/log.cgi": {"GET": self._log},
+            **ConsoleApi(self.dispatcher, self.control).routes(),
+            **BackupApi(self.dispatcher, self.control).routes(),
+            **WatchApi(self.dispatcher).routes(),
+            **page_routes(),
         }
-        return application({**routes, **self._console.routes(), **page_routes()}, self._refuse_strangers)
+        return application(routes, self._refuse_strangers)
 
     def _refuse_strangers(self, request: web.Request) -> web.Response | None:
         refusal = refuse_origin(self.dispatcher, request, "admin", proxied=True)
@@ -65,7 +67,7 @@ class Admin:
 
         async def change() -> dict[str, Any]:
             answer = await self.control.change(changes)
-            await self._console.note(request, "change settings", redact(changes))
+            await note(self.dispatcher, request, "change settings", redact(changes))
             return answer
 
         return web.json_response(await asyncio.shield(change()))
@@ -75,6 +77,7 @@ class Admin:
 
     async def _status(self, request: web.Request) -> web.Response:
         level, vapix = self.dispatcher.policy.level(), await self._try_camera()
+        journal, watch = self.dispatcher.journal, self.dispatcher.watch
         return web.json_response(
             {
                 "app": "edgemcp",
@@ -84,8 +87,9 @@ class Admin:
                 "tools": len(self.dispatcher.allowed(Caller("admin"))),
                 "endpoints": self._endpoints(request),
                 "vapix": vapix,
-                "journal": await self.dispatcher.journal.status(),
-                "problems": self.control.problems() + self.database.problems + self.dispatcher.journal.problems,
+                "journal": await journal.status(),
+                "watches": await watch.status(),
+                "problems": self.control.problems() + self.database.problems + journal.problems + watch.problems,
             }
         )
 

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from typing import Any
 
 from aiohttp import BasicAuth, web
 
@@ -20,6 +21,13 @@ def administrator(request: web.Request, way: str, *, is_person: bool = False) ->
         user = BasicAuth.decode(header).login
     name = ":".join(filter(None, (way, "".join(filter(str.isprintable, user[:64])))))
     return Caller(name, client_address(request, proxied=True), reached_at(request, proxied=True), is_person=is_person)
+
+
+async def note(
+    dispatcher: Dispatcher, request: web.Request, what: str, facts: dict[str, Any], outcome: str = "ok"
+) -> None:
+    """What an administrator does is audited too."""
+    await dispatcher.audit.record("admin", administrator(request, "console"), what, facts, outcome)
 
 
 def charge_request(dispatcher: Dispatcher, caller: Caller) -> None:

@@ -1,32 +1,30 @@
-"""The CGIs behind the console: keys, approvals, the audit, tool calls, the self-test, the journal, backups."""
+"""The CGIs behind the console: keys, approvals, the audit, tool calls, the self-test, the journal."""
 
-import asyncio
 import base64
 import json
 from dataclasses import asdict, dataclass
-from typing import Annotated, Any, Literal
+from typing import Any
 
 from aiohttp import web
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import BaseModel, ConfigDict, StrictBool
 from yarl import URL
 
-from edgemcp import __version__
 from edgemcp.catalog.views import FINDERS
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.audit import as_csv
 from edgemcp.guard.dispatcher import Dispatcher
-from edgemcp.guard.keys import MAX_KEYS, StoredKey
 from edgemcp.guard.selftest import selftest, tools_to_try
 from edgemcp.settings import validated
 from edgemcp.tls import fingerprint_of
 from edgemcp.vapix.parameters import list_parameters
 from edgemcp.vapix.shapes import number
-from edgemcp.web.callers import administrator
+from edgemcp.web.callers import administrator, note
 from edgemcp.web.control import Control
 from edgemcp.web.routing import Routes, json_body, whole_number
 
 _HISTORY_TOOLS = ("recording_coverage", "events_stats", "events_search", "metrics_history")
-_CONSOLE_TOOLS = ("take_snapshot", "get_activity", "undo_change", *_HISTORY_TOOLS)
+_WATCH_TOOLS = ("alert_query", "alert_ack", "alert_send_test", "monitor_list", "monitors_compose")
+_CONSOLE_TOOLS = ("take_snapshot", "get_activity", "undo_change", *_HISTORY_TOOLS, *_WATCH_TOOLS)
 _CSV_PAGE = 1000
 
 
@@ -52,14 +50,6 @@ class _ToolCall(_Strict):
     arguments: dict[str, Any] = {}
 
 
-class _Backup(_Strict):
-    format: Literal["edgemcp-backup"]
-    formatVersion: Literal[1]  # noqa: N815
-    version: str = ""
-    settings: dict[str, Any]
-    keys: Annotated[list[StoredKey], Field(max_length=MAX_KEYS)]
-
-
 @dataclass(frozen=True)
 class ConsoleApi:
     dispatcher: Dispatcher
@@ -73,13 +63,8 @@ class ConsoleApi:
             "/call.cgi": {"POST": self._call},
             "/selftest.cgi": {"POST": self._selftest},
             "/journal.cgi": {"POST": self._erase_journal},
-            "/backup.cgi": {"GET": self._export, "POST": self._import},
             "/about.cgi": {"GET": self._about},
         }
-
-    async def note(self, request: web.Request, what: str, facts: dict[str, Any]) -> None:
-        """What an administrator does is audited too."""
-        await self.dispatcher.audit.record("admin", administrator(request, "console"), what, facts, "ok")
 
     async def _keys(self, _request: web.Request) -> web.Response:
         return web.json_response({"keys": await self.control.keys.listed()})
@@ -90,7 +75,7 @@ class ConsoleApi:
             await self.control.keys.revoke(validated(_Revocation, body).revoke)
         else:
             answer["key"] = await self.control.keys.create(body, self.dispatcher.policy.level())
-        await self.note(request, "revoke key" if "revoke" in body else "create key", body)
+        await note(self.dispatcher, request, "revoke key" if "revoke" in body else "create key", body)
         return web.json_response({"ok": True, **answer, "keys": await self.control.keys.listed()})
 
     async def _approvals(self, _request: web.Request) -> web.Response:
@@ -104,7 +89,7 @@ class ConsoleApi:
         decision = validated(_Decision, await json_body(request))
         decided = await self.dispatcher.approvals.decide(decision.id, approve=decision.approve)
         facts = {name: decided[name] for name in ("tool", "caller", "arguments")}
-        await self.note(request, "approve" if decision.approve else "deny", facts)
+        await note(self.dispatcher, request, "approve" if decision.approve else "deny", facts)
         return web.json_response({"ok": True})
 
     async def _audit(self, request: web.Request) -> web.StreamResponse:
@@ -160,26 +145,8 @@ class ConsoleApi:
             message = "Nothing was erased: another EdgeMCP holds this data folder, or the folder cannot be written."
             raise EdgeError(Code.BUSY, message)
         await journal.erase()
-        await self.note(request, "erase journal", {})
+        await note(self.dispatcher, request, "erase journal", {})
         return web.json_response({"ok": True})
-
-    async def _export(self, request: web.Request) -> web.Response:
-        settings = {
-            key: value for key, value in self.control.store.current.public().items() if not key.startswith("has")
-        }
-        head = {"format": "edgemcp-backup", "formatVersion": 1, "version": __version__}
-        backup = head | {"settings": settings, "keys": await self.control.keys.exported()}
-        await self.note(request, "export", {})
-        return web.json_response(backup, headers={"Content-Disposition": 'attachment; filename="edgemcp-backup.json"'})
-
-    async def _import(self, request: web.Request) -> web.Response:
-        body = await json_body(request)
-        if body.get("format") != "edgemcp-backup":
-            raise EdgeError(Code.INVALID_ARGUMENT, "This file is not an export of EdgeMCP.")
-        backup = validated(_Backup, body)
-        skipped = await asyncio.shield(self.control.restore(backup.settings, backup.keys))
-        await self.note(request, "import", {"keys": [key.name for key in backup.keys]})
-        return web.json_response({"ok": True, "keys": len(backup.keys), "skipped": skipped})
 
     async def _about(self, _request: web.Request) -> web.Response:
         """What the console needs to explain the levels and to write a client's set-up."""

@@ -1,14 +1,17 @@
-import { address, explained, get, post } from "./api.js";
+import { address, every, explained, get, post } from "./api.js";
 import { action, card, confirmed, counted, facts, fill, h, liveArea, notice, quiet, row } from "./dom.js";
 import { columns, field, input, listInput, loadSettings, select, settingsForm } from "./forms.js";
 import { LEVELS } from "./levels.js";
+import { deliveryCard, outboxState, visionCard } from "./watch-settings.js";
+
+const NO_WATCHES = "The watches cannot be read now, so an export would lack them.";
 
 async function tryCamera() {
   const { vapix } = await get("status.cgi");
   return vapix.ok ? notice("good", `The camera answers: ${vapix.model}.`) : notice("bad", explained(vapix));
 }
 
-const settingCards = (settings) => [
+const settingCards = (settings, outbox) => [
   card(
     "Camera login",
     quiet("On a camera EdgeMCP has an account of its own, and uses this login only if that fails."),
@@ -26,6 +29,8 @@ const settingCards = (settings) => [
       tryCamera,
     ),
   ),
+  visionCard(settings),
+  deliveryCard(settings, outbox),
   card(
     "This page",
     settingsForm(
@@ -48,7 +53,7 @@ async function readBackup(file) {
   return backup;
 }
 
-function backupCard(onImported) {
+function backupCard(warning, onImported) {
   const [picker, output] = [h("input", { type: "file", accept: ".json" }), liveArea()];
   picker.onchange = action(output, async () => {
     const [file] = picker.files;
@@ -58,29 +63,36 @@ function backupCard(onImported) {
       Level: LEVELS[backup.settings?.accessLevel]?.title,
       "Direct port": backup.settings?.directPortEnabled ? "Open" : "Closed",
       Keys: backup.keys?.map(({ name }) => name).join(", ") || "None",
+      Watches: backup.watches ? "Added, replacing those of the same name" : (backup.watchesError ?? "None"),
+      "Frames go to": backup.settings?.visionUrl,
+      "Alerts go to": [backup.settings?.webhookUrl, backup.settings?.mqttUrl].filter(Boolean).join(", "),
     });
     const effect = h("p", {}, "It replaces the settings and adds its keys, also any that were revoked since.");
     if (!(await confirmed(`Import ${file.name}?`, "Import", effect, summary))) return;
-    const { keys, skipped } = await post("backup.cgi", backup);
+    const { keys, monitors, skipped } = await post("backup.cgi", backup);
     await onImported();
     const left = skipped.length > 0 && ` Left as pinned: ${skipped.join(", ")}.`;
-    fill(output, notice("good", `Imported the settings and ${counted(keys, "key")}.`, left));
+    const watches = backup.watches && ` Imported the watches, with ${counted(monitors, "monitor")}.`;
+    fill(output, notice("good", `Imported the settings and ${counted(keys, "key")}.`, watches, left));
   });
   return card(
     "Export and import",
     quiet(
-      "The file holds the settings and the keys' hashes, so clients go on working after a reinstall. " +
-        "It holds no key and no password.",
+      "The file holds the settings, the watches and the keys' hashes, so clients go on working after a reinstall. " +
+        "It holds no key and no password, but it does hold the webhook's URL.",
     ),
+    warning,
     row(h("a", { className: "button", href: address("backup.cgi"), download: "" }, "Export")),
     field("Import a file", picker),
     output,
   );
 }
 
-function render({ settings }) {
-  const cards = h("div", { className: "stack" }, settingCards(settings));
-  return [cards, backupCard(async () => fill(cards, settingCards(await loadSettings())))];
+function render({ settings, signal }) {
+  const [outbox, warning] = [outboxState(), h("div", { className: "stack" })];
+  const cards = h("div", { className: "stack" }, settingCards(settings, outbox));
+  every(15, async () => fill(warning, !(await outbox.refresh()) && notice("warn", NO_WATCHES)), signal);
+  return [cards, backupCard(warning, async () => fill(cards, settingCards(await loadSettings(), outbox)))];
 }
 
 export default { id: "settings", title: "Settings", render };

@@ -3,6 +3,7 @@ import { action, badge, button, card, code, counted, facts, fill, h, liveArea, n
 import { LEVELS } from "./levels.js";
 import { createKeyLink } from "./screen-keys.js";
 import { selftestCard } from "./selftest.js";
+import { watchNotices } from "./watch-state.js";
 
 function cameraCard({ vapix, version, accessLevel, endpoints }, keys) {
   return card(
@@ -43,6 +44,7 @@ async function render({ signal }) {
   const invitation = keys?.length ? "Connect another client" : "Connect your first client";
   return [
     status.problems.map((problem) => notice("bad", problem)),
+    watchNotices(status.watches),
     h(
       "section",
       { className: "card lead" },
