@@ -44,6 +44,12 @@ class Database:
         except OSError:
             return self._inode is not None
 
+    @property
+    def reader_uri(self) -> str:
+        """For a second connection of this process, which must set `query_only`."""
+        # Opened read-only, unix-excl takes no lock for the process, and may then map the WAL's index after all.
+        return self.path.absolute().as_uri() + ("?vfs=unix-excl&mode=rw" if self._is_removable else "?mode=ro")
+
     async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """In one transaction, which is on the disk when this returns."""
         if self._is_closed:
@@ -63,6 +69,9 @@ class Database:
                 result = work(connection)
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
+        except MemoryError as error:  # SQLite's heap has one limit, which a caller's query may have just reached.
+            self._disconnect()
+            raise EdgeError(Code.BUSY, f"There was no memory to work on {self.path.name}.") from error
         except (sqlite3.Error, OSError) as error:
             self._disconnect()
             if may_start_anew and getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED and self._set_aside():

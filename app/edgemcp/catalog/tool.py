@@ -1,6 +1,7 @@
 """The declaration of a tool. Schema, validation, annotations and the reference page all derive from it."""
 
 import inspect
+import json
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -69,6 +70,8 @@ class Tool:
     undo: Back | None = None
     paged: Paged | None = None
     example: Mapping[str, Any] = field(default_factory=dict)
+    per_minute: int | None = None
+    mixed_list: str | None = None
 
     @property
     def name(self) -> str:
@@ -90,6 +93,15 @@ class Tool:
     def takes_dry_run(self) -> bool:
         """Every tool that itself writes to the camera does, and its writes get a change id."""
         return not self.is_read_only and self.evidence is not None
+
+    def uncoerced(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Of valid arguments, the mixed list as it was sent, since validation turns its numbers into text."""
+        if self.mixed_list is None:
+            return {}
+        sent = arguments.get(self.mixed_list)
+        if isinstance(sent, str) and sent.lstrip().startswith("["):
+            sent = json.loads(sent)
+        return {self.mixed_list: sent} if isinstance(sent, list) else {}
 
     @cached_property
     def model(self) -> type[BaseModel]:
@@ -136,6 +148,8 @@ def tool(
     undo: Back | None = None,
     paged: Paged | None = None,
     example: Mapping[str, Any] | None = None,
+    per_minute: int | None = None,
+    mixed_list: str | None = None,
 ) -> Callable[[Function], Tool]:
     """Declares an async function, which takes a `Context` and then its arguments, as a tool.
 
@@ -154,6 +168,8 @@ def tool(
             An idempotent tool whose `before` has the names of its arguments does not need it.
         paged: The member of its result that can outgrow the size limit. It then takes `offset`.
         example: Arguments with which it works on the demo camera, for the reference and the whole-catalog tests.
+        per_minute: How often one caller may call it, within the limit on all calls.
+        mixed_list: An argument that lists strings and numbers. A portable schema can show only the strings.
 
     """
     return lambda function: Tool(
@@ -170,4 +186,6 @@ def tool(
         undo,
         paged,
         example or {},
+        per_minute,
+        mixed_list,
     )

@@ -135,7 +135,9 @@ class Dispatcher:
             self.limits.calls.charge(caller.identity)
         if refusal := self.policy.refusal(caller, tool):
             raise refusal
-        values = validate(tool, call.arguments)
+        values = validate(tool, call.arguments) | tool.uncoerced(call.arguments)
+        if tool.per_minute and caller.is_limited:  # An inner call too, or a runner would be a way round it.
+            self.limits.of_tool(tool.name, tool.per_minute).charge(caller.identity)
         is_rehearsal = values.pop("dry_run") if tool.takes_dry_run else False
         is_write = not (tool.is_read_only or is_rehearsal)
         if is_write and is_charged:

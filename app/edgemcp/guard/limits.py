@@ -52,6 +52,10 @@ class Limits:
         self.camera = Slots("camera requests", lambda: settings().camera_requests_at_once, _CAMERA_PATIENCE_SECONDS)
         self._slow = Slots("slow calls", lambda: settings().slow_calls_at_once, PATIENCE_SECONDS)
         self._callers: dict[str, Slots] = {}
+        self._tools: dict[str, Rate] = {}
+
+    def of_tool(self, name: str, per_minute: int) -> Rate:
+        return self._tools.setdefault(name, Rate(f"{name} calls", lambda: per_minute))
 
     @asynccontextmanager
     async def slot(self, caller: Caller, *, is_slow: bool, is_inner: bool) -> AsyncIterator[None]:

@@ -1,0 +1,79 @@
+"""Searching what was seen, in plain words."""
+
+import sqlite3
+from typing import Annotated
+
+from edgemcp.camera.parts import gather_parts
+from edgemcp.catalog.size import MAX_RESULT_BYTES, leading, size_of
+from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.store import TRACKS
+from edgemcp.timespan import parse_period
+from edgemcp.tools import READONLY, Context, Result, arg, tool
+from edgemcp.tools.history import End, Start
+from edgemcp.tools.history.videos import videos_of
+from edgemcp.watch.definitions import ReportRequest
+from edgemcp.watch.figures import Figures
+from edgemcp.watch.search import Found, in_descriptions, in_tracks, words_of
+
+_MOST_HITS = 20
+_NOTE = (
+    "Only words are compared, so read each desc: it can deny what it names, and a model's can be wrong. A monitor "
+    "describes only the moments that set it off, and a track has only an estimated class and colours, so no hit does "
+    "not prove that it did not happen."
+)
+_PARTIAL = " Nothing has every word. Each of partial_hits lacks its missing_words, and may be something else."
+_UNDECIDED = " `undecided` more tracks lack the class or colour asked about, and may fit too."
+
+
+@tool(READONLY, evidence=None, private=True, per_minute=6, example={"query": "white truck"})
+async def scene_search(
+    ctx: Context,
+    query: Annotated[str, arg('Plain words, such as "white truck". No operators, and no times.', max_length=500)],
+    start: Start = "-7d",
+    end: End = "now",
+) -> Result:
+    """Full-text search of past scenes: the descriptions that monitors stored, and the class and colours of object
+    tracks. Gives the newest hits that have every word, or else the nearest partial ones, each with a link to its
+    recording. `coverage` says which part of the period was watched. At most 6 calls a minute.
+    """
+    words = words_of(query)
+    period = parse_period(start, end, await ctx.watch.now(ctx.camera))
+    ctx.watch.mark()
+    unstored = ctx.watch.backlog.spans()
+
+    def described(db: sqlite3.Connection) -> tuple[Found, Result]:
+        figures = Figures(db, period, ReportRequest(), unstored)
+        coverage = figures.coverage("observations") | {"observations": figures.observation_counts()}
+        return in_descriptions(db, period, words, _MOST_HITS + 1), coverage
+
+    def tracked(db: sqlite3.Connection, coverage: Coverage) -> tuple[Found, Result]:
+        return in_tracks(db, period, words, _MOST_HITS + 1), coverage.as_json()
+
+    parts = await gather_parts(
+        descriptions=ctx.watch.run(described), tracks=ctx.journal.read_period(ctx.camera, TRACKS, period, tracked)
+    )
+    problems = parts.pop("unavailable", [])
+    found: list[Found] = [each for each, _ in parts.values()]
+    coverage = {name: heard for name, (_, heard) in parts.items()}
+    total, undecided = sum(each.total for each in found), sum(each.undecided for each in found)
+    hits = [hit for each in found for hit in each.hits if not (total and hit.missing)]
+    hits.sort(key=lambda hit: (len(hit.missing), -hit.span[0]))
+    videos, unread = await videos_of(ctx, [hit.span for hit in hits[:_MOST_HITS]], period.start.tzinfo)
+    entries = (
+        hit.facts | ({"missing_words": hit.missing} if hit.missing else {}) | video
+        for hit, video in zip(hits, videos, strict=False)
+    )
+    listed = leading(entries, MAX_RESULT_BYTES - 3000 - size_of(coverage))
+    member = "partial_hits" if hits and not total else "hits"
+    result: Result = {"words": words, "coverage": coverage, "hits": [], member: listed}
+    result["total"] = total if total or any(map(_has_heard, coverage.values())) else None
+    result |= {"undecided": undecided} if undecided else {}
+    result["note"] = _NOTE + _PARTIAL * (member != "hits") + _UNDECIDED * bool(undecided)
+    if len(listed) < len(hits):
+        hint = "Add a word, or ask for a shorter or earlier period."
+        result["truncated"] = {"member": member, "returned": len(listed), "hint": hint}
+    return result | ({"unavailable": problems + unread} if problems or unread else {})
+
+
+def _has_heard(coverage: Result) -> bool:
+    return any(each["percent"] for each in coverage.get("monitors", [coverage]))

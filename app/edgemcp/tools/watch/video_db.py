@@ -1,0 +1,80 @@
+"""SQL over the journal and the watches."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import WithJsonSchema
+
+from edgemcp.catalog.size import MAX_RESULT_BYTES, leading, size_of
+from edgemcp.journal.clock import millis
+from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.watch.sql import MOST_ROWS, select
+from edgemcp.watch.sql_tables import TABLES
+
+_ROOM = MAX_RESULT_BYTES - 2000
+_QUERY = (
+    f"One SQLite SELECT. Tables: {'; '.join(name + '(' + ', '.join(each) + ')' for name, each in TABLES.items())}. "
+    "Join events.stream and baselines.stream (states already on when listening began) to streams.id, samples.metric "
+    "to metrics.id, alerts.observation to observations.id. start, end, time, before and acknowledged are ms since "
+    "1970; now_ms() is now, and local_time(ms) is ISO text in the camera's zone, which 'localtime' is not. data, "
+    "trigger and fields are JSON. streams.kind is as in events_search. class: human, car, truck, bus, bike, vehicle. "
+    "colours: words such as 'gray blue'. feed: events, tracks, metrics. status: pending, completed, failed, skipped. "
+    "outcome: alert, no_match, cooldown. Count observations with sum(count), and real alerts with NOT test."
+)
+_PARAMS = "A string or a number for each ?. If you can send only strings, write CAST(? AS NUMERIC) for a number."
+_NOTE = (
+    "Stored times are milliseconds since 1970. Rows say nothing of periods that were not listened to: before you "
+    "conclude that nothing happened, check `listening` and `shed` for the journal, and `watched`, `pruned` and failed "
+    "observations for monitors."
+)
+_NO_PLATES = " Licence plates are left out, since the operator keeps none."
+
+Value = Annotated[str | int | float, WithJsonSchema({"type": "string"})]
+
+
+@tool(
+    READONLY,
+    evidence=None,
+    private=True,
+    slow=True,
+    mixed_list="params",
+    example={
+        "query": "SELECT scenario, count(*) FROM events JOIN streams ON id = stream WHERE kind = ? GROUP BY 1",
+        "params": ["motion"],
+    },
+)
+async def video_db(
+    ctx: Context,
+    query: Annotated[str, arg(_QUERY, max_length=8000)],
+    params: Annotated[list[Value] | None, arg(_PARAMS, max_length=100)] = None,
+) -> Result:
+    """Run one read-only SQL SELECT on the database of stored events, object tracks, measurements, observations and
+    alerts, for counts, joins and statistics that no other tool gives. The schema is in the description of `query`.
+    Rows say nothing of periods that were not listened to; the tables `listening` and `watched` say which were.
+    """
+    now = await ctx.watch.now(ctx.camera)
+    found = await select(ctx.watch, ctx.camera, query, params or ())
+    rows = leading(found.rows, _ROOM - size_of(found.columns))
+    if found.rows and not rows:
+        raise EdgeError(Code.INVALID_ARGUMENT, "The first row is too large to return.", "Select less, or use substr().")
+    result: Result = {"columns": found.columns, "rows": rows}
+    if found.has_more or len(rows) < len(found.rows):
+        hint = (
+            f"There are more rows than the {MOST_ROWS}, or 28 KB, that fit. Aggregate, or page by ORDER BY and OFFSET."
+        )
+        result["truncated"] = {"member": "rows", "returned": len(rows), "hint": hint}
+    note = _NOTE + ("" if ctx.settings.journal_plates else _NO_PLATES)
+    clock = {"now": now.isoformat(timespec="seconds"), "now_ms": millis(now)}
+    return result | _warning(query, params or ()) | clock | {"note": note}
+
+
+def _warning(query: str, params: Sequence[object]) -> Result:
+    """SQLite ranks any text above any number, so the mistake gives wrong rows and no error."""
+    digits = [at for at, value in enumerate(params, 1) if isinstance(value, str) and re.fullmatch(r"-?[\d.]+", value)]
+    if len(digits) <= len(re.findall(r"CAST\s*\(\s*\?", query, re.IGNORECASE)):
+        return {}
+    return {
+        "warning": f"Parameter {', '.join(map(str, digits))} came as a string and was bound as text. If a number was "
+        "meant, these rows may be wrong: send a number, or write CAST(? AS NUMERIC)."
+    }
