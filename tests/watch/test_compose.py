@@ -37,6 +37,7 @@ async def test_up_ps_restart_and_down(agent):
     "saved",
     [
         "\ufeff" + SAMPLE.replace("\n", "\r\n"),
+        SAMPLE.replace(" ", "\N{NO-BREAK SPACE}"),
         "---\n" + SAMPLE.replace("\n", "  \n\n"),
         SAMPLE.replace("use_case:", "Use-Case:").replace("monitors:", "Monitors:").replace("during", "DURING"),
         SAMPLE.replace("at: 07:00", 'at: "07:00"').replace("[object]", "Object"),

@@ -208,4 +208,7 @@ SYNONYMS = {
     "loitering": "hanging, linger, hang around",
     "fence": "perimeter, climb",
     "cross line": "tripwire",
+    # Watches
+    "use case register monitor": "tell me if, tell me when, let me know, notify me, alert me, warn me, keep an eye",
+    "report schedule": "each morning, every morning, every monday, digest",
 }

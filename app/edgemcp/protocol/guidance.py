@@ -22,6 +22,9 @@ Report only what a result says:
 - A change is done only if `verified` is true. If it is null, the camera accepted the change but cannot show it. \
 After OUTCOME_UNKNOWN, read the state before trying again.
 
+To be told of something later, find or register a use case and register a monitor for it (monitor_ctl). The camera \
+watches by itself; alert_query has what it found.
+
 Before changing raw parameters, ask describe_params. `dry_run: true` previews any write, and undo_change takes the \
 `change_id` of one that is `undoable`. APPROVAL_PENDING means that a person must approve the call first.
 

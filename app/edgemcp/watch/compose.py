@@ -87,7 +87,7 @@ class Composition:
 
 
 def read_composition(text: str) -> Composition:
-    from edgemcp.watch.yaml_text import read_yaml  # noqa: PLC0415 - PyYAML is loaded only when it is needed
+    from edgemcp.yaml_text import read_yaml  # noqa: PLC0415 - PyYAML is loaded only when it is needed
 
     document = read_yaml(text)
     if not isinstance(document.content, dict) or not document.content:
@@ -170,7 +170,7 @@ def _typed(value: Any) -> Any:
 
 
 def write_composition(roster: Roster, zone: tzinfo | None) -> str:
-    from edgemcp.watch.yaml_text import write_yaml  # noqa: PLC0415
+    from edgemcp.yaml_text import write_yaml  # noqa: PLC0415
 
     def plain(model: Any) -> Json:
         return {"name": model.name} | dict(model.model_dump(mode="json", exclude_defaults=True))

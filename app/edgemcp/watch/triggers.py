@@ -104,6 +104,7 @@ class Measure:
         try:
             reading = readings[pick(name, {key: key for key in readings}, "measure")]
         except EdgeError as error:
+            error.hint = "Give the monitor one of the candidates as its measure." if readings else error.hint
             raise faults[0] if faults and error.code is Code.NOT_FOUND else error from None
         return {"metric": reading.name, "value": reading.value, "unit": reading.unit}
 

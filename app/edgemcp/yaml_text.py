@@ -14,7 +14,11 @@ MOST_NODES = 50_000
 """With every alias written out."""
 MOST_NESTING = 20
 _NULLS = ("", "~", "null", "Null", "NULL")
-_ADVICE = {"'\\t'": " Indent with spaces, not tabs.", "mapping values": " Put text that holds ': ' in quotes."}
+_ADVICE = {
+    "'\\t'": " Indent with spaces, not tabs.",
+    "'`'": " Leave out the ``` lines of a pasted block.",
+    "mapping values": " Put text that holds ': ' in quotes, and check the indent.",
+}
 
 
 class Plain(str):
@@ -67,6 +71,7 @@ def _at(line: int, message: str, code: Code = Code.INVALID_ARGUMENT, hint: str |
 def read_yaml(text: str) -> Document:
     if len(text) > MOST_CHARACTERS:
         raise EdgeError(Code.INVALID_ARGUMENT, f"The YAML is longer than {MOST_CHARACTERS} characters.")
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # As pasted from a web page.
     try:
         _weigh(text)
         root = yaml.compose(text, yaml.BaseLoader)
