@@ -3,6 +3,7 @@
 import argparse
 import math
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -75,9 +76,32 @@ def _add_simulator(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_inventory(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inventory", type=Path, help="the cameras, as YAML or CSV")
+    about = "NAME=value lines that only you can read; by default the inventory's name with .secrets"
+    _add(parser, "--secrets", about, type=Path, metavar="FILE")
+    parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="for each VAPIX request; 15 by default")
+
+
+def _add_fleet(parser: argparse.ArgumentParser) -> None:
+    _add_inventory(parser)
+    parser.add_argument("--stdio", action="store_true", help="serve over standard input and output, not HTTP")
+    parser.add_argument("--tools", default="", metavar="VIEW", help="with --stdio: all, compact, or toolsets")
+    _add_listeners(parser)
+    _add_access(parser, "~/.edgemcp/fleet")
+
+
+def _add_install(parser: argparse.ArgumentParser) -> None:
+    _add_inventory(parser)
+    parser.add_argument("--eap", type=Path, required=True, metavar="FILE", help="the package")
+    parser.add_argument("--dry-run", action="store_true", help="only say what would be done")
+
+
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    parser = _build_parser()
-    options, rest = parser.parse_known_args(argv)
+    parser, words = _build_parser(), list(sys.argv[1:] if argv is None else argv)
+    if words[:2] == ["fleet", "install"]:  # argparse cannot have both a file and a subcommand in that place.
+        words[:2] = ["fleet install"]
+    options, rest = parser.parse_known_args(words)
     if options.command == "call" and not any(word.startswith("-") for word in rest):
         options.arguments += rest  # argparse does not go back to them after a flag.
     elif rest:
@@ -102,6 +126,7 @@ def _build_parser() -> argparse.ArgumentParser:
     _add_listeners(demo)
     _add_access(demo, "a temporary one")
     _add_simulator(demo)
+    demo.add_argument("--cameras", type=int, metavar="N", help="simulate a site of so many behind `edgemcp fleet`")
 
     serve = command("serve", "serve MCP over HTTP in front of a camera")
     _add_listeners(serve)
@@ -113,6 +138,9 @@ def _build_parser() -> argparse.ArgumentParser:
     stdio.add_argument("--tools", default="", metavar="VIEW", help="list all, compact, or toolsets such as ptz,imaging")
     _add_access(stdio)
     add_camera_flags(stdio)
+
+    _add_fleet(command("fleet", "serve one MCP endpoint for the cameras of an inventory"))
+    _add_install(command("fleet install", "install or upgrade the app on the cameras of an inventory"))
 
     call = command("call", "call one tool and print its result as JSON")
     call.add_argument("tool", help="a name from `edgemcp tools`")
