@@ -27,7 +27,7 @@ export const explained = ({ message, hint }) => [message, hint].filter(Boolean).
 
 export async function callTool(tool, values = {}) {
   const answer = await post("call.cgi", { tool, arguments: values });
-  if (!answer.ok) throw new Error(explained(answer.result));
+  if (!answer.ok) throw new Error(explained(answer.result), { cause: answer.result });
   return answer;
 }
 

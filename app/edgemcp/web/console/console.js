@@ -5,6 +5,7 @@ import { fill, h, notice } from "./dom.js";
 import { loadSettings } from "./forms.js";
 import { onPending, refreshPending } from "./pending.js";
 import access from "./screen-access.js";
+import alerts from "./screen-alerts.js";
 import approvals from "./screen-approvals.js";
 import audit from "./screen-audit.js";
 import history from "./screen-history.js";
@@ -17,7 +18,7 @@ import status from "./screen-status.js";
 
 // A screen is { id, title, render({ settings, signal }) }. The signal fires when it is left.
 // One with `under` has no link of its own, and marks that screen's.
-const SCREENS = [status, history, keys, newKey, approvals, access, limits, audit, log, settings];
+const SCREENS = [status, alerts, history, keys, newKey, approvals, access, limits, audit, log, settings];
 
 const main = document.querySelector("main");
 const connection = document.querySelector("#connection");

@@ -43,8 +43,8 @@ function testedForm(settings, fields, secrets, label, test) {
 export function visionCard(settings) {
   const key = secretField("API key", "visionApiKey", "If the server needs one.");
   const fields = [
-    notice("warn", "With an address here, frames from the camera leave it for that server: when a monitor or an agent " +
-      "asks the model, and when you test it. They can show people."),
+    notice("warn", "Frames will leave the camera. One is sent to this address each time a monitor or an agent asks " +
+      "the model, and when you test it. Frames can show people."),
     columns(
       field("Model's address", input("visionUrl"), "An OpenAI-compatible API, such as http://192.0.2.10:11434/v1. Empty means off."),
       field("Model's name", input("visionModel"), "As that server lists it.")),
@@ -90,7 +90,10 @@ export function deliveryCard(settings, outbox) {
   async function test() {
     const { result } = await callTool("alert_send_test");
     await outbox.refresh();
-    return deliveryStates(result.delivery);
+    return [
+      result.delivered ? notice("good", "The test alert was delivered.") : notice("warn", result.note),
+      deliveryStates(result.delivery),
+    ];
   }
   return card("Delivery",
     quiet("Optional. Alerts and reports go to a webhook, an MQTT broker or both, and wait in an outbox until they are taken."),
