@@ -60,6 +60,8 @@ async def test_a_join_of_the_journal_and_the_watches(agent, then):
     assert (result["columns"], result["rows"]) == (["monitor", "scenario", "ms"], [["gate", "Gate", 2000]])
     assert all(word in result["note"] for word in ("1970", "`listening`", "`watched`")) and "truncated" not in result
     assert await rows(agent, "SELECT key FROM observations, json_each(trigger)") == [["kind"]]
+    quoted = await agent.call("video_db", query="""SELECT "end" - start AS "a ""b`", '"it''s"' AS c FROM "events" """)
+    assert (quoted["columns"], quoted["rows"]) == (['a "b`', "c"], [[2000, '"it\'s"']])
     (event,) = (await agent.call("events_search"))["events"]
     assert await rows(agent, "SELECT local_time(start) FROM events") == [[event["start"]]]
 
@@ -98,6 +100,7 @@ async def test_numbers_bind_as_numbers_and_strings_as_text(agent):
         ("SELECT load_extension('none')", [], "load_extension is not available"),
         ("SELECT zeroblob(5)", [], "zeroblob is not available"),
         ("SELECT state FROM observations", [], "no such column: state"),
+        ("""SELECT count(*) FROM tracks WHERE "clas" = 'car'""", [], "no such column: clas"),
         ("SELECT FROM", [], "syntax error"),
         ("SELECT ?", [], "bindings"),
         ("SELECT ?", [2**64], "64 bits"),
@@ -182,7 +185,7 @@ async def test_the_journal_is_written_during_a_query_which_ends_when_its_client_
     monkeypatch.setattr(sql, "SECONDS", 60)
     monkeypatch.setattr(sql, "iso", lambda *_: begun.set())
     monkeypatch.setattr(sql._Query, "run", observed)
-    query = f"{ENDLESS} SELECT max(i) FROM events CROSS JOIN n WHERE local_time(start) IS NULL"
+    query = f"SELECT local_time(start), ({ENDLESS} SELECT max(i) FROM n) FROM events"
     call = asyncio.create_task(dispatcher.call(Caller("test"), "video_db", {"query": query}))
     await until(begun.is_set)
     await store(agent, [], [(3, 4)])

@@ -53,11 +53,11 @@ def words_of(query: str) -> list[str]:
 def in_descriptions(db: sqlite3.Connection, period: Period, words: list[str], limit: int) -> Found:
     having = "id IN (SELECT rowid FROM descriptions WHERE descriptions MATCH ?)"
     query = f"""
-        SELECT *, sum(score = {len(words)}) OVER () AS total FROM (
-            SELECT id, flags, (SELECT sum(value) FROM json_each(flags)) AS score, time FROM (
-                SELECT id, time, json_array({", ".join([having] * len(words))}) AS flags FROM observations
-                WHERE time >= ? AND time < ? AND description IS NOT NULL))
-        WHERE score ORDER BY score DESC, time DESC, id DESC LIMIT ?"""
+        WITH tested AS MATERIALIZED (
+            SELECT id, time, json_array({", ".join([having] * len(words))}) AS flags FROM observations
+            WHERE time >= ? AND time < ? AND description IS NOT NULL)
+        SELECT id, flags, (SELECT count(*) FROM tested WHERE NOT instr(flags, '0')) AS total FROM tested
+        WHERE instr(flags, '1') ORDER BY length(replace(flags, '0', '')) DESC, time DESC, id DESC LIMIT ?"""
     patterns = [" OR ".join(f'"{each}"' for each in _wordings(word)) for word in words]
     best = db.execute(query, (*patterns, millis(period.start), millis(period.end), limit)).fetchall()
     hits = []

@@ -39,6 +39,7 @@ _FUNCTIONS = re.compile(
     r"|abs|ceil(ing)?|exp|floor|ln|log(2|10)?|mod|pi|pow(er)?|random|round|sign|sqrt|trunc"
 )
 _SELECT = re.compile(r"(?:\s|--[^\n]*|/\*.*?\*/)*+(?:SELECT|WITH|VALUES)\b", re.IGNORECASE | re.DOTALL)
+_QUOTED = re.compile(r"""'[^']*'|`[^`]*`|\[[^]]*]|--[^\n]*|/\*.*?\*/|"((?:[^"]|"")*+)\"""", re.DOTALL)
 _ONLY_SELECT = "Only one SELECT can be run: no write, PRAGMA, ATTACH or second statement."
 _TABLES_HINT = f"The tables are {', '.join(TABLES)}. The description of `query` has their columns."
 _ASK_LESS = "Narrow it by start or time, and join, group or sort fewer rows."
@@ -60,7 +61,7 @@ async def select(watch: Watch, camera: Camera, sql: str, params: Sequence[object
         raise EdgeError(Code.INVALID_ARGUMENT, _ONLY_SELECT, "Start the query with SELECT or WITH.")
     if not all(map(_is_plain, params)):
         raise EdgeError(Code.INVALID_ARGUMENT, "Each of params must be a string or a finite number.")
-    query = _Query(watch, sql, params)
+    query = _Query(watch, _QUOTED.sub(_as_name, sql), params)
     for tables, read in ((JOURNAL_TABLES, _journal_source), (WATCH_TABLES, _watch_source)):
         source = await attempt(read(watch, camera))
         if isinstance(source, EdgeError):
@@ -71,6 +72,11 @@ async def select(watch: Watch, camera: Camera, sql: str, params: Sequence[object
         return await asyncio.to_thread(query.run)
     finally:
         query.is_abandoned.set()
+
+
+def _as_name(quoted: re.Match[str]) -> str:
+    """SQLite takes a misspelt "column" for a string, and answers wrongly. In backticks it is an error."""
+    return quoted[0] if quoted[1] is None else "`" + quoted[1].replace('""', '"').replace("`", "``") + "`"
 
 
 async def _journal_source(watch: Watch, camera: Camera) -> Source:
@@ -160,6 +166,8 @@ class _Query:
         if missing := re.fullmatch(r"no such table: (?:main\.)?(.*)", text):
             message = f"The table {missing[1]} does not exist or is out of reach."
             return self.unreadable.get(missing[1].lower()) or EdgeError(Code.INVALID_ARGUMENT, message, _TABLES_HINT)
+        if text.startswith("no such column"):
+            text += ". A string takes 'single quotes'"
         if re.search("one statement at a time|cannot modify", text):
             text = _ONLY_SELECT
         elif "user-defined function" in text:
