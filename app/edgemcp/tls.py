@@ -9,6 +9,7 @@ import aiohttp
 import certifi
 from yarl import URL
 
+from edgemcp.address import parse_url
 from edgemcp.errors import Code, EdgeError
 
 _FLAGS = (
@@ -36,6 +37,16 @@ class Trust:
             return ssl.create_default_context(cafile=self.ca_file or certifi.where())
         except OSError as error:
             raise EdgeError(Code.INVALID_ARGUMENT, f"{self.ca_file} is no readable PEM file: {error}") from error
+
+
+def url_from(text: str, trust: Trust) -> URL:
+    """A word about certificates makes a bare host HTTPS, and contradicts http://."""
+    url = parse_url(text)
+    if trust == Trust() or url.scheme == "https":
+        return url
+    if "://" in text:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{url} has no certificate to check; write https://.")
+    return url.with_scheme("https")
 
 
 async def distrust(url: URL, error: aiohttp.ClientError) -> EdgeError | None:

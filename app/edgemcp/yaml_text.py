@@ -68,12 +68,12 @@ def _at(line: int, message: str, code: Code = Code.INVALID_ARGUMENT, hint: str |
     return EdgeError(code, f"Line {line}: {message}", hint or "Correct the file and try again.", line=line)
 
 
-def read_yaml(text: str) -> Document:
-    if len(text) > MOST_CHARACTERS:
-        raise EdgeError(Code.INVALID_ARGUMENT, f"The YAML is longer than {MOST_CHARACTERS} characters.")
+def read_yaml(text: str, most_characters: int = MOST_CHARACTERS, most_nodes: int = MOST_NODES) -> Document:
+    if len(text) > most_characters:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"The YAML is longer than {most_characters} characters.")
     text = text.replace("\N{NO-BREAK SPACE}", " ")  # As pasted from a web page.
     try:
-        _weigh(text)
+        _weigh(text, most_characters, most_nodes)
         root = yaml.compose(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         problem, mark = error.problem or "", error.problem_mark or error.context_mark
@@ -90,7 +90,7 @@ def read_yaml(text: str) -> Document:
     return document
 
 
-def _weigh(text: str) -> None:
+def _weigh(text: str, most_characters: int, most_nodes: int) -> None:
     """Counts what the aliases would come to, without writing any out."""
     weights: dict[str, tuple[int, int]] = {}
     opened: list[tuple[str | None, int, int]] = []
@@ -114,9 +114,9 @@ def _weigh(text: str) -> None:
             raise _at(line, "Tags are not taken. Put text that starts with ! in quotes.")
         if len(opened) > MOST_NESTING:
             raise _at(line, f"It is nested more than {MOST_NESTING} deep.")
-        if nodes > MOST_NODES or characters > MOST_CHARACTERS:
+        if nodes > most_nodes or characters > most_characters:
             raise _at(
-                line, f"With its aliases written out it has over {MOST_NODES} parts or {MOST_CHARACTERS} characters."
+                line, f"With its aliases written out it has over {most_nodes} parts or {most_characters} characters."
             )
 
 

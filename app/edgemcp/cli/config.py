@@ -11,10 +11,10 @@ from typing import Any
 from yarl import URL
 
 from edgemcp.access import Level
-from edgemcp.address import is_loopback, parse_origin, parse_url
+from edgemcp.address import is_loopback, parse_origin
 from edgemcp.errors import Code, EdgeError
 from edgemcp.settings import Settings
-from edgemcp.tls import Trust
+from edgemcp.tls import Trust, url_from
 from edgemcp.vapix.connection import DEFAULT_TIMEOUT, Target
 from edgemcp.vapix.login import Credentials
 
@@ -53,16 +53,6 @@ def trust_from(options: Namespace) -> Trust:
     if trust != Trust():
         trust.check()
     return trust
-
-
-def url_from(text: str, trust: Trust) -> URL:
-    """A flag about certificates makes a bare host HTTPS, and contradicts http://."""
-    url = parse_url(text)
-    if trust == Trust() or url.scheme == "https":
-        return url
-    if "://" in text:
-        raise EdgeError(Code.INVALID_ARGUMENT, f"{url} has no certificate to check; write https://.")
-    return url.with_scheme("https")
 
 
 def config_from(options: Namespace, *, may_ask: bool = True) -> Config:

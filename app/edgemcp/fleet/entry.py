@@ -19,3 +19,5 @@ class Entry:
     credentials: Credentials | None = None
     trust: Trust = field(default_factory=Trust)
     tags: tuple[str, ...] = ()
+    key_env: str | None = None
+    """The variable that the inventory takes the key from. A key without one was kept by `fleet install`."""
