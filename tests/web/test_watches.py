@@ -46,8 +46,8 @@ async def audited(server):
 async def test_the_model_is_tested_with_a_frame_and_each_test_is_audited(server):
     assert "No vision model" in (await server.post("vision.cgi", {}, 400))["error"]
     async with scripted_model() as model:
-        await server.change(**model.settings, visionApiKey=(key := "sk-0123456789"))
-        model.replies = [f"A yard, and {key}.", 401]
+        await server.change(**model.settings, mqttPassword=(secret := "0123456789"))
+        model.replies = [f"A yard, and {secret}.", 401]
         assert (await server.post("vision.cgi", {}))["answer"] == "A yard, and ***."
         assert "data:image/jpeg;base64," in json.dumps(model.requests[0])
         assert "401" in (await server.post("vision.cgi", {}, 400))["error"]
