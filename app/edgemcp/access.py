@@ -28,6 +28,11 @@ class Grant:
     tools: frozenset[str] = frozenset()
     """Tools and toolsets; none means all."""
     withholds_images: bool = False
+    devices: frozenset[str] = frozenset()
+    tags: frozenset[str] = frozenset()
+    """In a fleet it reaches the cameras with these names or tags, in lower case; with neither, all."""
+    parameters: tuple[str, ...] | None = None
+    """A fleet's allow-list, which binds beside this camera's own."""
 
 
 @dataclass(frozen=True)
@@ -48,4 +53,8 @@ class Caller:
     @property
     def identity(self) -> str:
         """Whom limits and approvals belong to. A new key under an old name is someone else."""
-        return f"{self.name} {self.key.id}" if self.key else self.name
+        return f"{self.name} {self.key.id}" if self.key and self.key.id else self.name
+
+    @property
+    def withholds_images(self) -> bool:
+        return bool(self.key and self.key.withholds_images)

@@ -3,6 +3,7 @@
 import re
 import ssl
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import aiohttp
@@ -14,7 +15,7 @@ from edgemcp.errors import Code, EdgeError
 
 _FLAGS = (
     "Cameras are usually self-signed: pin the certificate with --fingerprint SHA256, name its issuer with "
-    "--ca-file FILE, or skip the check with --insecure."
+    "--ca-file FILE, or skip the check with --insecure. In an inventory they are fingerprint, ca_file and insecure."
 )
 
 
@@ -34,9 +35,15 @@ class Trust:
         if self.insecure:
             return False
         try:
-            return ssl.create_default_context(cafile=self.ca_file or certifi.where())
+            return _context(self.ca_file or Path(certifi.where()))
         except OSError as error:
             raise EdgeError(Code.INVALID_ARGUMENT, f"{self.ca_file} is no readable PEM file: {error}") from error
+
+
+@cache
+def _context(ca_file: Path) -> ssl.SSLContext:
+    """One holds about a megabyte, and a fleet has hundreds of connections."""
+    return ssl.create_default_context(cafile=ca_file)
 
 
 def url_from(text: str, trust: Trust) -> URL:
@@ -55,7 +62,7 @@ async def distrust(url: URL, error: aiohttp.ClientError) -> EdgeError | None:
         return EdgeError(
             Code.CAMERA_UNREACHABLE,
             f"The certificate of {url.origin()} has the fingerprint {error.got.hex(':')}, not the pinned one.",
-            "If the camera's certificate was replaced on purpose, give the new one to --fingerprint.",
+            "If the camera's certificate was replaced on purpose, pin the new one: --fingerprint, or the inventory.",
         )
     if not isinstance(error, aiohttp.ClientConnectorCertificateError):
         return None
@@ -66,9 +73,9 @@ async def distrust(url: URL, error: aiohttp.ClientError) -> EdgeError | None:
     return EdgeError(Code.CAMERA_UNREACHABLE, message, _FLAGS)
 
 
-async def fingerprint_of(url: URL) -> str | None:
+async def fingerprint_of(url: URL, seconds: float = 3) -> str | None:
     # A pin that nothing matches ends the connection after the handshake, and reports what it saw.
-    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=3)) as session:
+    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=seconds)) as session:
         try:
             await session.head(url.origin(), ssl=aiohttp.Fingerprint(bytes(32)))
         except aiohttp.ServerFingerprintMismatch as mismatch:

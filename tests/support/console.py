@@ -25,7 +25,19 @@ from tests.support.keyed import KeyedClients
 from tests.support.process import ROOT, free_port, require
 from tests.support.server import server_for
 
-SCREENS = ("status", "history", "keys", "new-key", "approvals", "access", "limits", "audit", "log", "settings")
+SCREENS = (
+    "status",
+    "alerts",
+    "history",
+    "keys",
+    "new-key",
+    "approvals",
+    "access",
+    "limits",
+    "audit",
+    "log",
+    "settings",
+)
 EVERYWHERE = pytest.mark.parametrize("place", ["pc", "camera"])
 _FLAGS = (
     "--disable-gpu",

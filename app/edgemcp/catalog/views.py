@@ -1,6 +1,6 @@
 """Which of the allowed tools are listed, since few clients can load them all. A view never changes what is allowed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from edgemcp.camera.equipment import equipment_of
 from edgemcp.catalog.collect import Catalog
@@ -10,6 +10,9 @@ from edgemcp.vapix.client import Camera
 
 FINDERS = "catalog"
 """The toolset that finds and runs the other tools."""
+FLEET = "fleet"
+"""The toolset that asks many cameras at once."""
+RUNNERS = ("run_read_tool", "run_write_tool", "run_destructive_tool")
 EVERYDAY = (
     "get_device_info",
     "health_check",
@@ -44,7 +47,9 @@ def parse_view(text: str, catalog: Catalog) -> frozenset[str]:
     return words
 
 
-async def listed(allowed: Sequence[Tool], view: frozenset[str], camera: Camera) -> list[Tool]:
+async def listed(
+    allowed: Sequence[Tool], view: frozenset[str], camera: Camera, everyday: Collection[str]
+) -> list[Tool]:
     if "all" in view:
         return list(allowed)
     chosen = {tool for tool in allowed if tool.toolset in view}
@@ -52,7 +57,7 @@ async def listed(allowed: Sequence[Tool], view: frozenset[str], camera: Camera) 
         equipment = await equipment_of(camera)
         usable = (tool for tool in allowed if not (tool.needs and tool.needs.are_unmet(equipment)))
         if view:
-            chosen.update(tool for tool in usable if tool.name in EVERYDAY or tool.toolset == FINDERS)
+            chosen.update(tool for tool in usable if tool.name in everyday or tool.toolset == FINDERS)
         else:  # Where every tool is listed, running one through another would only blur the client's approvals.
-            chosen.update(tool for tool in usable if not tool.name.startswith("run_"))
+            chosen.update(tool for tool in usable if tool.name not in RUNNERS)
     return [tool for tool in allowed if tool in chosen]

@@ -1,11 +1,11 @@
 """Puts the parts together, for every command that reaches a camera."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import edgemcp.tools
-from edgemcp.catalog.collect import collect
+from edgemcp.catalog.collect import Catalog, collect
 from edgemcp.cli.config import Config
 from edgemcp.database import Database
 from edgemcp.guard.dispatcher import Dispatcher
@@ -20,6 +20,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.service_account import ServiceAccount
 from edgemcp.watch.engine import watching
 from edgemcp.watch.store import Watch
+
+Dispatching = Callable[[Catalog, Camera, Policy, Database, Watch], Dispatcher]
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,16 @@ class Core:
 
 
 @asynccontextmanager
-async def open_core(config: Config) -> AsyncIterator[Core]:
+async def open_core(config: Config, dispatching: Dispatching = Dispatcher) -> AsyncIterator[Core]:
     store = SettingsStore(config.data)
     camera = Camera(lambda: config.target(store.current), ServiceAccount() if config.on_camera else None)
     catalog, database = collect(edgemcp.tools), open_store(config.data)
     journal = Journal(Files(config.data, SD_CARD if config.on_camera else None), lambda: store.current)
     watch = Watch(config.data, journal)
-    dispatcher = Dispatcher(catalog, camera, Policy(lambda: store.current, config.level), database, watch)
-    keys = Keys(database, {*catalog, *(tool.toolset for tool in catalog.values())})
+    dispatcher = dispatching(catalog, camera, Policy(lambda: store.current, config.level), database, watch)
+    keys = Keys(
+        database, {*dispatcher.catalog, *(tool.toolset for tool in dispatcher.catalog.values())}, dispatcher.site
+    )
     try:
         yield Core(config, store, database, dispatcher, keys)
     finally:

@@ -95,6 +95,11 @@ def _add_install(parser: argparse.ArgumentParser) -> None:
     _add_inventory(parser)
     parser.add_argument("--eap", type=Path, required=True, metavar="FILE", help="the package")
     parser.add_argument("--dry-run", action="store_true", help="only say what would be done")
+    about = "of the keys that are issued: readonly, operate (the default) or full"
+    parser.add_argument("--key-level", type=_level, default=Level.OPERATE, metavar="LEVEL", help=about)
+    parser.add_argument("--replace-key", action="store_true", help="revoke each camera's key 'fleet' for a new one")
+    about = "cameras at a time, up to 32; 4 by default"
+    parser.add_argument("--parallel", type=int, choices=range(1, 33), default=4, metavar="N", help=about)
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:

@@ -16,6 +16,9 @@ from edgemcp.guard.audit import KEPT_DAYS
 from edgemcp.guard.store import iso
 
 KEPT_CHANGES = 500
+_INSERT = "INSERT INTO changes (time, caller, tool, facts, undo, device) VALUES (?, ?, ?, ?, ?, ?) RETURNING id"
+_PRUNE = """DELETE FROM changes WHERE device = ?1
+    AND (time < ?3 OR id <= (SELECT id FROM changes WHERE device = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2))"""
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,11 @@ def _change(row: sqlite3.Row) -> Change:
 
 
 class Changes:
-    def __init__(self, store: Database) -> None:
+    """Of one camera. A fleet tells its cameras apart by `device`."""
+
+    def __init__(self, store: Database, device: str = "") -> None:
         self._store = store
+        self._device = device
 
     async def record(
         self,
@@ -59,16 +65,9 @@ class Changes:
         plan = to_text(list(map(asdict, undo))) if undo and "truncated" not in facts else None
 
         def insert(db: sqlite3.Connection) -> int:
-            row = (time.time(), caller.name, tool, to_text(facts), plan)
-            number = (
-                db.execute(
-                    "INSERT INTO changes (time, caller, tool, facts, undo) VALUES (?, ?, ?, ?, ?)", row
-                ).lastrowid
-                or 0
-            )
-            db.execute(
-                "DELETE FROM changes WHERE id <= ? OR time < ?", (number - KEPT_CHANGES, row[0] - KEPT_DAYS * 86400)
-            )
+            row = (time.time(), caller.name, tool, to_text(facts), plan, self._device)
+            number: int = db.execute(_INSERT, row).fetchone()[0]
+            db.execute(_PRUNE, (self._device, KEPT_CHANGES, row[0] - KEPT_DAYS * 86400))
             return number
 
         return await self._store.run(insert)
@@ -76,12 +75,16 @@ class Changes:
     async def recent(self) -> list[Change]:
         """Newest first."""
         return await self._store.run(
-            lambda db: list(map(_change, db.execute("SELECT * FROM changes ORDER BY id DESC")))
+            lambda db: list(
+                map(_change, db.execute("SELECT * FROM changes WHERE device = ? ORDER BY id DESC", (self._device,)))
+            )
         )
 
     async def get(self, number: int) -> Change:
         if row := await self._store.run(
-            lambda db: db.execute("SELECT * FROM changes WHERE id = ?", (number,)).fetchone()
+            lambda db: db.execute(
+                "SELECT * FROM changes WHERE id = ? AND device = ?", (number, self._device)
+            ).fetchone()
         ):
             return _change(row)
         raise EdgeError(Code.NOT_FOUND, f"There is no change {number}.", "get_activity lists those that are kept.")

@@ -1,6 +1,6 @@
 """What a tool is handed when it is called."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -38,12 +38,17 @@ class Context:
     settings: Settings
     journal: Journal
     watch: Watch
+    keeps_journal: bool = True
+    """False for a fleet's camera that does not run the app."""
 
     def require_allowed(self, names: Iterable[str]) -> None:
         """The operator's allow-list, for every tool whose caller names the parameters."""
+        lists: dict[str, Sequence[str] | None] = {"operator": self.settings.allowed_parameters}
+        lists["fleet"] = self.caller.key.parameters if self.caller.key else None
         for name in map(parameter_name, names):
             refuse_protected(name)
-            if not any(within(name, entry) for entry in self.settings.allowed_parameters):
-                allowed = ", ".join(self.settings.allowed_parameters) or "nothing"
-                hint = f"It allows {allowed}. The administrator can extend it on EdgeMCP's settings page."
-                raise EdgeError(Code.PERMISSION_DENIED, f"{name} is not on the operator's allow-list.", hint)
+            for whose, entries in lists.items():
+                if entries is not None and not any(within(name, entry) for entry in entries):
+                    allowed = ", ".join(entries) or "nothing"
+                    hint = f"It allows {allowed}. The administrator can extend it on EdgeMCP's settings page."
+                    raise EdgeError(Code.PERMISSION_DENIED, f"{name} is not on the {whose}'s allow-list.", hint)

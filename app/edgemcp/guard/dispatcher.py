@@ -2,17 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
+from types import MappingProxyType
 from typing import Any
 
 from edgemcp.access import Caller
 from edgemcp.catalog.collect import Catalog
-from edgemcp.catalog.size import fit, page
-from edgemcp.catalog.tool import Outcome, Result, Tool
-from edgemcp.catalog.undo import plan_undo
+from edgemcp.catalog.size import fit
+from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.catalog.validation import as_json, validate
+from edgemcp.catalog.views import EVERYDAY, RUNNERS, listed, parse_view
 from edgemcp.database import Database
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.approvals import Approvals
@@ -21,11 +21,10 @@ from edgemcp.guard.changes import Changes
 from edgemcp.guard.context import Context
 from edgemcp.guard.limits import Limits
 from edgemcp.guard.masking import Masked
+from edgemcp.guard.place import Call, InProcess, Place, labelled
 from edgemcp.guard.policy import Policy
-from edgemcp.guard.running import run_tool
 from edgemcp.redaction import redact
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.image import Jpeg
 from edgemcp.watch.store import Watch
 
 
@@ -33,19 +32,12 @@ class UnknownToolError(EdgeError):
     """The protocol reports this as its own error, not as a tool's."""
 
 
-@dataclass
-class _Call:
-    caller: Caller
-    tool: Tool
-    arguments: Mapping[str, Any]
-    masked: Masked
-    is_inner: bool
-    kind: Kind = "refusal"
-    """Its kind in the audit, which changes once it has passed every check."""
-    ran_another: bool = False
-
-
 class Dispatcher:
+    everyday: Collection[str] = EVERYDAY
+    """What the compact view lists beside the search and the runners."""
+    site: Mapping[str, Sequence[str]] = MappingProxyType({})
+    """In a fleet, the tags of each camera by its name."""
+
     def __init__(self, catalog: Catalog, camera: Camera, policy: Policy, store: Database, watch: Watch) -> None:
         self.catalog = catalog
         self.camera = camera
@@ -66,6 +58,9 @@ class Dispatcher:
         level = self.policy.level()
         return [tool for tool in self.catalog.values() if not self.policy.refusal(caller, tool, level)]
 
+    async def listed(self, caller: Caller) -> list[Tool]:
+        return await listed(self.allowed(caller), parse_view(caller.view, self.catalog), self.camera, self.everyday)
+
     def find(self, name: str) -> Tool:
         if name in self.catalog:
             return self.catalog[name]
@@ -79,7 +74,7 @@ class Dispatcher:
         except UnknownToolError as error:
             await self.audit.record("refusal", caller, name, Masked(None, arguments).arguments, error.code)
             raise
-        call = _Call(caller, tool, arguments, Masked(tool, arguments), is_inner=False)
+        call = Call(caller, tool, arguments, Masked(tool, arguments), is_inner=False)
         if tool.is_read_only:
             return await self._audited(call)
         # A client that goes away must not leave a write half done or unrecorded, or a motor running.
@@ -91,7 +86,7 @@ class Dispatcher:
     async def call_inner(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome:
         """For a tool that runs another: checked again for permission and approval, but not charged again."""
         tool = self.find(name)
-        return await self._audited(_Call(caller, tool, arguments, Masked(tool, arguments), is_inner=True))
+        return await self._audited(Call(caller, tool, arguments, Masked(tool, arguments), is_inner=True))
 
     async def close(self, grace: float = 2) -> None:
         """Lets writes under way finish, then has the rest clean up after themselves."""
@@ -103,19 +98,25 @@ class Dispatcher:
             await asyncio.wait(self._writes, timeout=grace)
         await self.audit.close()
 
-    async def _audited(self, call: _Call) -> Outcome:
+    async def _audited(self, call: Call) -> Outcome:
         started = time.monotonic()
         outcome = Outcome({"code": "CANCELLED", "message": "The client left, or EdgeMCP was stopped."}, is_error=True)
+        ran_another = False
         try:
             outcome = await self._checked(call)
+            ran_another = call.tool.name in RUNNERS
         except EdgeError as error:
-            outcome = Outcome(fit(redact(error.as_json(), call.masked.secrets + self.secrets)), is_error=True)
+            outcome = self._failure(call, error)
         finally:
-            if not call.ran_another:  # That one's row says it all.
+            if not ran_another:  # That one's row says it all.
                 await self._record(call, outcome, round((time.monotonic() - started) * 1000))
         return outcome
 
-    async def _record(self, call: _Call, outcome: Outcome, duration_ms: int) -> None:
+    def _failure(self, call: Call, error: EdgeError) -> Outcome:
+        facts = redact(error.as_json(), call.masked.secrets + self._secrets_of(call))
+        return Outcome(fit(labelled(call.where, facts)), is_error=True)
+
+    async def _record(self, call: Call, outcome: Outcome, duration_ms: int) -> None:
         code = outcome.data["code"] if outcome.is_error else "ok"
         message = call.masked.scrub(outcome.data["message"]) if outcome.is_error else None
         if code == Code.RATE_LIMITED:
@@ -126,9 +127,9 @@ class Dispatcher:
         kind: Kind = "refusal" if is_refused else call.kind
         change_id = outcome.data.get("change_id") if kind == "write" else None
         more = {"message": message, "duration_ms": duration_ms, "change_id": change_id}
-        await self.audit.record(kind, call.caller, call.tool.name, call.masked.arguments, code, **more)
+        await self.audit.record(kind, call.caller, call.tool.name, call.where | call.masked.arguments, code, **more)
 
-    async def _checked(self, call: _Call) -> Outcome:
+    async def _checked(self, call: Call) -> Outcome:
         caller, tool = call.caller, call.tool
         is_charged = caller.is_limited and not call.is_inner
         if is_charged:
@@ -136,36 +137,22 @@ class Dispatcher:
         if refusal := self.policy.refusal(caller, tool):
             raise refusal
         values = validate(tool, call.arguments) | tool.uncoerced(call.arguments)
+        place = await self._place(call, values)
         if tool.per_minute and caller.is_limited:  # An inner call too, or a runner would be a way round it.
-            self.limits.of_tool(tool.name, tool.per_minute).charge(caller.identity)
-        is_rehearsal = values.pop("dry_run") if tool.takes_dry_run else False
-        is_write = not (tool.is_read_only or is_rehearsal)
+            place.limits.of_tool(tool.name, tool.per_minute).charge(caller.identity)
+        is_write = not (tool.is_read_only or values.get("dry_run"))
         if is_write and is_charged:
             self.limits.writes.charge(caller.identity)
-        async with self.limits.slot(caller, is_slow=tool.slow, is_inner=call.is_inner):
+        async with place.limits.slot(caller, is_slow=tool.slow, is_inner=call.is_inner):
             if is_write and self.policy.needs_approval(caller, tool):
-                await self.approvals.require(caller, tool.name, as_json(values), call.masked.arguments)
+                exact = as_json({name: value for name, value in values.items() if name != "dry_run"})
+                await self.approvals.require(caller, tool.name, call.where | exact, call.where | call.masked.arguments)
             call.kind = "write" if is_write else "read"
-            offset = values.pop("offset") if tool.paged else 0
-            # Slow work has its own slots, and takes none of those that quick calls need.
-            camera = self.camera.for_call(None if tool.slow else self.limits.camera, is_rehearsal=is_rehearsal)
-            context = Context(camera, caller, self, self.policy.settings(), self.journal, self.watch)
-            result = await run_tool(tool, context, values)
-        if isinstance(result, Outcome):
-            call.ran_another = True
-            return result
-        images = [result.pop(key) for key in list(result) if isinstance(result[key], Jpeg)]
-        if images and caller.key and caller.key.withholds_images:
-            raise EdgeError(Code.PERMISSION_DENIED, "This key withholds images.")
-        result = redact(result, call.masked.secrets + self.secrets)
-        if is_write and tool.takes_dry_run:
-            result |= await self._remember(call, result)
-        return Outcome(fit(page(result, tool.paged, offset) if tool.paged else result), images=images)
+            return await place.run(call, values)
 
-    async def _remember(self, call: _Call, result: Result) -> Result:
-        undo = plan_undo(call.tool, call.masked.arguments, result)
-        try:
-            number = await self.changes.record(call.caller, call.tool.name, call.masked.arguments, result, undo)
-        except EdgeError:
-            return {"change_id": None, "undoable": False}  # The write itself stands, and status.cgi tells why.
-        return {"change_id": number, "undoable": undo is not None}
+    async def _place(self, call: Call, _values: dict[str, Any]) -> Place:
+        context = Context(self.camera, call.caller, self, self.policy.settings(), self.journal, self.watch)
+        return InProcess(context, self.limits)
+
+    def _secrets_of(self, _call: Call) -> list[str]:
+        return self.secrets

@@ -6,7 +6,7 @@ import json
 import secrets
 import sqlite3
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -38,6 +38,9 @@ class Terms(BaseModel):
     networks: Annotated[tuple[str, ...], Field(max_length=50)] = ()
     expires: AwareDatetime | None = None
     withhold_images: StrictBool = False
+    devices: Annotated[tuple[str, ...], Field(max_length=2000)] = ()
+    tags: Annotated[tuple[str, ...], Field(max_length=100)] = ()
+    """In a fleet, the cameras with these names or tags; with neither, all."""
 
     @field_validator("networks")
     @classmethod
@@ -60,6 +63,10 @@ class StoredKey(Terms):
     hash: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
+def _folded(names: Iterable[str]) -> frozenset[str]:
+    return frozenset(name.strip().casefold() for name in names)
+
+
 class KeyRefusedError(EdgeError):
     def __init__(self, message: str, name: str | None = None) -> None:
         super().__init__(Code.PERMISSION_DENIED, message)
@@ -67,7 +74,8 @@ class KeyRefusedError(EdgeError):
 
 
 class Keys:
-    def __init__(self, store: Database, scopes: Collection[str]) -> None:
+    def __init__(self, store: Database, scopes: Collection[str], site: Mapping[str, Sequence[str]]) -> None:
+        self._site = site
         self._store = store
         self._scopes = scopes
 
@@ -88,7 +96,8 @@ class Keys:
                 await self._store.run(
                     lambda db: db.execute("UPDATE keys SET last_used=?, last_address=? WHERE hash=?", used)
                 )
-        return Grant(terms.name, row["hash"][:16], terms.level, frozenset(terms.tools), terms.withhold_images)
+        rights = (terms.level, frozenset(terms.tools), terms.withhold_images)
+        return Grant(terms.name, row["hash"][:16], *rights, _folded(terms.devices), _folded(terms.tags))
 
     async def listed(self) -> list[dict[str, Any]]:
         return [
@@ -108,6 +117,10 @@ class Keys:
             raise EdgeError(Code.INVALID_ARGUMENT, f"A key cannot be above the camera's level, which is '{ceiling}'.")
         if unknown := [name for name in terms.tools if name not in self._scopes]:
             raise EdgeError(Code.INVALID_ARGUMENT, f"tools: there is no tool or toolset {unknown[0][:80]!r}.")
+        tags = (tag for tags in self._site.values() for tag in tags)
+        for what, named, known in (("devices", terms.devices, self._site), ("tags", terms.tags, tags)):
+            if strays := _folded(named) - _folded(known):
+                raise EdgeError(Code.INVALID_ARGUMENT, f"{what}: no camera of a fleet here has {min(strays)[:80]!r}.")
         if terms.expires and terms.expires.timestamp() <= time.time():
             raise EdgeError(Code.INVALID_ARGUMENT, "expires: that time has passed.")
         token = f"emcp_{secrets.token_urlsafe(32)}"

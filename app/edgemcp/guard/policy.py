@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from edgemcp.access import Caller, Level
 from edgemcp.catalog.tool import Tool
-from edgemcp.catalog.views import FINDERS
+from edgemcp.catalog.views import FINDERS, FLEET
 from edgemcp.errors import Code, EdgeError
 from edgemcp.settings import Settings
 
@@ -48,6 +48,6 @@ class Policy:
 
 
 def is_in_scope(caller: Caller, tool: Tool) -> bool:
-    """The search and the runners are in every scope, and reach only what else is."""
+    """The search, the runners and the fleet's tools are in every scope, and reach only what else is."""
     scope = caller.key.tools if caller.key else None
-    return not scope or tool.name in scope or tool.toolset in scope or tool.toolset == FINDERS
+    return not scope or tool.name in scope or tool.toolset in scope or tool.toolset in (FINDERS, FLEET)

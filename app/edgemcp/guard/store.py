@@ -20,8 +20,9 @@ _MIGRATIONS = (
     CREATE INDEX audit_by_kind ON audit (kind, id);
     CREATE TABLE changes (
         id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, caller TEXT NOT NULL, tool TEXT NOT NULL,
-        facts TEXT NOT NULL, undo TEXT, undone_by INTEGER
+        facts TEXT NOT NULL, undo TEXT, undone_by INTEGER, device TEXT NOT NULL
     );
+    CREATE INDEX changes_by_device ON changes (device, id);
     CREATE TABLE approvals (
         id TEXT PRIMARY KEY, digest TEXT NOT NULL UNIQUE, identity TEXT NOT NULL, caller TEXT NOT NULL, address TEXT,
         tool TEXT NOT NULL, arguments TEXT NOT NULL, state TEXT NOT NULL, asked REAL NOT NULL, expires REAL NOT NULL

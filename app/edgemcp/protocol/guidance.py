@@ -1,5 +1,7 @@
 """What the server offers beside tools: instructions, resources and prompts."""
 
+from dataclasses import dataclass
+
 import mcp_types as types
 from mcp import MCPError
 
@@ -7,10 +9,17 @@ from edgemcp.access import Caller
 from edgemcp.catalog.size import to_text
 from edgemcp.guard.dispatcher import Dispatcher
 
-INSTRUCTIONS = """\
-These tools inspect and control one Axis network camera.
+_ONE_CAMERA = """\
+These tools inspect and control one Axis network camera. Start with get_device_info and get_capabilities, and look \
+with take_snapshot."""
 
-Start with get_device_info and get_capabilities, and look with take_snapshot. Where a tool takes a preset, port, app \
+_MANY_CAMERAS = """\
+These tools inspect and control a site of Axis network cameras. Start with list_devices. A tool for one camera takes \
+it as `device`, and a write needs its whole name. The fleet_ tools ask or change many at once; of a camera under \
+`failed` or `excluded` nothing is known."""
+
+_INSTRUCTIONS = """\
+Where a tool takes a preset, port, app \
 or view area, its name works as well as its id. Not every tool may be listed: if none fits, ask find_tools, and run \
 what it finds directly or through the tool named in `run_with`. After a change to the picture or a move, look again.
 
@@ -37,6 +46,7 @@ _RESOURCES = {
     "edgemcp://status": ("get_system_status", "Status", "Uptime, temperatures and disks."),
     "edgemcp://capabilities": ("get_capabilities", "Capabilities", "Features, resolutions, PTZ and APIs."),
 }
+_SITE_RESOURCES = {"edgemcp://devices": ("list_devices", "Cameras", "The site's cameras, and which of them answer.")}
 
 _PROMPTS = {
     "health_check": (
@@ -61,27 +71,37 @@ _PROMPTS = {
 }
 
 
-async def list_resources(_ctx: object, _params: object) -> types.ListResourcesResult:
-    return types.ListResourcesResult(
-        resources=[
-            types.Resource(uri=uri, name=name, description=description, mime_type="application/json")
-            for uri, (_, name, description) in _RESOURCES.items()
-        ]
-    )
+@dataclass(frozen=True)
+class Guide:
+    dispatcher: Dispatcher
+    instructions: str
+    resources: dict[str, tuple[str, str, str]]
+
+    async def list_resources(self, _ctx: object, _params: object) -> types.ListResourcesResult:
+        return types.ListResourcesResult(
+            resources=[
+                types.Resource(uri=uri, name=name, description=description, mime_type="application/json")
+                for uri, (_, name, description) in self.resources.items()
+            ]
+        )
+
+    async def read_resource(self, caller: Caller, uri: str) -> types.ReadResourceResult:
+        if uri not in self.resources:
+            raise MCPError(types.INVALID_PARAMS, "Resource not found", {"uri": uri})
+        outcome = await self.dispatcher.call(caller, self.resources[uri][0], {})
+        if outcome.is_error:
+            raise MCPError(types.INTERNAL_ERROR, outcome.data["message"], outcome.data)
+        content = types.TextResourceContents(uri=uri, mime_type="application/json", text=to_text(outcome.data))
+        return types.ReadResourceResult(contents=[content])
+
+
+def guide_to(dispatcher: Dispatcher) -> Guide:
+    opening, resources = (_MANY_CAMERAS, _SITE_RESOURCES) if dispatcher.site else (_ONE_CAMERA, _RESOURCES)
+    return Guide(dispatcher, f"{opening}\n\n{_INSTRUCTIONS}", resources)
 
 
 async def list_resource_templates(_ctx: object, _params: object) -> types.ListResourceTemplatesResult:
     return types.ListResourceTemplatesResult(resource_templates=[])
-
-
-async def read_resource(dispatcher: Dispatcher, caller: Caller, uri: str) -> types.ReadResourceResult:
-    if uri not in _RESOURCES:
-        raise MCPError(types.INVALID_PARAMS, "Resource not found", {"uri": uri})
-    outcome = await dispatcher.call(caller, _RESOURCES[uri][0], {})
-    if outcome.is_error:
-        raise MCPError(types.INTERNAL_ERROR, outcome.data["message"], outcome.data)
-    content = types.TextResourceContents(uri=uri, mime_type="application/json", text=to_text(outcome.data))
-    return types.ReadResourceResult(contents=[content])
 
 
 async def list_prompts(_ctx: object, _params: object) -> types.ListPromptsResult:

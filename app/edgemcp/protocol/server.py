@@ -13,10 +13,11 @@ from edgemcp import __version__
 from edgemcp.access import Caller
 from edgemcp.catalog.size import to_text
 from edgemcp.catalog.tool import Outcome, Tool
-from edgemcp.catalog.views import listed, parse_view
 from edgemcp.errors import EdgeError
-from edgemcp.guard.dispatcher import Dispatcher, UnknownToolError
+from edgemcp.guard.dispatcher import Dispatcher
+from edgemcp.guard.narrowing import NARROWING, narrowed
 from edgemcp.protocol import guidance
+from edgemcp.protocol.guidance import guide_to
 
 RequestContext = ServerRequestContext[Any, Any]
 
@@ -36,10 +37,9 @@ class _Handlers:
 
     async def _listed(self, ctx: RequestContext) -> list[Tool]:
         try:
-            view = parse_view(self._caller(ctx).view, self._dispatcher.catalog)
+            return await self._dispatcher.listed(self._caller(ctx))
         except EdgeError as error:
             raise MCPError(types.INVALID_PARAMS, f"{error.message} {error.hint}") from None
-        return await listed(self._dispatcher.allowed(self._caller(ctx)), view, self._dispatcher.camera)
 
     async def list_tools(self, ctx: RequestContext, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult.model_validate({"tools": [tool.listing for tool in await self._listed(ctx)]})
@@ -57,14 +57,15 @@ class _Handlers:
 
     async def call_tool(self, ctx: RequestContext, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            return _as_result(await self._dispatcher.call(self._caller(ctx), params.name, params.arguments or {}))
-        except UnknownToolError as error:
+            caller = narrowed(self._caller(ctx), (params.meta or {}).get(NARROWING), self._dispatcher.catalog)
+            return _as_result(await self._dispatcher.call(caller, params.name, params.arguments or {}))
+        except EdgeError as error:
             raise MCPError(types.INVALID_PARAMS, f"{error.message} {error.hint}") from None
 
     async def read_resource(
         self, ctx: RequestContext, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        return await guidance.read_resource(self._dispatcher, self._caller(ctx), params.uri)
+        return await guide_to(self._dispatcher).read_resource(self._caller(ctx), params.uri)
 
 
 def _as_result(outcome: Outcome) -> types.CallToolResult:
@@ -80,17 +81,18 @@ def _as_result(outcome: Outcome) -> types.CallToolResult:
 
 def build_server(dispatcher: Dispatcher, stdio_view: str = "") -> Server[Any]:
     handlers = _Handlers(dispatcher, Caller("stdio", view=stdio_view))
+    guide = guide_to(dispatcher)
     server: Server[Any] = Server(
         "edgemcp",
         title="EdgeMCP",
         version=__version__,
-        instructions=guidance.INSTRUCTIONS,
+        instructions=guide.instructions,
         cache_hints={"tools/list": _AN_HOUR, "resources/list": _AN_HOUR, "prompts/list": _AN_HOUR},
         # No tool mirrors arguments in headers. Without this, every 2026 call would first run a whole tools/list.
         get_tool_input_schema=lambda _name: None,
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
-        on_list_resources=guidance.list_resources,
+        on_list_resources=guide.list_resources,
         on_list_resource_templates=guidance.list_resource_templates,
         on_read_resource=handlers.read_resource,
         on_list_prompts=guidance.list_prompts,

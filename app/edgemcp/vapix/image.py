@@ -28,6 +28,12 @@ def parse_jpeg(content: bytes) -> Jpeg | None:
     return None
 
 
+def whole_jpeg(content: bytes) -> Jpeg:
+    if picture := parse_jpeg(content):
+        return picture
+    raise ValueError("not a whole JPEG")
+
+
 async def read_jpeg(camera: Camera, path: str, query: Arguments) -> Jpeg:
     reply = await camera.send(Request(path, query=query))
     if reply.status == 400:

@@ -14,6 +14,7 @@ from edgemcp.watch.observations import Observation
 Json = dict[str, Any]
 
 WITHHELD = "Withheld from this key, since it was read from an image."
+FAILING = "Its last observation failed."
 _AMONG = "id IN (SELECT value FROM json_each(?))"
 
 
@@ -96,6 +97,12 @@ def acknowledge(db: sqlite3.Connection, ids: list[int], who: str, note: str | No
 
 def read_observations(db: sqlite3.Connection, where: str, values: Sequence[object], limit: int) -> list[sqlite3.Row]:
     return db.execute(f"SELECT * FROM observations WHERE {where} ORDER BY id DESC LIMIT ?", (*values, limit)).fetchall()
+
+
+def last_observation(db: sqlite3.Connection, monitor: str) -> sqlite3.Row | None:
+    """Of those that were carried through."""
+    found = read_observations(db, "monitor = ? AND status IN ('completed', 'failed')", [monitor], 1)
+    return found[0] if found else None
 
 
 def shown_observation(row: sqlite3.Row, zone: tzinfo | None, *, shows_plates: bool, shows_images: bool) -> Json:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from difflib import get_close_matches
 from typing import Annotated, Any
 
@@ -178,7 +178,7 @@ def write_composition(roster: Roster, zone: tzinfo | None) -> str:
     monitors = []
     for watched in map(roster.watched, roster.monitors):
         plans = {name: plan.data for name, plan in watched.plans.items()}
-        ends = {name: iso(plan.expires, zone) for name, plan in watched.plans.items() if plan.expires}
+        ends = {name: iso(plan.expires, zone or UTC) for name, plan in watched.plans.items() if plan.expires}
         more = {"plans": plans, "plans_expire": ends}
         monitors.append(plain(watched.monitor) | {"started": watched.is_started} | {k: v for k, v in more.items() if v})
     use_cases, reports = (list(map(plain, each.values())) for each in (roster.own_use_cases, roster.schedules))

@@ -4,13 +4,11 @@ import sqlite3
 from typing import Any
 
 from edgemcp.journal.clock import iso
-from edgemcp.watch.alerts import shown_observation
+from edgemcp.watch.alerts import FAILING, last_observation, shown_observation
 from edgemcp.watch.roster import Watched
 from edgemcp.watch.store import Memory, Watch
 
 Json = dict[str, Any]
-
-_LAST = "SELECT * FROM observations WHERE monitor = ? AND status IN ('completed', 'failed') ORDER BY id DESC LIMIT 1"
 
 
 def stored_state(watched: Watched) -> Json:
@@ -25,7 +23,7 @@ def stored_state(watched: Watched) -> Json:
 
 async def monitor_states(watch: Watch, names: list[str], *, shows_images: bool) -> list[Json]:
     def read(db: sqlite3.Connection) -> list[sqlite3.Row | None]:
-        return [db.execute(_LAST, (name,)).fetchone() for name in names]
+        return [last_observation(db, name) for name in names]
 
     states: list[Json] = []
     zone = watch.journal.clock.zone
@@ -48,5 +46,5 @@ def _actual(watch: Watch, watched: Watched, last: Json | None) -> Json:
     if obstacle := watch.obstacle(watched):
         return {"actual": "not_watching" if watch.is_running else "unknown", "reason": obstacle}
     if last and last["status"] == "failed":
-        return {"actual": "failing", "reason": f"Its last observation failed. {last['reason']}"}
+        return {"actual": "failing", "reason": f"{FAILING} {last['reason']}"}
     return {"actual": "watching"}

@@ -15,7 +15,7 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.store import EVENTS, TRACKS, Journal
 from edgemcp.vapix.client import Camera
 from edgemcp.watch import outbox
-from edgemcp.watch.alerts import Alert, insert_alert, read_alerts
+from edgemcp.watch.alerts import FAILING, Alert, insert_alert, last_observation, read_alerts
 from edgemcp.watch.observations import Backlog, Observation
 from edgemcp.watch.roster import Roster, Watched
 from edgemcp.watch.schema import MIGRATIONS
@@ -124,6 +124,9 @@ class Watch:
         obstacles = {name: why for name, watched in self.started.items() if (why := self.obstacle(watched))}
         facts: Json = {"started": len(self.started), "notWatching": obstacles}
         with suppress(EdgeError):
+            lasts = await self.run(lambda db: {name: last_observation(db, name) for name in self.started})
+            failing = {name: row for name, row in lasts.items() if row and row["status"] == "failed"}
+            facts["notWatching"] = {name: f"{FAILING} {row['reason']}" for name, row in failing.items()} | obstacles
             facts["outbox"] = await self.run(outbox.summary)
             waiting = "SELECT count(*) FROM alerts WHERE acknowledged IS NULL AND NOT test"
             facts["unacknowledged"] = await self.run(lambda db: db.execute(waiting).fetchone()[0])

@@ -1,7 +1,6 @@
 """The CGIs for the watches that are no tool: the vision model's test, and the export."""
 
 from dataclasses import dataclass
-from datetime import UTC
 
 from aiohttp import web
 
@@ -18,7 +17,7 @@ from edgemcp.web.routing import Routes, failure, json_body
 
 def as_yaml(watch: Watch, roster: Roster) -> str:
     """Until the camera has told its zone, a plan's end is in UTC. Without an offset it would shift on import."""
-    return write_composition(roster, watch.journal.clock.zone or UTC)
+    return write_composition(roster, watch.journal.clock.zone)
 
 
 @dataclass(frozen=True)

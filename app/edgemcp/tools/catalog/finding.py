@@ -6,11 +6,9 @@ from edgemcp.camera.equipment import equipment_of
 from edgemcp.catalog.search import index_of
 from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
 from edgemcp.catalog.tool import Outcome, Tool
-from edgemcp.catalog.views import FINDERS
+from edgemcp.catalog.views import FINDERS, RUNNERS
 from edgemcp.guard.policy import is_in_scope
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
-
-_RUNNERS = ("run_read_tool", "run_write_tool", "run_destructive_tool")
 
 Name = Annotated[str, arg("The tool's name, from find_tools.")]
 Arguments = Annotated[dict[str, Any] | None, arg("Its arguments, as its inputSchema describes them.")]
@@ -33,7 +31,7 @@ async def find_tools(
             "name": each.name,
             "description": each.description,
             "inputSchema": each.schema,
-            "run_with": _RUNNERS[_kind(each)],
+            "run_with": RUNNERS[_kind(each)],
         }
         | ({"note": "This camera seems to lack it."} if each.needs and each.needs.are_unmet(equipment) else {})
         for each in [each for each in ranked if each in allowed][:limit]
@@ -76,9 +74,9 @@ def _kind(found: Tool) -> int:
 
 async def _run(ctx: Context, name: str, arguments: dict[str, Any] | None, *, highest: int) -> Outcome:
     kind = _kind(ctx.tools.find(name))
-    if name in _RUNNERS:
+    if name in RUNNERS:
         raise EdgeError(Code.INVALID_ARGUMENT, f"{name} is called directly, not through another tool.")
     if kind > highest:
-        message = f"{name} does more than {_RUNNERS[highest]} may."
-        raise EdgeError(Code.PERMISSION_DENIED, message, f"Run it with {_RUNNERS[kind]}.")
+        message = f"{name} does more than {RUNNERS[highest]} may."
+        raise EdgeError(Code.PERMISSION_DENIED, message, f"Run it with {RUNNERS[kind]}.")
     return await ctx.tools.call_inner(ctx.caller, name, arguments or {})

@@ -10,4 +10,5 @@ async def health_check(ctx: Context) -> Result:
     recording or streaming, clock, temperature, stopped apps, licences, certificates and the last event's age. unknown
     means that something could not be checked, not that it is fine.
     """
-    return (await check_health(ctx.camera, lambda: ctx.journal.last_event(ctx.camera))).as_json()
+    last_event = (lambda: ctx.journal.last_event(ctx.camera)) if ctx.keeps_journal else None
+    return (await check_health(ctx.camera, last_event)).as_json()

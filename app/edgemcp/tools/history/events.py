@@ -155,7 +155,7 @@ async def events_wait(
 
 
 def _may_see(ctx: Context) -> bool:
-    return not (ctx.caller.key and ctx.caller.key.withholds_images)
+    return not ctx.caller.withholds_images
 
 
 async def _ask(

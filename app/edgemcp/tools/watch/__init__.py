@@ -12,7 +12,7 @@ UseCaseFilter = Annotated[str | None, arg("Only this use case.", max_length=200)
 
 
 def shows_images(ctx: Context) -> bool:
-    return not (ctx.caller.key and ctx.caller.key.withholds_images)
+    return not ctx.caller.withholds_images
 
 
 def edit_watches(ctx: Context) -> AbstractAsyncContextManager[Edit]:

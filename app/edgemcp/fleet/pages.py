@@ -1,0 +1,113 @@
+"""An answer about many cameras, a page at a time. What does not fit is held, so no camera is asked twice."""
+
+import secrets
+import time
+from collections import Counter, deque
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from edgemcp.access import Caller
+from edgemcp.catalog.size import MAX_RESULT_BYTES, fit, size_of
+from edgemcp.catalog.tool import Outcome, Result
+from edgemcp.errors import Code, EdgeError
+from edgemcp.fleet.site import Member
+from edgemcp.vapix.image import Jpeg
+
+PICTURES = 12
+HELD_SECONDS = 600
+_MOST_HELD = 8
+_ROOM_FOR_NOTES = 1000
+
+
+@dataclass(frozen=True)
+class Row:
+    section: str
+    content: Any
+    images: Sequence[Jpeg] = ()
+
+
+@dataclass
+class Answer:
+    sections: Sequence[str]
+    """In the order of their pages."""
+    head: Result = field(default_factory=dict)
+    unasked: list[Member] = field(default_factory=list)
+    ask: Callable[[list[Member]], Awaitable[list[Row]]] | None = None
+    """For pictures, which are taken only as their page is wanted."""
+    rows: deque[Row] = field(default_factory=deque)
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def add(self, rows: Sequence[Row]) -> "Answer":
+        self.head["asked_at"] = datetime.now(UTC).astimezone().isoformat(timespec="seconds")
+        self.counts.update(row.section for row in rows)
+        self.rows = deque(sorted((*self.rows, *rows), key=lambda row: self.sections.index(row.section)))
+        return self
+
+    async def page(self) -> Outcome:
+        if self.ask and self.unasked and not any(row.images for row in self.rows):
+            self.add(await self.ask(self.unasked[:PICTURES]))
+            del self.unasked[:PICTURES]
+        result: Result = self.head | {"counts": {name: self.counts[name] for name in self.sections}}
+        result |= {name: [] for name in self.sections}
+        room, images = MAX_RESULT_BYTES - _ROOM_FOR_NOTES - size_of(result), list[Jpeg]()
+        is_first = True
+        while self.rows:
+            row = self.rows[0]
+            room -= size_of(row.content) + 1
+            if not is_first and (room < 0 or (row.images and len(images) + len(row.images) > PICTURES)):
+                break
+            numbers = list(range(len(images) + 1, len(images) + len(row.images) + 1))
+            result[row.section].append(row.content | {"pictures": numbers} if numbers else row.content)
+            images += self.rows.popleft().images
+            is_first = False
+        return Outcome(result, images=images)
+
+
+def failed(member: Member, outcome: Outcome) -> Row:
+    return Row("failed", {"device": member.name} | {key: outcome.data.get(key) for key in ("code", "message", "hint")})
+
+
+def excluded(members: Sequence[Member]) -> list[Row]:
+    return [Row("excluded", {"device": member.name}) for member in members]
+
+
+def fitted(section: str, content: Result) -> Row:
+    return Row(section, fit(content))
+
+
+class Pages:
+    def __init__(self) -> None:
+        self._held: dict[tuple[object, ...], tuple[float, Answer]] = {}
+
+    async def first(self, caller: Caller, tool: str, answer: Answer) -> Outcome:
+        """An error if no camera that was asked for has answered."""
+        outcome = await self._page(caller, tool, answer)
+        if answer.unasked or set(+answer.counts) - {"failed", "excluded"}:
+            return outcome
+        reason = (outcome.data.get("failed") or [_ALL_EXCLUDED])[0]
+        error = {"code": reason["code"], "message": f"No camera answered. {reason['message']}", "hint": reason["hint"]}
+        return Outcome(error | outcome.data, is_error=True)
+
+    async def following(self, caller: Caller, tool: str, cursor: str) -> Outcome:
+        since, answer = self._held.pop((caller.identity, caller.key, tool, cursor), (0, None))
+        if answer is None or time.monotonic() - since > HELD_SECONDS:
+            message = f"This cursor was used already, is over {HELD_SECONDS // 60} minutes old, or is not of {tool}."
+            raise EdgeError(Code.NOT_FOUND, message, "Ask again without it.")
+        return await self._page(caller, tool, answer)
+
+    async def _page(self, caller: Caller, tool: str, answer: Answer) -> Outcome:
+        outcome = await answer.page()
+        if answer.rows or answer.unasked:
+            cursor, now = secrets.token_hex(8), time.monotonic()
+            recent = [each for each in self._held.items() if now - each[1][0] <= HELD_SECONDS]
+            self._held = dict(recent[1 - _MOST_HELD :]) | {(caller.identity, caller.key, tool, cursor): (now, answer)}
+            further = dict(Counter(row.section for row in answer.rows))
+            further |= {"not_asked_yet": len(answer.unasked)} if answer.unasked else {}
+            hint = "Call again with this cursor for the next page."
+            outcome.data["truncated"] = {"further": further, "cursor": cursor, "hint": hint}
+        return outcome
+
+
+_ALL_EXCLUDED = EdgeError(Code.PERMISSION_DENIED, "None is among this key's cameras.").as_json()

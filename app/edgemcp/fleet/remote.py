@@ -1,0 +1,134 @@
+"""The EdgeMCP on a camera, called with its key."""
+
+import base64
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import aiohttp
+from yarl import URL
+
+from edgemcp import __version__
+from edgemcp.catalog.tool import Outcome
+from edgemcp.errors import Code, EdgeError
+from edgemcp.fleet.entry import Entry
+from edgemcp.tls import distrust
+from edgemcp.vapix.image import whole_jpeg
+
+Json = dict[str, Any]
+
+AGENT_PATH, DIRECT_PATH = "/local/edgemcp/agent", "/mcp"
+_PROTOCOL = "2025-11-25"
+_TIMEOUT = aiohttp.ClientTimeout(total=52, sock_connect=5)
+"""A call ends there within about 50 s."""
+_MAX_REPLY_BYTES = 16 * 2**20
+_INVALID_PARAMS = -32602
+# With these statuses the call was not carried out.
+_REFUSALS = {
+    401: (Code.CAMERA_AUTH, "refused the fleet's key", "Issue a new one with `edgemcp fleet install`."),
+    403: (Code.PERMISSION_DENIED, "refused the fleet", None),
+    404: (Code.APP_NOT_INSTALLED, "has no EdgeMCP at this address", "Check the URL, or run `edgemcp fleet install`."),
+    429: (Code.RATE_LIMITED, "has had too many requests from the fleet", None),
+}
+
+
+@dataclass(frozen=True)
+class _Reply:
+    status: int
+    body: bytes
+
+
+class Remote:
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+        self._session: aiohttp.ClientSession | None = None
+        url = entry.url
+        # An address with a port and no path may be the direct port.
+        paths = (AGENT_PATH, DIRECT_PATH) if url.explicit_port else (AGENT_PATH,)
+        self._urls = [url] if url.path.strip("/") else [url.with_path(path) for path in paths]
+
+    async def close(self) -> None:
+        if self._session:
+            await self._session.close()
+
+    async def version(self) -> str:
+        hello = {"protocolVersion": _PROTOCOL, "capabilities": {}}
+        result = await self._ask("initialize", hello | {"clientInfo": {"name": "edgemcp", "version": __version__}})
+        try:
+            return str(result["serverInfo"]["version"])
+        except (KeyError, TypeError):
+            raise _unanswered(Code.BAD_REPLY, "told no version", is_write=False) from None
+
+    async def call(self, tool: str, arguments: Json, meta: Json, *, is_write: bool) -> Outcome:
+        result = await self._ask("tools/call", {"name": tool, "arguments": arguments, "_meta": meta}, is_write=is_write)
+        try:
+            *pictures, text = result["content"]
+            data, is_error = {**json.loads(text["text"])}, bool(result.get("isError"))
+            if is_error:
+                data |= {"code": str(data["code"]), "message": str(data["message"])}
+            return Outcome(data, is_error, [whole_jpeg(base64.b64decode(each["data"])) for each in pictures])
+        except (KeyError, TypeError, ValueError, RecursionError):
+            raise _unanswered(Code.BAD_REPLY, "sent a result that is not EdgeMCP's", is_write=is_write) from None
+
+    async def _ask(self, method: str, params: Json, *, is_write: bool = False) -> Json:
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        for url in list(self._urls):
+            if (reply := await self._post(url, message, is_write=is_write)).status != 404:
+                self._urls.sort(key=url.__ne__)
+                break
+        if reply.status in _REFUSALS:
+            code, what, hint = _REFUSALS[reply.status]
+            raise EdgeError(code, f"The camera {what}.", hint)
+        try:
+            answer = {**json.loads(reply.body)}
+        except (TypeError, ValueError, RecursionError):
+            answer = {}
+        if reply.status == 200 and isinstance(answer.get("result"), dict):
+            return dict(answer["result"])
+        if isinstance(error := answer.get("error"), dict) and error.get("code") == _INVALID_PARAMS:
+            message_of_camera = f"The camera's EdgeMCP does not take this call: {str(error.get('message'))[:300]}"
+            raise EdgeError(
+                Code.NOT_SUPPORTED, message_of_camera, "It may be older; `edgemcp fleet install` upgrades it."
+            )
+        if reply.status == 503 and not is_write:
+            why = error if isinstance(error, str) else "It may be stopped or still starting."
+            raise EdgeError(Code.APP_NOT_RUNNING, f"EdgeMCP on the camera is not available. {why[:300]}")
+        raise _unanswered(Code.BAD_REPLY, f"answered HTTP {reply.status} with no result", is_write=is_write)
+
+    async def _post(self, url: URL, message: Json, *, is_write: bool) -> _Reply:
+        try:
+            async with self._opened().post(url, json=message, allow_redirects=False) as response:
+                body = bytearray()
+                async for chunk in response.content.iter_any():
+                    body += chunk
+                    if len(body) > _MAX_REPLY_BYTES:
+                        raise _unanswered(Code.BAD_REPLY, f"sent over {_MAX_REPLY_BYTES >> 20} MB", is_write=is_write)
+                return _Reply(response.status, bytes(body))
+        except (aiohttp.ClientError, TimeoutError) as error:
+            if isinstance(error, aiohttp.ClientError) and (refusal := await distrust(url, error)):
+                raise refusal from error
+            if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
+                reason = error.os_error if isinstance(error, aiohttp.ClientConnectorError) else "no answer"
+                raise EdgeError(Code.CAMERA_UNREACHABLE, f"Cannot connect to {url.origin()}: {reason}.") from error
+            raise _unanswered(Code.CAMERA_UNREACHABLE, "did not answer", is_write=is_write) from error
+
+    def _opened(self) -> aiohttp.ClientSession:
+        if self._session is None:
+            entry = self._entry
+            tls = entry.trust.check() if entry.url.scheme == "https" else True
+            self._session = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(ssl=tls, keepalive_timeout=4),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                # Not as Authorization, which the camera's proxy may keep for itself.
+                headers={
+                    "X-EdgeMCP-Key": entry.key or "",
+                    "Accept": "application/json",
+                    "MCP-Protocol-Version": _PROTOCOL,
+                },
+                timeout=_TIMEOUT,
+            )
+        return self._session
+
+
+def _unanswered(code: Code, what: str, *, is_write: bool) -> EdgeError:
+    return EdgeError(Code.OUTCOME_UNKNOWN if is_write else code, f"The camera {what}.")
