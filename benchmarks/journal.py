@@ -2,9 +2,7 @@
 
 import asyncio
 import json
-import os
 import random
-import re
 import sqlite3
 import statistics
 import tempfile
@@ -13,6 +11,7 @@ from pathlib import Path
 
 import aiohttp
 
+from benchmarks.measures import call, cpu_seconds, peak_mb
 from edgemcp.database import Database
 from edgemcp.journal.schema import MIGRATIONS, id_of
 from edgemcp.simulator.apis.event_bus import EventBus
@@ -51,14 +50,6 @@ async def fill(path, count):
     await database.close()
 
 
-def cpu_seconds(pid):
-    return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
-
-
-def peak_mb(pid):
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1000
-
-
 async def measure(count, data):
     simulator = Simulator(Device(PROFILES["everything"]))
     path, bus = data / f"journal-{simulator.device.profile.serial}.db", simulator.device.api(EventBus)
@@ -68,22 +59,11 @@ async def measure(count, data):
         command = (PROGRAM, "serve", "--port", 0, "--camera", camera, "--data", data)
         async with running(*command, EDGEMCP_PASSWORD=simulator.login.password) as (server, url):
 
-            async def call(tool, arguments):
-                message = {
-                    "jsonrpc": "2.0",
-                    "id": 1,
-                    "method": "tools/call",
-                    "params": {"name": tool, "arguments": arguments},
-                }
-                result = (await (await http.post(url, json=message)).json())["result"]
-                assert not result.get("isError"), result
-                return result["structuredContent"]
-
             async def median_ms(tool, arguments):
                 times = []
                 for _ in range(REPEATS):
                     started = time.perf_counter()
-                    await call(tool, arguments)
+                    await call(http, url, tool, arguments)
                     times.append((time.perf_counter() - started) * 1000)
                 return statistics.median(times)
 
@@ -98,7 +78,7 @@ async def measure(count, data):
                     bus.publish(TAMPERING)
                 await asyncio.sleep(started + (tick + 1) / 10 - time.monotonic())
             await asyncio.sleep(0.5)
-            stats = await call("events_stats", {"start": "-1h", "kind": "tampering"})
+            stats = await call(http, url, "events_stats", {"start": "-1h", "kind": "tampering"})
             share = (cpu_seconds(server.pid) - cpu) / (time.monotonic() - started)
             print(f"  {RATE} a second: {stats['total']} of {RATE * FLOOD_SECONDS} stored, at {share:.0%} of a core")
             print(f"  {peak_mb(server.pid):.0f} MB peak at the end")

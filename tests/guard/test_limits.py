@@ -76,6 +76,7 @@ async def test_behind_the_proxy_each_camera_user_is_a_caller(server):
 
 async def test_the_fifth_call_at_once_is_busy(impatient, keyed, simulator):
     key, other = await keyed.key("a"), await keyed.key("b")
+    await keyed.call(key, "get_time")
     simulator.fault = Fault("hang", "ntp")
     hanging = [asyncio.create_task(keyed.call(key, "ntp_get_info")) for _ in range(4)]
     await reached(simulator, "ntp", 4)

@@ -52,6 +52,13 @@ async def test_many_calls_at_once_on_a_camera_that_voids_its_nonce(simulator, ca
     assert simulator.login.failures == 0
 
 
+async def test_a_request_that_hangs_after_its_challenge_holds_up_no_other(simulator, camera_url, connect):
+    camera, simulator.fault = connect(camera_url), Fault("hang", "param.cgi")
+    hanging = asyncio.create_task(read_parameters(camera, "Brand"))
+    assert await asyncio.create_task(read_identity(camera)) and not hanging.done()
+    hanging.cancel()
+
+
 async def test_a_wrong_password_is_not_tried_again_for_a_while(simulator, camera_url, connect, monkeypatch):
     camera = connect(camera_url, "wrong")
     for _ in range(30):

@@ -13,6 +13,7 @@ from operator import attrgetter
 from edgemcp.camera.events.model import Event
 from edgemcp.camera.measurements import SOURCES, Reading
 from edgemcp.camera.parts import attempt
+from edgemcp.cli.assembly import Core
 from edgemcp.errors import EdgeError
 from edgemcp.journal.clock import millis, moment
 from edgemcp.journal.episodes import Episodes
@@ -229,6 +230,18 @@ class Past:
     def _warmth(self, at: int) -> float:
         """Degrees above the mean: most in the afternoon, with passing clouds."""
         return 4 * self._wave(at, peak_hour=15) + 0.3 * math.sin(at / (15 * _MINUTE))
+
+
+async def make_history(device: Device, core: Core) -> str:
+    past, journal = Past(device, datetime.now(UTC)), core.dispatcher.journal
+    past.furnish_camera()
+    if not journal.files.lock():
+        return "made up; the journal is kept by another EdgeMCP, which holds this data folder"
+    try:
+        is_new = await past.write(journal, core.dispatcher.camera)
+    except EdgeError as error:
+        return f"made up, but not in the journal: {error.message}"
+    return "made up, from the start of yesterday" if is_new else "made up, and kept from an earlier run"
 
 
 async def keep_yard_busy(device: Device) -> None:

@@ -2,7 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import cast
@@ -16,6 +17,7 @@ Signer = Callable[[ClientRequest], Awaitable[None]]
 
 _ALGORITHMS = ("SHA-256", "SHA-256-SESS", "MD5", "MD5-SESS")
 _CHALLENGE = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^",]|,(?!\s*[\w-]+(?:\s+[^\s=]|\s*,|\s*$)))+')
+_TURN_SECONDS = 2
 _STALE_RETRIES = 10  # Each other request under way may void the nonce once.
 
 
@@ -51,7 +53,7 @@ class Login:
         response = await self._attempt(request, send)
         if response.status != 401:
             return response
-        async with self._turn:
+        async with self._in_turn():
             if self._signer is not signer:
                 response = await self._attempt(request, send)
             for _ in range(_STALE_RETRIES):
@@ -62,6 +64,15 @@ class Login:
                 if not any(_field(challenge, "stale") == "TRUE" for challenge in _challenges(response)):
                     break
         return response
+
+    @asynccontextmanager
+    async def _in_turn(self) -> AsyncIterator[None]:
+        """A refusal comes at once. A request that keeps its turn for longer is just slow, and must hold up no other."""
+        async with AsyncExitStack() as stack:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_TURN_SECONDS):
+                    await stack.enter_async_context(self._turn)
+            yield
 
     async def _attempt(self, request: ClientRequest, send: ClientHandlerType) -> ClientResponse:
         request.headers.pop(hdrs.AUTHORIZATION, None)

@@ -1,0 +1,29 @@
+"""What Linux tells of a process, and a bare client that costs little itself."""
+
+import os
+import re
+from pathlib import Path
+
+
+def cpu_seconds(pid):
+    return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def _megabytes(pid, name):
+    return int(re.search(rf"{name}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e6
+
+
+def peak_mb(pid):
+    return _megabytes(pid, "VmHWM")
+
+
+def resident_mb(pid):
+    return _megabytes(pid, "VmRSS")
+
+
+async def call(http, url, tool, arguments):
+    """The result of a call that must succeed."""
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
+    result = (await (await http.post(url, json=message)).json())["result"]
+    assert not result.get("isError"), result
+    return result["structuredContent"]
