@@ -178,7 +178,7 @@ class SettingsStore:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "settings.json"
         self.problem: str | None = None
-        self._settings = Settings()
+        self._settings = self._defaults = Settings()
         self._stamp: object = None
 
     @property
@@ -189,7 +189,7 @@ class SettingsStore:
                 self._stamp = stamp
                 self._settings, self.problem = _parse(self.path.read_bytes()), None
         except FileNotFoundError:
-            self._settings, self._stamp, self.problem = Settings(), None, None
+            self._settings, self._stamp, self.problem = self._defaults, None, None
         except (OSError, ValueError, RecursionError, EdgeError) as error:
             problem = f"settings.json cannot be used ({error}). Until settings are saved again, access is read-only."
             if problem != self.problem:
