@@ -68,6 +68,16 @@ class Console:
             agent_port = self._stand_in_for_the_camera(has_account)
             self.server = await self._serve(Config(folder / "data", on_camera=True))
             self.url = f"{await self._apache(folder, agent_port, agent_rules)}/local/edgemcp/index.html"
+        return await self._browse()
+
+    async def start_fleet(self, site):
+        """`site` is a context manager from `tests.support.fleet`."""
+        site = await self._stack.enter_async_context(in_own_task(site))
+        self.server, self.url = site.server, f"{site.server.url}/"
+        await self._browse()
+        return site
+
+    async def _browse(self):
         context = await self.chromium.new_context(
             http_credentials={"username": stand_in.USER, "password": stand_in.PASSWORD}, ignore_https_errors=True
         )

@@ -21,6 +21,7 @@ from edgemcp.web.callers import administrator, charge_request, note, refuse_orig
 from edgemcp.web.console_api import ConsoleApi
 from edgemcp.web.control import Control
 from edgemcp.web.listener import AGENT_PORT
+from edgemcp.web.one_camera import refuse_camera_settings, refusing_camera_cgis
 from edgemcp.web.origin import reached_at, refuse_foreign_host
 from edgemcp.web.pages import page_routes
 from edgemcp.web.routing import PREFIX, Routes, application, json_body, whole_number
@@ -48,7 +49,7 @@ class Admin:
             **WatchApi(self.dispatcher).routes(),
             **page_routes(),
         }
-        return application(routes, self._refuse_strangers)
+        return application(refusing_camera_cgis(routes) if self.dispatcher.site else routes, self._refuse_strangers)
 
     def _refuse_strangers(self, request: web.Request) -> web.Response | None:
         refusal = refuse_origin(self.dispatcher, request, "admin", proxied=True)
@@ -60,15 +61,21 @@ class Admin:
         return await self.endpoint.handle(request, caller)
 
     async def _settings(self, _request: web.Request) -> web.Response:
-        return web.json_response(self.control.shown())
+        return web.json_response(self.control.shown() | self._fleet())
+
+    def _fleet(self) -> dict[str, Any]:
+        return {"fleet": {"cameras": len(self.dispatcher.site)}} if self.dispatcher.site else {}
 
     async def _change_settings(self, request: web.Request) -> web.Response:
         changes = await json_body(request)
+        if self.dispatcher.site:
+            changes.pop("fleet", None)  # It only reports.
+            refuse_camera_settings(changes, self.control.shown())
 
         async def change() -> dict[str, Any]:
             answer = await self.control.change(changes)
             await note(self.dispatcher, request, "change settings", redact(changes))
-            return answer
+            return answer | {"settings": answer["settings"] | self._fleet()}
 
         return web.json_response(await asyncio.shield(change()))
 
@@ -76,22 +83,33 @@ class Admin:
         return web.json_response(self.live_log.since(whole_number(request, "since") or 0))
 
     async def _status(self, request: web.Request) -> web.Response:
-        level, vapix = self.dispatcher.policy.level(), await self._try_camera()
-        journal, watch = self.dispatcher.journal, self.dispatcher.watch
+        status = self._fleet_status() if self.dispatcher.site else await self._camera_status()
         return web.json_response(
             {
                 "app": "edgemcp",
                 "version": __version__,
-                "configured": self.dispatcher.camera.is_configured,
-                "accessLevel": level,
+                "accessLevel": self.dispatcher.policy.level(),
                 "tools": len(self.dispatcher.allowed(Caller("admin"))),
                 "endpoints": self._endpoints(request),
-                "vapix": vapix,
-                "journal": await journal.status(),
-                "watches": await watch.status(),
-                "problems": self.control.problems() + self.database.problems + journal.problems + watch.problems,
+                **status,
+                "problems": self.control.problems() + self.database.problems + status["problems"],
             }
         )
+
+    async def _camera_status(self) -> dict[str, Any]:
+        journal, watch, vapix = self.dispatcher.journal, self.dispatcher.watch, await self._try_camera()
+        return {
+            "configured": self.dispatcher.camera.is_configured,
+            "vapix": vapix,
+            "journal": await journal.status(),
+            "watches": await watch.status(),
+            "problems": journal.problems + watch.problems,
+        }
+
+    def _fleet_status(self) -> dict[str, Any]:
+        """A poll must not sweep a site, so `ok` is neither true nor false."""
+        vapix = {"ok": None, "message": "A fleet's status asks no camera. The tool list_devices tells which answer."}
+        return {"configured": True, "vapix": vapix, "journal": None, "watches": None, "problems": []} | self._fleet()
 
     def _endpoints(self, request: web.Request) -> dict[str, str | None]:
         """Through the camera's proxy the scheme is unknown, so the address is then a path."""

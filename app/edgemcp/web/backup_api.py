@@ -19,6 +19,7 @@ from edgemcp.watch.editing import editing
 from edgemcp.watch.roster import Roster
 from edgemcp.web.callers import administrator, note
 from edgemcp.web.control import Control
+from edgemcp.web.one_camera import is_camera_setting, refusal
 from edgemcp.web.routing import Routes, json_body
 from edgemcp.web.watch_api import as_yaml
 
@@ -44,16 +45,20 @@ class BackupApi:
         return {"/backup.cgi": {"GET": self._export, "POST": self._import}}
 
     async def _export(self, request: web.Request) -> web.Response:
-        settings = {
-            key: value for key, value in self.control.store.current.public().items() if not key.startswith("has")
-        }
+        public = self.control.store.current.public()
+        settings = {key: value for key, value in self._of_use(public).items() if not key.startswith("has")}
         head = {"format": "edgemcp-backup", "formatVersion": 1, "version": __version__}
         backup = head | {"settings": settings, "keys": await self.control.keys.exported()} | await self._watches()
         await note(self.dispatcher, request, "export", {})
         return web.json_response(backup, headers={"Content-Disposition": 'attachment; filename="edgemcp-backup.json"'})
 
+    def _of_use(self, settings: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in settings.items() if not (self.dispatcher.site and is_camera_setting(key))}
+
     async def _watches(self) -> dict[str, str]:
         """A store that fails must not keep the administrator from saving the settings and keys."""
+        if self.dispatcher.site:
+            return {}
         roster = await attempt(self.dispatcher.watch.refresh(force=True))
         if isinstance(roster, EdgeError):
             return {"watchesError": f"The watches are not in this file. {roster.message}"}
@@ -64,11 +69,14 @@ class BackupApi:
         if body.get("format") != "edgemcp-backup":
             raise EdgeError(Code.INVALID_ARGUMENT, "This file is not an export of EdgeMCP.")
         backup = validated(_Backup, body)
+        if backup.watches and self.dispatcher.site:
+            raise refusal("Nothing was imported: a file with watches")
         restore = self._restore_with_watches if backup.watches else self._restore
         return web.json_response(await asyncio.shield(restore(request, backup)))
 
     async def _restore(self, request: web.Request, backup: _Backup) -> dict[str, Any]:
-        skipped = await self.control.restore(backup.settings, backup.keys)
+        settings = self._of_use(backup.settings)
+        skipped = await self.control.restore(settings, backup.keys) + sorted(backup.settings.keys() - settings.keys())
         await note(self.dispatcher, request, "import", {"keys": [key.name for key in backup.keys]})
         return {"ok": True, "keys": len(backup.keys), "monitors": 0, "skipped": skipped}
 

@@ -25,6 +25,7 @@ from edgemcp.web.routing import Routes, json_body, whole_number
 _HISTORY_TOOLS = ("recording_coverage", "events_stats", "events_search", "metrics_history")
 _WATCH_TOOLS = ("alert_query", "alert_ack", "alert_send_test", "monitor_list", "monitors_compose")
 _CONSOLE_TOOLS = ("take_snapshot", "get_activity", "undo_change", *_HISTORY_TOOLS, *_WATCH_TOOLS)
+_FLEET_TOOLS = ("list_devices", "fleet_health", "get_activity", "undo_change")
 _CSV_PAGE = 1000
 
 
@@ -96,6 +97,8 @@ class ConsoleApi:
         audit, before = self.dispatcher.audit, whole_number(request, "before")
         if request.query.get("format") != "csv":
             rows = await audit.search(request.query, before, min(whole_number(request, "limit") or 100, 1000))
+            if self.dispatcher.site:  # A change id may be a camera's own, which says nothing of ours with that number.
+                rows = [row | {"undoable": None} for row in rows]
             return web.json_response({"rows": rows, "counting": audit.counting()})
         rows = await audit.search(request.query, before, _CSV_PAGE)
         headers = {
@@ -112,8 +115,9 @@ class ConsoleApi:
 
     async def _call(self, request: web.Request) -> web.Response:
         call = validated(_ToolCall, await json_body(request))
-        if call.tool not in _CONSOLE_TOOLS:
-            raise EdgeError(Code.INVALID_ARGUMENT, f"The console calls only {', '.join(_CONSOLE_TOOLS)}.")
+        offered = _FLEET_TOOLS if self.dispatcher.site else _CONSOLE_TOOLS
+        if call.tool not in offered:
+            raise EdgeError(Code.INVALID_ARGUMENT, f"The console calls only {', '.join(offered)}.")
         outcome = await self.dispatcher.call(
             administrator(request, "console", is_person=True), call.tool, call.arguments
         )
@@ -149,13 +153,15 @@ class ConsoleApi:
         return web.json_response({"ok": True})
 
     async def _about(self, _request: web.Request) -> web.Response:
-        """What the console needs to explain the levels and to write a client's set-up."""
+        """What the console needs to explain the levels, to write a client's set-up and to offer a fleet's cameras."""
         tools = [
             {"name": tool.name, "toolset": tool.toolset, "level": tool.level, "destructive": tool.destructive}
             for tool in self.dispatcher.catalog.values()
             if tool.toolset != FINDERS
         ]
-        return web.json_response({"tools": tools, "https": await self._https()})
+        cameras = [{"name": name, "tags": tags} for name, tags in self.dispatcher.site.items()]
+        about = {"tools": tools, "https": await self._https()}
+        return web.json_response(about | {"cameras": cameras} if cameras else about)
 
     async def _https(self) -> dict[str, Any] | None:
         """The port and certificate of the camera that we run on, where it has HTTPS."""

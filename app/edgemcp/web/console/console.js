@@ -19,6 +19,7 @@ import status from "./screen-status.js";
 // A screen is { id, title, render({ settings, signal }) }. The signal fires when it is left.
 // One with `under` has no link of its own, and marks that screen's.
 const SCREENS = [status, alerts, history, keys, newKey, approvals, access, limits, audit, log, settings];
+const FOR_ONE_CAMERA = [alerts, history];
 
 const main = document.querySelector("main");
 const connection = document.querySelector("#connection");
@@ -26,6 +27,18 @@ const linked = SCREENS.filter((screen) => !screen.under);
 const links = new Map(linked.map(({ id, title }) => [id, h("a", { href: `#${id}` }, title)]));
 let visit = new AbortController();
 let hasFailed = false;
+
+async function render(screen, signal) {
+  const current = await loadSettings();
+  for (const { id } of FOR_ONE_CAMERA) links.get(id).hidden = Boolean(current.fleet);
+  if (current.fleet && FOR_ONE_CAMERA.includes(screen)) {
+    return notice(
+      "info",
+      "This screen belongs to one camera, and this is a fleet. Use the console of that camera's own EdgeMCP.",
+    );
+  }
+  return screen.render({ settings: current, signal });
+}
 
 async function show() {
   visit.abort();
@@ -36,7 +49,7 @@ async function show() {
   fill(main, h("h1", { tabIndex: -1 }, screen.title), body);
   hasFailed = false;
   try {
-    fill(body, await screen.render({ settings: await loadSettings(), signal }));
+    fill(body, await render(screen, signal));
     body.querySelector("[data-focus]")?.focus();
   } catch (error) {
     hasFailed ||= !signal.aborted;

@@ -10,11 +10,11 @@ export const LEVELS = {
 const rank = (level) => Object.keys(LEVELS).indexOf(level);
 export const isAbove = (level, other) => rank(level) > rank(other);
 
-export function levelChoices(name, tools, ceiling = "full") {
+export function levelChoices(name, { tools, cameras }, ceiling = "full") {
   return Object.entries(LEVELS).map(([value, { title, allows }]) => {
     const disabled = isAbove(value, ceiling);
     const count = counted(tools.filter(({ level }) => !isAbove(level, value)).length, "tool");
-    const hint = `${allows} ${disabled ? "Above the camera's level." : `${count}.`}`;
+    const hint = `${allows} ${disabled ? `Above the ${cameras ? "fleet" : "camera"}'s level.` : `${count}.`}`;
     return choice(title, { type: "radio", name, value, disabled, checked: value === "readonly" }, hint);
   });
 }

@@ -25,8 +25,12 @@ async function render({ settings }) {
       quiet(
         "No client can do more than this, whatever its key. The parameters for users, credentials, network, " +
           "HTTPS, SNMP and privacy masks are written at no level.",
+        settings.fleet && " A camera that runs EdgeMCP also applies its own level.",
       ),
-      settingsForm(settings, group("The camera's level", levelChoices("accessLevel", about.tools))),
+      settingsForm(
+        settings,
+        group(`The ${settings.fleet ? "fleet" : "camera"}'s level`, levelChoices("accessLevel", about)),
+      ),
       Object.keys(LEVELS).map((level) => toolsAddedBy(level, about.tools)),
     ),
     card(
@@ -37,8 +41,8 @@ async function render({ settings }) {
           choice(
             "Open the direct port",
             { name: "directPortEnabled" },
-            "Plain HTTP beside the camera's web server, for a network you trust. It answers only to a key, " +
-              "and makes one if there is none.",
+            `Plain HTTP${settings.fleet ? "" : " beside the camera's web server"}, for a network you trust. ` +
+              "It answers only to a key, and makes one if there is none.",
           ),
           field("Port", numberInput("directPort", 65535)),
         ],

@@ -3,23 +3,25 @@ import { action, button, card, facts, fill, h, json, liveArea, notice, quiet, ro
 import { choice, settingsForm } from "./forms.js";
 import { onPending, refreshPending } from "./pending.js";
 
-function requestCard(request, output) {
-  const { id, tool, caller, address } = request;
+function requestCard(request, device, output) {
+  const { id, caller, address } = request;
+  const call = device ? `${request.tool} on ${device}` : request.tool;
   const decide = (approve) =>
     action(output, async () => {
       await post("approvals.cgi", { id, approve });
       fill(
         output,
         approve
-          ? notice("good", `Approved. ${tool} runs once if ${caller} asks again within five minutes.`)
-          : notice("info", `Denied. ${tool} was not run.`),
+          ? notice("good", `Approved. ${call} runs once if ${caller} asks again within five minutes.`)
+          : notice("info", `Denied. ${call} was not run.`),
       );
       await refreshPending();
     });
   return card(
-    tool,
+    call,
     quiet(request.description),
     facts({
+      Camera: device && h("strong", {}, device),
       "Asked by": [caller, address && ` from ${address}`],
       Asked: when(request.asked),
       Lapses: when(request.expires),
@@ -44,7 +46,8 @@ async function render({ settings, signal }) {
   onPending((pending) => {
     for (const [id, shown] of cards) if (!pending.some((request) => request.id === id)) shown.remove();
     for (const request of pending.filter(({ id }) => !cards.has(id))) {
-      cards.set(request.id, list.appendChild(requestCard(request, output)));
+      const device = settings.fleet && request.arguments.device;
+      cards.set(request.id, list.appendChild(requestCard(request, device, output)));
     }
     none.hidden = pending.length > 0;
   }, signal);

@@ -1,22 +1,6 @@
-import { address, callTool, every, get } from "./api.js";
-import {
-  action,
-  badge,
-  button,
-  code,
-  confirmed,
-  counted,
-  facts,
-  fill,
-  h,
-  json,
-  liveArea,
-  notice,
-  quiet,
-  row,
-  table,
-  when,
-} from "./dom.js";
+import { address, every, get } from "./api.js";
+import { changesCard, undo } from "./changes.js";
+import { action, badge, button, code, counted, fill, h, liveArea, notice, quiet, row, table, when } from "./dom.js";
 import { field, input, select } from "./forms.js";
 
 const PAGE = 50;
@@ -29,23 +13,7 @@ const KINDS = {
   flood: "Bad keys and floods",
 };
 
-async function undo({ tool, arguments: values, change_id }, output) {
-  if (
-    !(await confirmed(`Undo this ${tool}?`, "Undo", h("pre", {}, values), h("p", {}, "The old values are set again.")))
-  )
-    return;
-  const { result } = await callTool("undo_change", { change_id });
-  fill(
-    output,
-    notice(
-      result.not_restored ? "warn" : "good",
-      `${tool} is undone.`,
-      facts({ "Not restored": result.not_restored?.join(", "), Now: json(result.after) }),
-    ),
-  );
-}
-
-function render({ signal }) {
+function auditCard(signal) {
   const [list, output] = [h("div", { className: "stack" }), liveArea()];
   const download = h("a", { className: "button", download: "" }, "Export CSV");
   const filters = h(
@@ -130,6 +98,10 @@ function render({ signal }) {
     output,
     list,
   );
+}
+
+async function render({ settings, signal }) {
+  return [settings.fleet && changesCard((await get("about.cgi")).cameras), auditCard(signal)];
 }
 
 export default { id: "audit", title: "Audit", render };

@@ -1,19 +1,21 @@
 import { get, post } from "./api.js";
 import { action, badge, button, card, confirmed, fill, h, liveArea, notice, quiet, row, table, when } from "./dom.js";
+import { cameraLimits } from "./key-cameras.js";
 import { isAbove, LEVELS } from "./levels.js";
 
 export const createKeyLink = () => h("a", { href: "#new-key", className: "button primary" }, "Create a key");
 
-function restrictions({ tools, networks, withholdImages }) {
+function restrictions({ tools, networks, withholdImages, ...key }, fleet) {
   const lines = [
+    fleet && cameraLimits(key),
     tools.length > 0 && `Only ${tools.join(", ")}`,
     networks.length > 0 && `From ${networks.join(", ")}`,
     withholdImages && "No images or plates",
   ].filter(Boolean);
-  return lines.length ? lines.map((line) => h("p", {}, line)) : quiet("None");
+  return lines.length ? lines.map((line) => h("div", {}, line)) : quiet("None");
 }
 
-async function render({ settings: { accessLevel } }) {
+async function render({ settings: { accessLevel, fleet } }) {
   const [list, output] = [h("div"), liveArea()];
 
   const revoke = (name) =>
@@ -27,7 +29,7 @@ async function render({ settings: { accessLevel } }) {
   const cells = (key) => [
     h("strong", {}, key.name),
     [LEVELS[key.level].title, isAbove(key.level, accessLevel) && quiet(`Held to ${LEVELS[accessLevel].title}`)],
-    restrictions(key),
+    restrictions(key, fleet),
     key.expires
       ? [when(key.expires), " ", new Date(key.expires) < new Date() && badge("bad", "expired")]
       : quiet("Never"),

@@ -4,7 +4,10 @@ import { columns, field, listInput, numberInput, settingsForm } from "./forms.js
 const render = ({ settings }) => [
   card(
     "Load",
-    quiet("These keep a busy client from disturbing recording and live view."),
+    quiet(
+      "These keep a busy client from disturbing recording and live view.",
+      settings.fleet && " What runs at once is counted for each camera. One that runs EdgeMCP applies its own limits.",
+    ),
     settingsForm(
       settings,
       columns(

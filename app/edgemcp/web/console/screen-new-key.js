@@ -1,6 +1,7 @@
 import { get, post } from "./api.js";
 import { action, fill, folded, h, liveArea, row } from "./dom.js";
 import { choice, columns, field, group, input, words } from "./forms.js";
+import { cameraChoices } from "./key-cameras.js";
 import { levelChoices } from "./levels.js";
 import { keySetup } from "./setup.js";
 
@@ -20,6 +21,8 @@ function termsIn(form) {
     networks: words(values.get("networks")),
     expires: lastDay ? new Date(`${lastDay}T23:59:59`).toISOString() : null,
     withholdImages: values.has("withholdImages"),
+    devices: values.getAll("device"),
+    tags: values.getAll("tag"),
   };
 }
 
@@ -39,8 +42,9 @@ async function render({ settings }) {
     "form",
     { className: "card stack" },
     field("Name", name, "The audit shows it beside everything that the key does."),
-    group("Level", levelChoices("level", about.tools, settings.accessLevel)),
+    group("Level", levelChoices("level", about, settings.accessLevel)),
     choice("Withhold images and licence plates", { name: "withholdImages" }, "The client then gets neither."),
+    about.cameras && cameraChoices(about.cameras),
     folded(
       "Limit its tools, addresses or lifetime",
       group(

@@ -1,11 +1,21 @@
 import { address, callTool, explained, get } from "./api.js";
 import { action, badge, button, card, code, counted, facts, fill, h, liveArea, notice, quiet, row } from "./dom.js";
+import { camerasCard, healthCard } from "./fleet-status.js";
 import { LEVELS } from "./levels.js";
 import { createKeyLink } from "./screen-keys.js";
 import { selftestCard } from "./selftest.js";
 import { watchNotices } from "./watch-state.js";
 
-function cameraCard({ vapix, version, accessLevel, endpoints }, keys) {
+const serverFacts = ({ version, accessLevel, endpoints }, keys) => ({
+  EdgeMCP: version,
+  Level: h("a", { href: "#access" }, LEVELS[accessLevel].title),
+  Keys: keys && h("a", { href: "#keys" }, counted(keys.length, "key")),
+  "With a key": endpoints.agent && code(address(endpoints.agent)),
+  "Direct port": endpoints.direct ? code(endpoints.direct) : "Closed",
+  "As administrator": code(address(endpoints.mcp)),
+});
+
+function cameraCard({ vapix, ...status }, keys) {
   return card(
     "Camera",
     !vapix.ok && notice("bad", explained(vapix), " ", h("a", { href: "#settings" }, "Enter a camera login")),
@@ -14,12 +24,7 @@ function cameraCard({ vapix, version, accessLevel, endpoints }, keys) {
       Model: vapix.model,
       "AXIS OS": vapix.firmware,
       "Serial number": vapix.serial,
-      EdgeMCP: version,
-      Level: h("a", { href: "#access" }, LEVELS[accessLevel].title),
-      Keys: keys && h("a", { href: "#keys" }, counted(keys.length, "key")),
-      "With a key": endpoints.agent && code(address(endpoints.agent)),
-      "Direct port": endpoints.direct ? code(endpoints.direct) : "Closed",
-      "As administrator": code(address(endpoints.mcp)),
+      ...serverFacts(status, keys),
     }),
   );
 }
@@ -44,7 +49,7 @@ async function render({ signal }) {
   const invitation = keys?.length ? "Connect another client" : "Connect your first client";
   return [
     status.problems.map((problem) => notice("bad", problem)),
-    watchNotices(status.watches),
+    !status.fleet && watchNotices(status.watches),
     h(
       "section",
       { className: "card lead" },
@@ -56,8 +61,12 @@ async function render({ signal }) {
       ),
       createKeyLink(),
     ),
-    h("div", { className: "columns wide" }, cameraCard(status, keys), snapshotCard(status.vapix.ok)),
-    selftestCard(signal),
+    status.fleet
+      ? [healthCard(), camerasCard(), card("This fleet", facts(serverFacts(status, keys)))]
+      : [
+          h("div", { className: "columns wide" }, cameraCard(status, keys), snapshotCard(status.vapix.ok)),
+          selftestCard(signal),
+        ],
   ];
 }
 

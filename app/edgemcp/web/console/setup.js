@@ -46,7 +46,7 @@ function advice(way, isBridged, hasHttps) {
   ];
 }
 
-function chooser(key, ways) {
+function chooser(key, ways, subject) {
   const clients = Object.keys(CLIENTS).map((value, index) =>
     choice(value, { type: "radio", name: "client", value, checked: !index }),
   );
@@ -60,7 +60,7 @@ function chooser(key, ways) {
     "form",
     { className: "stack", onsubmit: (event) => event.preventDefault() },
     h("div", { className: "tabs", role: "radiogroup", ariaLabel: "Client" }, clients),
-    columns(field("Address", through), field("The camera's name in the client", name)),
+    columns(field("Address", through), field(`The ${subject}'s name in the client`, name)),
     choice("Connect through the bridge", { name: "bridge" }),
   );
   const { client: chosen, bridge } = form.elements;
@@ -106,7 +106,7 @@ function directPortOffer(port, onOpened) {
 }
 
 // The key is shown at once, whatever becomes of the trial.
-export function keySetup({ name, key, withholdImages }, { https }, directPort) {
+export function keySetup({ name, key, withholdImages }, { https, cameras }, directPort) {
   const connect = h("div", { className: "stack" }, quiet("Trying the key…"));
 
   async function offer() {
@@ -116,7 +116,9 @@ export function keySetup({ name, key, withholdImages }, { https }, directPort) {
     fill(
       connect,
       h("div", { className: "stack", role: "status" }, verdict(trial)),
-      ways.length ? chooser(key, ways) : directPortOffer(directPort, () => offer().then(focusClients)),
+      ways.length
+        ? chooser(key, ways, cameras ? "fleet" : "camera")
+        : directPortOffer(directPort, () => offer().then(focusClients)),
     );
   }
 

@@ -1,0 +1,141 @@
+"""The console of a fleet."""
+
+import socket
+
+import pytest
+from playwright.async_api import expect
+from yarl import URL
+
+from edgemcp.fleet.entry import Entry
+from edgemcp.simulator.faults import Fault
+from edgemcp.vapix.login import Credentials
+from tests.support.console import SCREENS
+from tests.support.fleet import SERIALS, fleet_of, small_site
+from tests.system.test_console_keys import client_of, server_in
+
+pytest_plugins = ["tests.support.console"]
+pytestmark = [pytest.mark.system, pytest.mark.asyncio(loop_scope="module")]
+
+MARKUP = "<img/src=x/onerror=alert(1)>"
+
+
+@pytest.fixture
+def offline():
+    """Makes entries for a port that refuses connections."""
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        url = URL.build(scheme="http", host="127.0.0.1", port=silent.getsockname()[1])
+        yield lambda name, *tags: Entry(name, url, credentials=Credentials("root", "unused"), tags=tags)
+
+
+def rows_of(card):
+    return card.locator("tbody tr")
+
+
+async def test_status_lists_the_cameras_and_their_health(console, tmp_path, offline):
+    site = await console.start_fleet(small_site(tmp_path, [offline(MARKUP, MARKUP)]))
+    await console.open()
+    cameras, health = console.card("Cameras"), console.card("Health")
+    await expect(cameras).to_contain_text("3 of 4 cameras answered")
+    await expect(rows_of(cameras)).to_contain_text([MARKUP, *SERIALS.values()])
+    reason = (await site.agent.call("list_devices"))["devices"][0]["message"]
+    await expect(rows_of(cameras).first).to_contain_text(f"not answering{reason}")
+    await console.press("Check health")
+    await expect(rows_of(health).filter(has_text=MARKUP)).to_contain_text("not checked")
+    healthy = (await site.agent.call("fleet_health"))["counts"]["healthy"]
+    await expect(health).to_contain_text(f"{healthy} of 4 cameras found healthy")
+    site.cameras["Lobby"].fault = Fault("html")
+    await console.press("Ask again")
+    await expect(cameras).to_contain_text("2 of 4 cameras answered")
+    await expect(rows_of(cameras).first).to_contain_text("Lobby")
+
+
+async def test_every_page_of_500_silent_cameras_is_shown(console, tmp_path, offline):
+    await console.start_fleet(fleet_of([offline(f"Camera {number}") for number in range(1, 501)], tmp_path))
+    await console.open()
+    for title, summary in (("Cameras", "0 of 500 cameras answered"), ("Health", "0 of 500 cameras found healthy")):
+        card = console.card(title)
+        if title == "Health":
+            await console.press("Check health")
+        await expect(card).to_contain_text(summary, timeout=90_000)
+        await expect(rows_of(card)).to_have_count(25)
+        await console.press("Show all 500", card)
+        await expect(rows_of(card)).to_have_count(500)
+        await card.get_by_role("searchbox").fill("camera 499")
+        await expect(rows_of(card).locator("strong")).to_have_text(["Camera 499"])
+    await console.open("new-key")
+    await console.page.get_by_text("Limit it to some cameras").click()
+    for name in ("Camera 499", "Camera 77"):
+        await console.control("Find a camera").fill(name)
+        await console.control("Find a camera").press("Enter")
+        await console.control(name).check()
+    await console.press("Create key")
+    await console.says("Your new key")
+    keys = {key["name"]: key["devices"] for key in (await console.server.get("keys.cgi"))["keys"]}
+    assert keys == {"bearerToken": [], "Client 1": ["Camera 77", "Camera 499"]}
+
+
+async def test_no_screen_offers_what_belongs_to_one_camera(console, tmp_path):
+    await console.start_fleet(small_site(tmp_path))
+    for screen in SCREENS:
+        await console.open(screen)
+        await expect(console.page.locator(".notice.bad")).to_have_count(0)
+        await expect(console.page.get_by_role("navigation").get_by_role("link")).to_have_count(8)
+        for title in ("Snapshot", "Self-test", "Camera login", "Vision model", "Delivery"):
+            await expect(console.card(title)).to_have_count(0)
+        if screen in ("alerts", "history"):
+            await console.says("belongs to one camera")
+    await console.control("Theme").select_option("dark")
+    await console.save("This page")
+    await console.server.change(visionUrl=f"{console.url}v1")
+    await console.open("settings")
+    await console.says(f"reached by a login to {console.url}v1")
+
+
+async def test_a_key_for_some_cameras_connects_a_client(console, tmp_path, offline):
+    await console.start_fleet(small_site(tmp_path, [offline("Roof")]))
+    await console.open("new-key")
+    await console.page.get_by_text("Limit it to some cameras").click()
+    await console.says("reaches all cameras")
+    await console.control("outdoor").check()
+    await console.control("Roof").check()
+    await console.says("reaches 3 of 4 cameras")
+    await console.press("Create key")
+    async with client_of(server_in(await console.control("Set-up").inner_text())) as client:
+        assert (await client.call_tool("list_devices")).structured_content["excluded"] == [{"device": "Lobby"}]
+    await console.open("keys")
+    await console.says("Only on cameras tagged outdoor, and on Roof")
+
+
+async def test_a_change_is_undone_on_the_chosen_camera(console, tmp_path):
+    def brightened():
+        return {
+            name
+            for name, camera in site.cameras.items()
+            if camera.device.parameters.values["ImageSource.I0.Sensor.Brightness"] == "70"
+        }
+
+    site = await console.start_fleet(small_site(tmp_path))
+    for device in ("Lobby", "Front gate"):  # Each has a change 1.
+        await site.agent.call("set_image_settings", device=device, params={"Brightness": 70})
+    await console.open("audit")
+    await console.control("Camera").select_option("Back gate")
+    await console.says("No change through EdgeMCP is on record for Back gate")
+    for device, left in (("Front gate", {"Lobby"}), ("Lobby", set())):
+        await console.control("Camera").select_option(device)
+        await console.press("Undo set_image_settings")
+        await console.press("Undo", console.page.get_by_role("dialog"))
+        await console.says(f"set_image_settings on {device} is undone")
+        assert brightened() == left
+
+
+async def test_an_approval_names_its_camera(console, tmp_path):
+    site = await console.start_fleet(small_site(tmp_path))
+    await site.server.change(requireApproval=True)
+    for device in ("Lobby", "Back gate"):
+        await site.agent.fails("APPROVAL_PENDING", "ptz_preset_remove", device=device, name="Parking")
+    await console.open("approvals")
+    await console.press("Approve", console.card("ptz_preset_remove on Back gate"))
+    await console.says("Approved. ptz_preset_remove on Back gate runs once")
+    await site.agent.fails("APPROVAL_PENDING", "ptz_preset_remove", device="Lobby", name="Parking")
+    await site.agent.call("ptz_preset_remove", device="Back gate", name="Parking")
