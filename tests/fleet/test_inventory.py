@@ -65,6 +65,7 @@ def test_both_formats_give_the_same_site(read, text, suffix, encoding):
         CSV.replace(",", ";"),
         CSV.replace(",", "\t"),
         CSV.replace("\n", "\r"),
+        f"```csv\n{CSV}# That is all\n```\n",
         "sep=;\n" + CSV.replace(",", ";"),
         "Site 4, north wing;;\n\n" + CSV.replace(",", ";"),
         CSV.replace("\n", "\n\n,,,,,\n"),
@@ -124,6 +125,11 @@ def test_a_bad_csv_names_line_and_cause(read, text, said):
 def test_a_bad_camera_names_file_line_and_cause(read, fields, said):
     message = refusal(read, f"{YAML}  - {{{fields}}}\n")
     assert "cameras.yaml, line 7: " in message and said in message
+
+
+def test_a_name_may_hold_a_joiner(read):
+    name = "\N{WOMAN}\N{ZERO WIDTH JOINER}\N{MICROSCOPE} Lab"
+    assert read(YAML.replace("Front gate", name))[0].name == name
 
 
 def test_a_field_on_its_own_line_is_named_by_that_line(read, monkeypatch):

@@ -20,6 +20,7 @@ from edgemcp.vapix.login import Credentials
 MOST_CAMERAS = 2000
 MOST_TAGS = 20
 LONGEST_LABEL = 100
+_JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"  # Persian and emoji need them.
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "on", "1", "x"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0", ""), False
 )
@@ -134,8 +135,10 @@ class _Reader:
 
 def _label(row: Row, name: str, text: str) -> str:
     label = unicodedata.normalize("NFC", " ".join(text.split()))
-    if len(label) > LONGEST_LABEL or not label.isprintable():
-        raise row.error(name, f"{name}: {label[:40]!r} is over {LONGEST_LABEL} characters or holds an invisible one.")
+    if len(label) > LONGEST_LABEL:
+        raise row.error(name, f"{name}: {label[:40]!r}... is longer than {LONGEST_LABEL} characters.")
+    if any(unicodedata.category(each) in ("Cc", "Cf", "Cs") and each not in _JOINERS for each in label):
+        raise row.error(name, f"{name}: {label!r} holds an invisible character.")
     return label
 
 

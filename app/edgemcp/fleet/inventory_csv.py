@@ -24,7 +24,7 @@ def csv_rows(path: Path, text: str) -> Iterator[Row]:
     try:
         for cells in reader:
             filled = [cell.strip() for cell in cells if cell.strip()]
-            is_comment = len(filled) == 1 and filled[0].startswith("#")
+            is_comment = len(filled) == 1 and filled[0].startswith(("#", "```"))
             if filled and not is_comment and cells != header:
                 if any(cell.strip() for cell in cells[len(header) :]):
                     cause = f"The row has more cells than the header. Put a cell that holds {delimiter!r} in quotes."

@@ -3,7 +3,8 @@
 import os
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -39,10 +40,10 @@ def read_secrets(path: Path) -> dict[str, str]:
     return values
 
 
-def save_secrets(path: Path, changes: Mapping[str, str]) -> None:
-    """Sets these and keeps every other line. The file is replaced in one step, once the new one is on the disk."""
+def save_secrets(path: Path, changes: Mapping[str, str | None]) -> None:
+    """None removes a line, and every other stays. The file is replaced in one step, once the new one is on disk."""
     lines = [line for line in _lines(path) if not ((found := _LINE.fullmatch(line)) and found[1] in changes)]
-    lines += [f"{name}={value}" for name, value in changes.items()]
+    lines += [f"{name}={value}" for name, value in changes.items() if value is not None]
     try:
         real = path.resolve()
         with tempfile.TemporaryDirectory(dir=real.parent, prefix=f".{real.name}.") as folder:
@@ -53,8 +54,35 @@ def save_secrets(path: Path, changes: Mapping[str, str]) -> None:
                 file.flush()
                 os.fsync(file.fileno())
             new.replace(real)
+        if os.name == "posix":
+            with suppress(OSError):  # Not every file system syncs a folder, and the file is in place.
+                _sync(real.parent)
     except OSError as error:
         raise wrong(path, None, f"It cannot be written: {error.strerror}.") from None
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Two writers would lose each other's keys. It also shows, before any is issued, that the folder takes a file."""
+    lock = Path(f"{path.resolve()}.lock")
+    try:
+        lock.touch(0o600, exist_ok=False)
+    except FileExistsError:
+        raise wrong(path, None, f"Another `fleet install` is writing it. If none is, remove {lock}.") from None
+    except OSError as error:
+        raise wrong(path, None, f"It cannot be written: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.unlink(missing_ok=True)
+
+
+def _sync(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _lines(path: Path) -> list[str]:

@@ -12,6 +12,7 @@ from typing import Protocol
 from aiohttp import WSMsgType, web
 from yarl import URL
 
+from edgemcp.simulator.apis.reverse_proxy import ReverseProxy
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.faults import BROKEN_REPLIES, KINDS, Fault, drop
 from edgemcp.simulator.login import Login
@@ -54,7 +55,12 @@ class Simulator:
         request = await Request.read(raw)
         if not self.device.is_up:
             return drop(request)
-        if request.path not in _ANONYMOUS and (refusal := self.login.refusal(raw)) is not None:
+        is_apps_own_login = self.device.api(ReverseProxy).is_anonymous(request.path)
+        if (
+            request.path not in _ANONYMOUS
+            and not is_apps_own_login
+            and (refusal := self.login.refusal(raw)) is not None
+        ):
             return refusal
         if request.path == "/simulator/fault":
             return self._switch_fault(request.args)
@@ -62,7 +68,7 @@ class Simulator:
         response = await self._answer_or_fail(request)
         if isinstance(response, Conversation):
             await self._converse(request, response)
-        return self.login.challenge(raw) if response.status == 401 else response
+        return self.login.challenge(raw) if response.status == 401 and not is_apps_own_login else response
 
     async def _converse(self, request: Request, socket: Conversation) -> None:
         await socket.prepare(request.raw)

@@ -9,6 +9,7 @@ from typing import Any
 from aiohttp import web
 
 from edgemcp.simulator.apis.applications import Applications, Package
+from edgemcp.simulator.apis.reverse_proxy import ReverseProxy
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.wire import Request, Routes, text_reply
 
@@ -23,7 +24,8 @@ class ApplicationUpload(Api):
 
     def _install(self, request: Request) -> int | None:
         try:
-            setup = _manifest_in(request)["acapPackageConf"]["setup"]
+            manifest = _manifest_in(request)["acapPackageConf"]
+            setup = manifest["setup"]
             name, versions = setup["appName"], setup["compatibleOsVersions"]
             package = Package(
                 name, setup["friendlyName"], setup["vendor"], setup["version"], vendor_id=setup["vendorId"]
@@ -35,10 +37,13 @@ class ApplicationUpload(Api):
         firmware = _numbers(self.device.profile.firmware)
         if not any(_numbers(each["min"]) <= firmware and firmware[:1] <= _numbers(each["max"]) for each in versions):
             return 5
+        if setup.get("architecture", "all") not in ("all", self.device.parameters["Properties.System.Architecture"]):
+            return 5
         applications = self.device.api(Applications)
         if applications.installed().get(name, package).vendor_id not in (None, package.vendor_id):
             return 27
         applications.add(package)
+        self.device.api(ReverseProxy).state[name] = manifest.get("configuration", {}).get("reverseProxy", [])
         return None
 
 
