@@ -1,11 +1,13 @@
 """One SQLite file with numbered migrations, worked on by one thread off the event loop."""
 
 import asyncio
+import json
 import logging
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,14 +18,33 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_MEMORY_SECONDS = 12
+"""SQLite's heap has one limit, which a caller's query can hold for as long as it may run."""
+_STORAGE_HINT = "The administrator has to check EdgeMCP's storage."
+
+Recovery = Callable[[sqlite3.Connection, Path | None], list[str]]
+"""Fills a new file from the damaged one, if that is still there, and names what it could save."""
+
+
+class DamagedError(sqlite3.DatabaseError):
+    """For work that finds damage which SQLite cannot, since it keeps no checksums."""
+
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
 
 
 class Database:
     """It is opened at first use, and again after a failure, so it recovers when the cause has gone."""
 
-    def __init__(self, path: Path, migrations: Sequence[str], *, is_removable: bool = False) -> None:
+    def __init__(
+        self, path: Path, migrations: Sequence[str], *, is_removable: bool = False, recover: Recovery | None = None
+    ) -> None:
         self.path = path
+        self.generation = 0
+        """Goes up when what was stored is gone, so that nobody builds on it."""
         self._migrations = migrations
+        self._recover = recover
+        self._recovered = 0
+        self._kept: Path | None = None
         self._is_removable = is_removable
         self._is_closed = False
         self._inode: int | None = None
@@ -51,7 +72,7 @@ class Database:
         return self.path.absolute().as_uri() + ("?vfs=unix-excl&mode=rw" if self._is_removable else "?mode=ro")
 
     async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """In one transaction, which is on the disk when this returns."""
+        """In one transaction, which is on the disk when this returns. If that is rolled back, `work` may run again."""
         if self._is_closed:
             raise EdgeError(Code.BUSY, f"{self.path.name} has just been closed.")
         return await asyncio.wrap_future(self._thread.submit(self._run, work))
@@ -62,32 +83,63 @@ class Database:
         self._thread.shutdown()
 
     def _run(self, work: Callable[[sqlite3.Connection], T], *, may_start_anew: bool = True) -> T:
+        if self.is_replaced:
+            self._start_anew(f"{self.path.name} was removed or replaced while it was in use.", None)
         try:
-            connection = self._connection or self._connect()
-            changes = connection.total_changes
-            with connection:
-                result = work(connection)
+            return self._with_patience(work)
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
-        except MemoryError as error:  # SQLite's heap has one limit, which a caller's query may have just reached.
-            self._disconnect()
-            raise EdgeError(Code.BUSY, f"There was no memory to work on {self.path.name}.") from error
+        except json.JSONDecodeError as error:
+            raise EdgeError(Code.NOT_CONFIGURED, f"A row of {self.path.name} is damaged.", _STORAGE_HINT) from error
         except (sqlite3.Error, OSError) as error:
             self._disconnect()
-            if may_start_anew and getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED and self._set_aside():
+            if may_start_anew and _is_damage(error) and self._set_aside():
                 return self._run(work, may_start_anew=False)
             if self._failure != (failure := f"{self.path.name} cannot be used: {error}."):
                 log.warning(failure)
             self._failure = failure
-            raise EdgeError(
-                Code.NOT_CONFIGURED, failure, "The administrator has to check EdgeMCP's storage."
-            ) from error
+            raise EdgeError(Code.NOT_CONFIGURED, failure, _STORAGE_HINT) from error
+
+    def _with_patience(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        deadline = time.monotonic() + _MEMORY_SECONDS
+        while True:
+            try:
+                return self._even_if_full(work)
+            except MemoryError as error:
+                self._disconnect()
+                if time.monotonic() > deadline:
+                    raise EdgeError(Code.BUSY, f"There was no memory to work on {self.path.name}.") from error
+                time.sleep(0.05)
+
+    def _even_if_full(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """With no room for the WAL's index, it is kept in memory. That shuts out other processes, so only briefly."""
+        try:
+            return self._transact(self._connection or self._connect(), work)
+        except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorcode", 0) != sqlite3.SQLITE_IOERR_SHMSIZE:
+                raise
+        self._disconnect()
+        try:
+            return self._transact(self._connect(is_alone=True), work)
+        finally:
+            self._disconnect()
+
+    def _transact(self, connection: sqlite3.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
+        if self._recover and self._recovered != self.generation:
+            with connection:
+                saved = self._recover(connection, self._kept)
+            self._recovered = self.generation
+            self._loss = f"{self._loss} Saved from it: {', '.join(saved) or 'nothing'}."
+        changes = connection.total_changes
+        with connection:
+            result = work(connection)
         if connection.total_changes != changes:  # A full disk can still be read.
             self._failure = None
         return result
 
-    def _connect(self) -> sqlite3.Connection:
-        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    def _connect(self, *, is_alone: bool = False) -> sqlite3.Connection:
+        if not self._is_removable:  # A folder made where a card was would pass for the card.
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self.path.exists():
             self.path.touch(mode=0o600)
         # Touching a mapped page of a pulled card kills the process, and only this VFS keeps WAL from mapping any.
@@ -95,6 +147,8 @@ class Database:
         self._connection = connection = sqlite3.connect(uri, timeout=5, uri=True)
         self._inode = self.path.stat().st_ino
         connection.row_factory = sqlite3.Row
+        if is_alone:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
         if not self.path.stat().st_size:  # So that a file can shrink. It is settable only on a new one.
             connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
         connection.executescript("PRAGMA journal_size_limit = 4000000")
@@ -122,6 +176,38 @@ class Database:
                 part.rename(part.with_name(part.name.replace(self.path.name, kept)))
         except OSError:
             return False
-        self._loss = f"{self.path.name} was damaged. It is kept as {kept}, and an empty one is in use."
-        log.warning(self._loss)
+        loss = f"{self.path.name} was damaged. It is kept as {kept}, and a new one is in use."
+        self._start_anew(loss, self.path.with_name(kept))
         return True
+
+    def _start_anew(self, loss: str, kept: Path | None) -> None:
+        self._disconnect()
+        self.generation += 1
+        self._inode, self._loss, self._kept = None, loss, kept
+        log.warning(loss)
+
+
+def _is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED or str(error).startswith("Could not decode")
+
+
+def carry_over(
+    db: sqlite3.Connection,
+    damaged: Path | None,
+    tables: Sequence[str],
+    check: Callable[[sqlite3.Connection], object] = lambda _db: None,
+) -> bool:
+    """Copies all of these tables or none, since a part would pass for the whole. `check` raises if they are unsound."""
+    if damaged is None:
+        return False
+    try:
+        with closing(sqlite3.connect(f"{damaged.absolute().as_uri()}?mode=ro", uri=True)) as old, db:
+            old.text_factory = lambda raw: raw.decode(errors="replace")
+            for table in tables:
+                rows = old.execute(f"SELECT * FROM {table}")  # noqa: S608
+                places = ", ".join("?" * len(rows.description))
+                db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({places})", rows)  # noqa: S608
+            check(db)
+    except (sqlite3.Error, ValueError):
+        return False
+    return True

@@ -6,6 +6,8 @@ import logging
 import os
 import re
 import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -20,6 +22,7 @@ log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 SHORTEST_TOKEN = 16
+DRAFT_SECONDS = 60
 _ALLOWED = ["Image", "ImageSource", "Brand", "Time", "AudioSource", "Event", "Overlay"]
 SECRETS = {
     "vapixPass": "vapixHost",
@@ -142,6 +145,12 @@ class Settings(BaseModel):
         return new.model_copy(update={to_snake(name): "" for name in moved if name not in changes})
 
 
+class FailClosed(Settings):
+    """What holds while the file cannot be read."""
+
+    access_level: Level = Level.READONLY
+
+
 def _checked_token(token: object) -> str:
     if isinstance(token, str) and len(token) >= SHORTEST_TOKEN and all("!" <= letter <= "~" for letter in token):
         return token
@@ -194,7 +203,9 @@ class SettingsStore:
             problem = f"settings.json cannot be used ({error}). Until settings are saved again, access is read-only."
             if problem != self.problem:
                 log.warning(problem)
-            self._settings, self.problem = validated(Settings, {"accessLevel": Level.READONLY}), problem
+            if isinstance(error, OSError):  # Its cause can pass while the file stays the same.
+                self._stamp = None
+            self._settings, self.problem = FailClosed(), problem
         return self._settings
 
     def save(self, settings: Settings) -> None:
@@ -212,3 +223,22 @@ class SettingsStore:
             Path(draft).replace(self.path)
         finally:
             Path(draft).unlink(missing_ok=True)
+        with suppress(OSError):  # Windows cannot open a folder.
+            _sync_folder(self.path.parent)
+        with suppress(OSError):
+            self._remove_old_drafts()
+
+    def _remove_old_drafts(self) -> None:
+        """A kill can leave one, with passwords in it. A recent one may be another process's."""
+        for draft in self.path.parent.glob(".settings-*"):
+            if abs(time.time() - draft.stat().st_mtime) > DRAFT_SECONDS:
+                draft.unlink()
+
+
+def _sync_folder(folder: Path) -> None:
+    """Until then, a power cut can undo a rename in it."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)

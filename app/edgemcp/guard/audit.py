@@ -6,6 +6,7 @@ import io
 import logging
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import astuple, dataclass, fields
@@ -28,6 +29,8 @@ BATCH_SECONDS = 10
 """Flash wears out, so only writes and administration are committed at once."""
 _LONGEST_ARGUMENTS, _LONGEST_MESSAGE = 1000, 300
 _FLOODS_TOLD_APART = 5
+MOST_WAITING = 1000
+"""Of each kind, while the store fails."""
 
 
 @dataclass
@@ -60,6 +63,7 @@ class Audit:
         self._waiting: list[Row] = []
         self._floods: dict[tuple[str, str | None, str], Row] = {}
         self._flush: asyncio.Task[None] | None = None
+        self._lost = 0
         self._unpruned = 0
         self._pruned_at = 0.0
 
@@ -87,14 +91,10 @@ class Audit:
             self._flush_later()
 
     async def flush(self, *, final: bool = False) -> None:
-        """A store that fails loses no row while it is among the newest; the log has them all."""
         self._close_floods(final=final)
         rows, self._waiting = self._waiting, []
         if rows:
-            try:
-                await asyncio.shield(self._store.run(lambda db: self._write(db, rows)))
-            except EdgeError:
-                self._waiting = (rows + self._waiting)[-1000:]
+            await asyncio.shield(self._store_or_keep(rows))
 
     async def close(self) -> None:
         await self.flush(final=True)
@@ -124,6 +124,19 @@ class Audit:
         """The floods whose minute is not over."""
         self._close_floods()
         return [vars(row) | {"time": iso(row.time)} for row in self._floods.values()]
+
+    async def _store_or_keep(self, rows: list[Row]) -> None:
+        """A store that fails loses no row while it is among the newest of its kind; the log has them all."""
+        lost, self._lost = self._lost, 0
+        told = "So many rows were lost while the store could not be written."
+        gap = [Row("admin", time.time(), "edgemcp", None, "audit", "{}", "ROWS_LOST", told, count=lost)] if lost else []
+        try:
+            await self._store.run(lambda db: self._write(db, gap + rows))
+        except EdgeError:
+            rows += self._waiting
+            self._waiting = _newest_of_each_kind(rows)
+            self._lost += lost + len(rows) - len(self._waiting)
+            self._flush_later()
 
     def _add(self, row: Row) -> None:
         self._waiting.append(row)
@@ -156,6 +169,15 @@ class Audit:
         db.execute("DELETE FROM audit WHERE time < ?", (time.time() - KEPT_DAYS * 86400,))
         oldest_unwanted = "SELECT id FROM audit WHERE kind = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2"
         db.executemany(f"DELETE FROM audit WHERE kind = ?1 AND id <= ({oldest_unwanted})", QUOTAS.items())  # noqa: S608
+
+
+def _newest_of_each_kind(rows: list[Row]) -> list[Row]:
+    remaining, kept = Counter(row.kind for row in rows), []
+    for row in rows:
+        if remaining[row.kind] <= MOST_WAITING:
+            kept.append(row)
+        remaining[row.kind] -= 1
+    return kept
 
 
 def as_csv(rows: list[dict[str, Any]], *, header: bool) -> str:

@@ -2,7 +2,6 @@
 
 import hmac
 import ipaddress
-import json
 import secrets
 import sqlite3
 import time
@@ -67,6 +66,21 @@ def _folded(names: Iterable[str]) -> frozenset[str]:
     return frozenset(name.strip().casefold() for name in names)
 
 
+def _terms_of(row: sqlite3.Row) -> Terms | None:
+    try:
+        return Terms.model_validate_json(row["terms"])
+    except ValueError:
+        return None
+
+
+def _shown(row: sqlite3.Row) -> dict[str, Any]:
+    """A damaged key shows as expired, so that it can be revoked."""
+    if terms := _terms_of(row):
+        return terms.model_dump(mode="json", by_alias=True)
+    blank = Terms(name="damaged").model_dump(mode="json", by_alias=True)
+    return blank | {"name": row["name"], "expires": iso(row["created"]), "damaged": True}
+
+
 class KeyRefusedError(EdgeError):
     def __init__(self, message: str, name: str | None = None) -> None:
         super().__init__(Code.PERMISSION_DENIED, message)
@@ -87,7 +101,8 @@ class Keys:
         if not matches:
             raise KeyRefusedError("This key is not valid.")
         row = matches[0]
-        terms = Terms.model_validate_json(row["terms"])
+        if (terms := _terms_of(row)) is None:
+            raise KeyRefusedError("This key's record is damaged. The administrator has to make a new key.", row["name"])
         if objection := terms.objection_to(address):
             raise KeyRefusedError(objection, terms.name)
         if not 0 <= time.time() - (row["last_used"] or 0) < _USE_NOTED_EVERY:
@@ -101,14 +116,14 @@ class Keys:
 
     async def listed(self) -> list[dict[str, Any]]:
         return [
-            json.loads(row["terms"])
+            _shown(row)
             | {"created": iso(row["created"]), "lastUsed": row["last_used"] and iso(row["last_used"])}
             | {"lastAddress": row["last_address"]}
             for row in await self._rows()
         ]
 
     async def exported(self) -> list[dict[str, Any]]:
-        return [json.loads(row["terms"]) | {"hash": row["hash"]} for row in await self._rows()]
+        return [_shown(row) | {"hash": row["hash"]} for row in await self._rows() if _terms_of(row)]
 
     async def create(self, request: object, ceiling: Level) -> str:
         """Returns the key itself, for the only time."""

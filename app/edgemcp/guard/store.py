@@ -1,9 +1,10 @@
 """guard.db, on internal flash: keys, the audit, changes and approvals. Times are seconds since 1970."""
 
+import sqlite3
 from datetime import UTC, datetime
 from pathlib import Path
 
-from edgemcp.database import Database
+from edgemcp.database import Database, carry_over
 
 # Never edit one that is released; add the next.
 _MIGRATIONS = (
@@ -32,7 +33,13 @@ _MIGRATIONS = (
 
 
 def open_store(folder: Path) -> Database:
-    return Database(folder / "guard.db", _MIGRATIONS)
+    return Database(folder / "guard.db", _MIGRATIONS, recover=_recover)
+
+
+def _recover(db: sqlite3.Connection, damaged: Path | None) -> list[str]:
+    """Audit rows name changes by number, so the two go together. Approvals can be asked for again."""
+    groups = {"the keys": ("keys",), "the audit": ("audit", "changes")}
+    return [name for name, tables in groups.items() if carry_over(db, damaged, tables)]
 
 
 def iso(seconds: float) -> str:

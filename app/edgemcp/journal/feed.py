@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from edgemcp.database import Database
-from edgemcp.errors import EdgeError
+from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import CameraClock
 
 Statement = tuple[str, Sequence[object]]
@@ -29,6 +29,7 @@ class Feed:
         self.name = name
         self.database = database
         self.start = self.alive = clock.now()
+        self._generation = database.generation
         self._clock = clock
         self._trusted_for = trusted_for
         self._pending: list[Statement] = []
@@ -41,6 +42,14 @@ class Feed:
     @property
     def is_live(self) -> bool:
         return time.monotonic() - self._alive_at <= self._trusted_for and not self._has_clock_stepped()
+
+    def writes_to(self, database: Database | None) -> bool:
+        """Not once the file has been set aside: what the feed adds refers to rows that are gone."""
+        return database is self.database and self._generation == self.database.generation
+
+    def require_file(self, database: Database) -> None:
+        if not self.writes_to(database):
+            raise EdgeError(Code.BUSY, "The journal's file has changed.")
 
     def unstored(self) -> tuple[int, int]:
         """The span that it has heard since its last commit."""
@@ -95,7 +104,7 @@ class Feed:
                 (_EXTEND, (self.name, self._stored_until, alive)),
             ]
             try:
-                await self.database.run(lambda db: _execute(db, batch + span))
+                await self.database.run(lambda db: self._execute(db, batch + span))
             except EdgeError:
                 self._pending = batch + self._pending
                 raise
@@ -104,7 +113,7 @@ class Feed:
     def _has_clock_stepped(self) -> bool:
         return abs(self._clock.now() - self.alive - (time.monotonic() - self._alive_at) * 1000) > _STEP_MS
 
-
-def _execute(db: sqlite3.Connection, batch: list[Statement]) -> None:
-    for sql, run in groupby(batch, key=lambda statement: statement[0]):
-        db.executemany(sql, (values for _, values in run))
+    def _execute(self, db: sqlite3.Connection, batch: list[Statement]) -> None:
+        self.require_file(self.database)
+        for sql, run in groupby(batch, key=lambda statement: statement[0]):
+            db.executemany(sql, (values for _, values in run))

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from edgemcp.database import Database
+from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.schema import MIGRATIONS, TABLES
 
 SD_CARD = Path("/var/spool/storage/areas/SD_DISK/edgemcp")
@@ -17,6 +18,7 @@ class Files:
         self._data = data
         self._card = card
         self._lock: sqlite3.Connection | None = None
+        self.why_unlocked = ""
 
     def path_for(self, serial: str) -> Path:
         """By serial number, so that a shared data folder or a moved card never tells one camera's past as another's."""
@@ -46,16 +48,12 @@ class Files:
 
     def lock(self) -> bool:
         """Whether this process holds the data folder's lock. SQLite's is the one that every system has."""
-        if self._lock is None:
-            with suppress(sqlite3.Error, OSError):
-                self._data.mkdir(mode=0o700, parents=True, exist_ok=True)
-                lock = sqlite3.connect(self._data / "lock", timeout=0)
-                try:
-                    lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-                except sqlite3.Error:
-                    lock.close()
-                    raise
-                self._lock = lock
+        try:
+            self._lock = self._lock or _locked(self._data)
+        except (sqlite3.Error, OSError) as error:
+            is_held = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
+            held = "Another EdgeMCP holds this data folder and keeps the journal."
+            self.why_unlocked = held if is_held else f"The data folder cannot be locked: {error}."
         return self._lock is not None
 
     def unlock(self) -> None:
@@ -64,7 +62,26 @@ class Files:
         self._lock = None
 
 
+def _locked(data: Path) -> sqlite3.Connection:
+    data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = sqlite3.connect(data / "lock", timeout=0)
+    try:
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error:
+        lock.close()
+        raise
+    return lock
+
+
 def _merge(db: sqlite3.Connection, stray: Path) -> None:
+    """Damage in the stray file must not be taken for the card's, which would then be set aside."""
+    try:
+        _move_rows(db, stray)
+    except sqlite3.Error as error:
+        raise EdgeError(Code.NOT_CONFIGURED, f"{stray.name} cannot be merged: {error}.") from error
+
+
+def _move_rows(db: sqlite3.Connection, stray: Path) -> None:
     with closing(sqlite3.connect(stray)) as other:
         if other.execute("PRAGMA user_version").fetchone()[0] != len(MIGRATIONS):
             return

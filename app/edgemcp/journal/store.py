@@ -39,6 +39,8 @@ class Journal:
         """Each is shown every occurrence as it starts."""
         self.track_watchers: set[Callable[[Sighting], None]] = set()
         self.identity: dict[str, Any] = {}
+        self.bytes_held = 0
+        """Its size when the settings became unreadable."""
         self._database: Database | None = None
         self._switching = asyncio.Lock()
 
@@ -63,25 +65,26 @@ class Journal:
             yield feed
         finally:
             del self.feeds[name]
-            if feed.database is self._database and self.settings().journal_enabled:
+            if feed.writes_to(self._database) and self.settings().journal_enabled:
                 with suppress(EdgeError):
                     await feed.commit()
 
     async def mark_alive(self, feed: Feed, *, lazily: bool = False) -> None:
         """Raises if the feed cannot go on: the journal was switched off or erased, or its card came or went."""
         self.require_enabled()
-        if await self._current() is not feed.database:
-            raise EdgeError(Code.BUSY, "The journal's file has changed.")
+        feed.require_file(await self._current())
         await feed.mark_alive(lazily=lazily)
 
     async def period(self, camera: Camera, start: str, end: str) -> Period:
         return parse_period(start, end, await self.clock.read(camera))
 
     async def read(self, camera: Camera, work: Callable[[sqlite3.Connection], T]) -> T:
+        return await self.read_from(await self.database(camera), work)
+
+    async def read_from(self, database: Database, work: Callable[[sqlite3.Connection], T]) -> T:
         """Sees all that has been heard so far."""
-        database = await self.database(camera)
         for feed in list(self.feeds.values()):
-            if feed.database is database:
+            if feed.writes_to(database):
                 await feed.flush()
         return await database.run(work)
 
@@ -90,8 +93,12 @@ class Journal:
     ) -> T:
         """`work` gets the feed's coverage of the period, read together with what it reads itself."""
         feed, database = self.feeds.get(name), await self.database(camera)
-        live = feed.unstored() if feed and feed.database is database else None
-        return await self.read(camera, lambda db: work(db, Coverage.read(db, name, period, live)))
+        live = feed.unstored() if feed else None
+
+        def with_coverage(db: sqlite3.Connection) -> T:
+            return work(db, Coverage.read(db, name, period, live if feed and feed.writes_to(database) else None))
+
+        return await self.read_from(database, with_coverage)
 
     async def scenario_names(self, camera: Camera) -> set[str]:
         heard = await self.read(camera, lambda db: db.execute("SELECT scenario FROM streams").fetchall())

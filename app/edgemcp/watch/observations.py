@@ -64,6 +64,7 @@ class Backlog:
             self._last[kind].count += 1
         elif len(self._waiting) >= _MOST_WAITING:
             self.lost += 1
+            self._uncover(observation)
         elif observation not in self._waiting:
             self._waiting.append(observation)
             if not is_urgent:
@@ -98,6 +99,11 @@ class Backlog:
 
     async def flush(self) -> None:
         await asyncio.shield(self._flush())  # A reader that leaves must not take a batch with it.
+
+    def _uncover(self, lost: Observation) -> None:
+        """Its monitor's span ends before it, and the next starts at a later mark."""
+        if span := self._open.pop(name := lost.watched.name, None):
+            self._ended = [*self._ended[-_MOST_WAITING:], (name, span[0], min(span[1], lost.time))]
 
     async def _flush(self) -> None:
         async with self._flushing:

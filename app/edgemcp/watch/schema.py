@@ -47,6 +47,9 @@ MIGRATIONS = (
     """,  # noqa: E501
 )
 
+SET_UP_TABLES = ("owner", "use_cases", "monitors", "plans", "schedules")
+HISTORY_TABLES = ("watched", "pruned", "observations", "alerts", "reports", "outbox")
+
 KEPT_DAYS = 90
 KEPT_ROWS = {"observations": 20_000, "alerts": 5_000, "reports": 200, "outbox": 10_000}
 _KEPT_SPANS = 20_000

@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from edgemcp.database import Database
+from edgemcp.database import DamagedError, Database, carry_over
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.store import EVENTS, TRACKS, Journal
 from edgemcp.vapix.client import Camera
@@ -18,7 +18,7 @@ from edgemcp.watch import outbox
 from edgemcp.watch.alerts import FAILING, Alert, insert_alert, last_observation, read_alerts
 from edgemcp.watch.observations import Backlog, Observation
 from edgemcp.watch.roster import Roster, Watched
-from edgemcp.watch.schema import MIGRATIONS
+from edgemcp.watch.schema import HISTORY_TABLES, MIGRATIONS, SET_UP_TABLES
 from edgemcp.watch.vision import Vision
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Memory:
 
 class Watch:
     def __init__(self, folder: Path, journal: Journal) -> None:
-        self.database = Database(folder / "watch.db", MIGRATIONS)
+        self.database = Database(folder / "watch.db", MIGRATIONS, recover=self._recover)
         self.journal = journal
         self.settings = journal.settings
         self.vision = Vision(journal.settings)
@@ -78,9 +78,9 @@ class Watch:
             version = (db.execute("PRAGMA data_version").fetchone()[0], db, self.journal.serial)
             if version == self._version and not force:
                 return None
-            roster = Roster.read(db)
+            found = _read_all(db)
             self._version = version
-            return roster, {name: _memory(db, name) for name in roster.monitors}
+            return found
 
         try:
             found = await (self.run(read) if force else self.database.run(lambda db: read(self._own(db))))
@@ -162,12 +162,29 @@ class Watch:
         self.mark()
         self.has_mail.set()
 
+    def _recover(self, db: sqlite3.Connection, damaged: Path | None) -> list[str]:
+        saved = ["the watches"] if carry_over(db, damaged, SET_UP_TABLES, _read_all) else []
+        if carry_over(db, damaged, HISTORY_TABLES, _read_all):
+            return [*saved, "the alerts and reports"]
+        # Or a span that is still open would be stored again, and cover alerts that are gone.
+        now = self.journal.clock.now()
+        db.executemany("REPLACE INTO pruned VALUES (?, ?)", [("observations", now), ("alerts", now)])
+        return saved
+
     def _raise_alert(self, db: sqlite3.Connection, observation: Observation) -> None:
         self.publish(db, Alert.of(observation))
 
 
 class OtherCameraError(EdgeError):
     pass
+
+
+def _read_all(db: sqlite3.Connection) -> tuple[Roster, dict[str, Memory]]:
+    try:
+        roster = Roster.read(db)
+        return roster, {name: _memory(db, name) for name in roster.monitors}
+    except ValueError as error:
+        raise DamagedError("a row is damaged") from error
 
 
 def _memory(db: sqlite3.Connection, monitor: str) -> Memory:

@@ -1,0 +1,1 @@
+"""Faults against a real `edgemcp serve` process in front of the simulator, on loopback. Linux only."""

@@ -1,0 +1,13 @@
+"""`edgemcp`, with the folder in the first argument as the SD card that it otherwise uses only on a camera."""
+
+import sys
+from pathlib import Path
+
+from edgemcp.cli import assembly
+from edgemcp.cli.main import main
+from edgemcp.journal.files import Files
+
+if __name__ == "__main__":
+    card = Path(sys.argv.pop(1))
+    assembly.Files = lambda data, _card: Files(data, card)
+    sys.exit(main())
