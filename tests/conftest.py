@@ -13,9 +13,10 @@ from edgemcp.simulator.profiles import PROFILES
 from edgemcp.simulator.replay import Replay
 from edgemcp.simulator.server import Simulator
 from tests.support.agent import agent_for, config_for, in_own_task
+from tests.support.odd import DEPTH
 from tests.support.server import server_for
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100 * DEPTH)
 settings.load_profile("seeded")
 
 

@@ -8,17 +8,20 @@ from edgemcp.errors import Code, EdgeError
 Id = TypeVar("Id")
 
 
-def pick(wanted: str, names: Mapping[Id, str], what: str, *, whole: bool = False, missing: Code = Code.NOT_FOUND) -> Id:
+def pick(
+    wanted: str, names: Mapping[Id, object], what: str, *, whole: bool = False, missing: Code = Code.NOT_FOUND
+) -> Id:
     """The id of the candidate meant. `whole` refuses a part of a name, as destructive tools must."""
     folded = wanted.strip().casefold()
+    labels = {key: "" if name is None else str(name) for key, name in names.items()}  # A camera may send any type.
     tiers = [
         [key for key in names if str(key) == wanted.strip()],
-        [key for key, name in names.items() if name == wanted],
-        [key for key, name in names.items() if folded in (name.casefold(), str(key).casefold())],
+        [key for key, name in labels.items() if name == wanted],
+        [key for key, name in labels.items() if folded in (name.casefold(), str(key).casefold())],
     ]
     # A number that is nobody's id is a mistake, not a part of "Gate 12".
     if folded and not whole and not folded.isdigit():
-        texts = {key: f"{name}\n{key}" if _is_word(key) else name for key, name in names.items()}
+        texts = {key: f"{name}\n{key}" if _is_word(key) else name for key, name in labels.items()}
         tiers.append([key for key, text in texts.items() if folded in text.casefold()])
     matches = next(filter(None, tiers), [])
     if len(matches) == 1:

@@ -28,6 +28,7 @@ def parse_time(text: str, now: datetime) -> datetime:
         if moment.tzinfo:
             return moment.astimezone(now.tzinfo)
         moment = moment.replace(tzinfo=now.tzinfo)
+        datetime.fromtimestamp(moment.timestamp(), now.tzinfo)  # At the calendar's very ends this overflows.
         is_unique = moment.timestamp() == moment.replace(fold=1).timestamp()
     except (ValueError, OverflowError, OSError) as error:
         raise EdgeError(Code.INVALID_ARGUMENT, f"{text!r} is not a time.", f"Write it as {FORMS}.") from error

@@ -120,6 +120,22 @@ def _weigh(text: str, most_characters: int, most_nodes: int) -> None:
             )
 
 
+class _Writer(yaml.SafeDumper):
+    def write_double_quoted(self, text: str, split: bool = True) -> None:
+        """A no-break space is escaped too, since a bare one is read as a space."""
+        self.allow_unicode = "\N{NO-BREAK SPACE}" not in text
+        super().write_double_quoted(text, split)
+        self.allow_unicode = True
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        """Only double quotes keep an odd space or line break, as an escape. And tRue would be read as a truth."""
+        is_fragile = not text.replace("\n", "").isprintable() or text.lower() in ("true", "false")
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style='"' if is_fragile else None)
+
+
+_Writer.add_representer(str, _Writer.represent_text)
+
+
 def write_yaml(content: Any) -> str:
-    text: str = yaml.safe_dump(content, sort_keys=False, allow_unicode=True, width=120)
+    text: str = yaml.dump(content, Dumper=_Writer, sort_keys=False, allow_unicode=True, width=120)
     return text

@@ -7,7 +7,7 @@ from edgemcp.address import parse_url
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.parameters import list_parameters, read_group
-from edgemcp.vapix.shapes import number
+from edgemcp.vapix.shapes import misshapen, number
 
 RTSP_PORT = 554
 
@@ -29,8 +29,8 @@ async def public_origin(camera: Camera, caller: Caller, host: str | None) -> URL
         return camera.url.with_host(name)
     values = (await list_parameters(camera, "HTTPS.Enabled", "HTTPS.Port", "System.BoaPort")).values
     ports = {
-        "http": int(number(values.get("System.BoaPort", "80"), "System.BoaPort")),
-        "https": int(number(values.get("HTTPS.Port", "443"), "HTTPS.Port")),
+        "http": _port(values.get("System.BoaPort", "80"), "System.BoaPort"),
+        "https": _port(values.get("HTTPS.Port", "443"), "HTTPS.Port"),
     }
     reached = caller.reached_at
     # Through the camera's proxy the client's port is the web server's, also where a router forwards it.
@@ -43,7 +43,13 @@ async def read_rtsp_port(camera: Camera) -> int:
     values = await read_group(camera, "Network.RTSP")
     if values.get("Enabled") == "no":
         raise EdgeError(Code.NOT_CONFIGURED, "RTSP is switched off on the camera (Network.RTSP.Enabled).")
-    return int(number(values.get("Port"), "Network.RTSP.Port"))
+    return _port(values.get("Port"), "Network.RTSP.Port")
+
+
+def _port(text: str | None, what: str) -> int:
+    if not isinstance(port := number(text, what), int) or not 0 < port < 2**16:
+        raise misshapen(f"{what} is {port}, not a port")
+    return port
 
 
 def rtsp_origin(host: str, port: int) -> URL:

@@ -6,20 +6,18 @@ from datetime import datetime, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from pydantic import AwareDatetime
-
 from edgemcp.camera.parts import or_else
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import NETWORK_ERRORS, JsonApi, given
 from edgemcp.vapix.rest_api import RestApi
-from edgemcp.vapix.shapes import Shape
+from edgemcp.vapix.shapes import Moment, Shape, records
 
 _CGI = JsonApi("/axis-cgi/time.cgi", errors=NETWORK_ERRORS)
 _REST = RestApi("time", 2)
 
 
 class _Time(Shape):
-    local_date_time: AwareDatetime
+    local_date_time: Moment
     time_zone: str | None = None
     posix_time_zone: str | None = None
 
@@ -31,8 +29,8 @@ async def read_time(camera: Camera) -> dict[str, Any]:
 
 async def _from_rest(camera: Camera) -> dict[str, Any]:
     data = await _REST.read_object(camera, expect="time")
-    zones = data.get("timeZone") or {}
-    active, iana, posix = zones.get("activeTimeZone"), zones.get("iana") or {}, zones.get("posix") or {}
+    zones, _ = records([data.get("timeZone") or {}, data["time"]])
+    active, (iana, posix) = zones.get("activeTimeZone"), records([zones.get("iana") or {}, zones.get("posix") or {}])
     clock = {key: data["time"].get(key) for key in ("dateTime", "localDateTime")}
     _Time.of(clock)
     if active and active == posix.get("timeZone") and active != iana.get("timeZone"):
@@ -61,6 +59,9 @@ def zone_named(name: str) -> tzinfo | None:
     # zoneinfo reads POSIX rules only from the foot of a zone file, so it gets a file with nothing else in it.
     block = b"TZif2" + bytes(15) + struct.pack(">6l", 0, 0, 0, 0, 1, 1) + bytes(7)
     try:
-        return ZoneInfo.from_file(io.BytesIO(block * 2 + f"\n{name}\n".encode()), key=name)
+        zone = ZoneInfo.from_file(io.BytesIO(block * 2 + f"\n{name}\n".encode()), key=name)
+        for month in range(1, 13):  # A rule may give an offset of a whole day, which datetime refuses.
+            datetime(2000, month, 1, tzinfo=zone).utcoffset()
     except ValueError:
         return None
+    return zone

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import AwareDatetime, BeforeValidator, Field, NaiveDatetime, NonNegativeInt, model_validator
+from pydantic import BeforeValidator, Field, NaiveDatetime, NonNegativeInt, model_validator
 
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.counter_api import CounterApi
-from edgemcp.vapix.shapes import Shape
+from edgemcp.vapix.shapes import Moment, Shape, within_calendar
 
 PEOPLE_COUNTER, QUEUE_MONITOR = "tvpc", "queue"
 
@@ -20,7 +20,7 @@ def app_api(package: str, selector: str) -> CounterApi:
 
 def _wall_time(text: object) -> datetime:
     # pydantic would take the 14 digits for an epoch time.
-    return datetime.fromisoformat(re.sub(r"^(\d{8})(\d{6})$", r"\1T\2", str(text)))
+    return within_calendar(datetime.fromisoformat(re.sub(r"^(\d{8})(\d{6})$", r"\1T\2", str(text))))
 
 
 WallTime = Annotated[NaiveDatetime, BeforeValidator(_wall_time)]
@@ -63,7 +63,7 @@ class Occupancy(Shape):
     """The estimate of a P8815-2, with the counters that are linked to it."""
 
     serial: str | None = None
-    timestamp: AwareDatetime
+    timestamp: Moment
     occupancy: int
     entered: NonNegativeInt = Field(alias="total_in")
     left: NonNegativeInt = Field(alias="total_out")

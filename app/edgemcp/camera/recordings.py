@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from pydantic import AwareDatetime
 from yarl import URL
 
 from edgemcp.camera.clock import camera_now
@@ -14,7 +13,7 @@ from edgemcp.camera.storage import read_recordings
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.exchange import encode_arguments
-from edgemcp.vapix.shapes import Shape, misshapen, number
+from edgemcp.vapix.shapes import Moment, Shape, misshapen, number
 from edgemcp.vapix.xml_api import XmlApi
 
 PAGE_SIZE = 1000
@@ -42,8 +41,8 @@ class Recording:
 class _Row(Shape):
     recordingid: str
     diskid: str
-    starttime: AwareDatetime
-    stoptime: AwareDatetime | None
+    starttime: Moment
+    stoptime: Moment | None
     recordingstatus: str
     recordingtype: str | None = None
     eventtrigger: str | None = None

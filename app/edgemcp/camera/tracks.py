@@ -5,14 +5,14 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field
+from pydantic import AfterValidator, ConfigDict, Field
 
 from edgemcp.camera.parts import attempt
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.discovery import read_api_list
 from edgemcp.vapix.exchange import Request
-from edgemcp.vapix.shapes import Shape, misshapen
+from edgemcp.vapix.shapes import Moment, Shape, misshapen
 from edgemcp.vapix.websocket import Socket, open_socket, raise_reported
 
 _API = "datahub-streaming-over-websocket"
@@ -43,8 +43,8 @@ class Class(_SnakeShape):
 class Track(_SnakeShape):
     id: str
     channel_id: int = Field(ge=0, lt=2**31)
-    start_time: AwareDatetime | None = None
-    end_time: AwareDatetime | None = None
+    start_time: Moment | None = None
+    end_time: Moment | None = None
     duration: float | None = Field(None, ge=0, le=1e9)
     classes: list[Class] | None = None
     """Alternatives, in no promised order."""

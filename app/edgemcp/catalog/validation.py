@@ -1,6 +1,7 @@
 """Turns what a client sent into a tool's typed arguments, or says what is wrong with it."""
 
 import json
+import math
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -51,6 +52,8 @@ def _coerce(value: Any, schema: Schema, location: tuple[str | int, ...]) -> Any:
     kind = schema.get("type")
     if isinstance(value, str):
         value = _from_text(value, schema)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{_path(location)}: {value} is not a finite number.")
     if isinstance(value, float) and value.is_integer() and kind in ("integer", "string"):
         value = int(value)
     # Python would take false for 0; as text it is refused.

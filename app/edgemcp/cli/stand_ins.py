@@ -152,7 +152,7 @@ class StandIns:
             self._pattern = None
         digits = f"020000{self._number('serial', bare):06X}"
         if len(bare) == 12 and len(serial) == 17:
-            digits = bytes.fromhex(digits).hex(serial[2]).upper()
+            digits = serial[2].join(re.findall("..", digits))
         return digits.lower() if serial.islower() else digits
 
     def _address(self, text: str) -> str | None:

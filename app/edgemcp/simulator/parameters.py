@@ -56,6 +56,8 @@ def admin_only(members: Mapping[str, Parameter]) -> dict[str, Parameter]:
 
 def is_within(name: str, group: str) -> bool:
     """Whether `name` is `group` or lies below it. A `*` in `group` stands for any text within one segment."""
+    if "*" not in group:
+        return name == group or name.startswith(f"{group}.")
     segments, patterns = name.split("."), group.split(".")
     return len(segments) >= len(patterns) and all(
         fnmatchcase(segment, re.sub(r"[\[?]", r"[\g<0>]", pattern)) if "*" in pattern else segment == pattern

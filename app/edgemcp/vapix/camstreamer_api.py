@@ -51,10 +51,12 @@ class CamStreamerApi:
         self, camera: Camera, cgi: str, arguments: Arguments | None = None, verb: Verb = "GET", *, write: bool = False
     ) -> Reply:
         """A reply that is a JSON object and reports no failure."""
-        request = Request(f"{self.base}/{cgi}", "GET" if verb == "GET" else "POST", arguments or {}, write=write)
+        request = Request(f"{self.base}/{cgi}", "GET" if verb == "GET" else "POST", write=write)
         if verb == "FORM":
-            body = encode_arguments(request.query).encode()
-            request = replace(request, query={}, body=body, content_type="application/x-www-form-urlencoded")
+            body = encode_arguments(arguments or {}).encode()
+            request = replace(request, body=body, content_type="application/x-www-form-urlencoded")
+        else:
+            request = replace(request, query=arguments or {})
         reply = await camera.send(request)
         answer = reply.json if isinstance(reply.json, dict) else {}
         said = re.sub(r"\w+://\S+", lambda url: masked_url(url[0]) or "", str(answer.get("message") or ""))

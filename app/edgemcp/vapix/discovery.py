@@ -10,4 +10,4 @@ _DISCOVERY = JsonApi("/axis-cgi/apidiscovery.cgi", errors={2003: Code.NOT_SUPPOR
 
 async def read_api_list(camera: Camera) -> list[Json]:
     data = await _DISCOVERY.read(camera, "getApiList", expect="apiList")
-    return sorted(records(data["apiList"], "id", "version"), key=lambda api: (api["id"], api["version"]))
+    return sorted(records(data["apiList"], "id", "version"), key=lambda api: (str(api["id"]), str(api["version"])))

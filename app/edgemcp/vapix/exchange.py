@@ -17,7 +17,10 @@ from edgemcp.redaction import redact_text
 Arguments = Mapping[str, str | int | float | None]
 
 MAX_REPLY_BYTES = 8 * 2**20
+MAX_URL_LENGTH = 7500
+"""Apache takes 8190 bytes a line by default, and a Digest login repeats the URL in a header."""
 MAX_NESTING = 64
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def decode(raw: bytes) -> str:
@@ -57,6 +60,11 @@ class Request:
     timeout: float | None = None
     """Seconds, for a request that is known to take longer than usual."""
 
+    def __post_init__(self) -> None:
+        if (length := len(self.path) + len(encode_arguments(self.query))) > MAX_URL_LENGTH:
+            message = f"The arguments make a URL of {length} characters, and the limit is {MAX_URL_LENGTH}."
+            raise EdgeError(Code.INVALID_ARGUMENT, message, "Send less text, or fewer items at a time.")
+
     def unanswered(self, code: Code, what: str) -> EdgeError:
         """The error for a request that went out and got no usable reply."""
         return EdgeError(Code.OUTCOME_UNKNOWN if self.write else code, f"{self.path} {what}.")
@@ -86,7 +94,9 @@ class Reply:
         """The body as JSON, or None if it is not."""
         try:
             # JSON has no NaN, and a client could not parse a result that held one.
-            value = json.loads(self.text, strict=False, parse_constant=str)
+            value = json.loads(self.text, strict=False, parse_constant=str, parse_float=_finite)
+            if _SURROGATE.search(self.text):  # Half a pair can be neither stored nor sent on.
+                value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
         except (ValueError, RecursionError):
             return None
         return value if _is_shallow(value) else None
@@ -113,6 +123,10 @@ class Reply:
     def unrecognised(self, expected: str) -> EdgeError:
         got = repr(self.excerpt) if self.excerpt else "an empty body"
         return self.request.unanswered(Code.BAD_REPLY, f"should answer with {expected}, but sent {got}")
+
+
+def _finite(text: str) -> float | str:
+    return number if math.isfinite(number := float(text)) else text
 
 
 def _is_shallow(value: Any) -> bool:

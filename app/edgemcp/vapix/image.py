@@ -23,7 +23,8 @@ def parse_jpeg(content: bytes) -> Jpeg | None:
     at = 2
     while at + 9 < len(content) and content[at] == 0xFF:
         if content[at + 1] in _FRAME_HEADERS:
-            return Jpeg(content, int.from_bytes(content[at + 7 : at + 9]), int.from_bytes(content[at + 5 : at + 7]))
+            width, height = int.from_bytes(content[at + 7 : at + 9]), int.from_bytes(content[at + 5 : at + 7])
+            return Jpeg(content, width, height) if width and height else None
         at += 1 if content[at + 1] == 0xFF else 2 + int.from_bytes(content[at + 2 : at + 4])
     return None
 

@@ -2,12 +2,25 @@
 
 import math
 import re
-from typing import Any, Self
+from datetime import MAXYEAR, MINYEAR, datetime
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
 from edgemcp.errors import Code, EdgeError
+
+_IDENTIFYING = re.compile(r"(?:id|identity|key|name|alias|category|channel|camera|version)$", re.IGNORECASE)
+
+
+def within_calendar(moment: datetime) -> datetime:
+    """In the first and the last year, a change of zone or a day's step can overflow."""
+    if moment.year in (MINYEAR, MAXYEAR):
+        raise ValueError(f"the year {moment.year} is out of range")
+    return moment
+
+
+Moment = Annotated[AwareDatetime, AfterValidator(within_calendar)]
 
 
 class Shape(BaseModel):
@@ -29,10 +42,13 @@ def misshapen(problem: str) -> EdgeError:
 
 
 def records(items: object, *keys: str) -> list[dict[str, Any]]:
-    """A list of objects that all have these members."""
-    if isinstance(items, list) and all(isinstance(item, dict) and item.keys() >= set(keys) for item in items):
-        return items
-    raise misshapen(f"expected a list of objects{' with ' if keys else ''}{', '.join(keys)}")
+    """A list of objects that all have these members. One that identifies an item is text or a number."""
+    if not isinstance(items, list) or not all(isinstance(item, dict) and item.keys() >= set(keys) for item in items):
+        raise misshapen(f"expected a list of objects{' with ' if keys else ''}{', '.join(keys)}")
+    for key in filter(_IDENTIFYING.search, keys):
+        if not all(isinstance(item[key], str | int | float) for item in items):
+            raise misshapen(f"{key} is neither text nor a number")
+    return items
 
 
 def number(text: str | None, what: str) -> int | float:

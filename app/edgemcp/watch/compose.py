@@ -1,6 +1,7 @@
 """The watches as one YAML file: use_cases, monitors with their plans, and reports."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,6 +36,8 @@ _MODELS: list[type[Fields]] = [*_SECTIONS.values(), Trigger, Condition, ModelFie
 _KEYS = {name for model in _MODELS for name in model.model_fields}
 _WORDS = ("type", "op", "field", "severity", "kinds", "kind", "period", "source", "weekday")
 _LISTS = ("kinds", "kind", "values", "choices", "fields", "all", "any", "none")
+_JSON_SCALAR = re.compile(r"true|false|-?(0|[1-9]\d{0,4299})(\.\d{1,20}(e[-+]\d{2,3})?)?", re.ASCII)
+"""Every number that an export can hold."""
 
 
 @dataclass(frozen=True)
@@ -164,9 +167,8 @@ def _typed(value: Any) -> Any:
         return list(map(_typed, value))
     if value is None or type(value) is str:
         return value
-    if re.fullmatch(r"true|false|-?(0|[1-9]\d{0,17})(\.\d{1,17}(e[-+]\d\d)?)?", value.lower(), re.ASCII):
-        return json.loads(value.lower())
-    return str(value)
+    typed = json.loads(value.lower()) if _JSON_SCALAR.fullmatch(value.lower()) else str(value)
+    return str(value) if typed in (math.inf, -math.inf) else typed
 
 
 def write_composition(roster: Roster, zone: tzinfo | None) -> str:

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from pydantic import Field
 
-from edgemcp.vapix.shapes import Shape, misshapen
+from edgemcp.vapix.shapes import Shape, misshapen, within_calendar
 
 SUBTREE = "//."
 """Ends a topic filter that takes all below it too. By itself it takes every event."""
@@ -92,7 +92,7 @@ class Event:
 
 def _utc(text: str | None) -> datetime | None:
     try:
-        time = datetime.fromisoformat(text) if text else None
+        time = within_calendar(datetime.fromisoformat(text)) if text else None
     except ValueError:
         raise misshapen(f"an event's UtcTime is {text!r}") from None
     return time and time.replace(tzinfo=time.tzinfo or UTC)

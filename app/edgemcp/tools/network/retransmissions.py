@@ -2,12 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import AwareDatetime
-
 from edgemcp.camera.clock import camera_now
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.rest_api import RestApi
-from edgemcp.vapix.shapes import Shape, misshapen, records
+from edgemcp.vapix.shapes import Moment, Shape, misshapen, records
 
 _DIAGNOSTICS = RestApi("network-diagnostics", 1)
 _NEEDS = Needs(rest="network-diagnostics")
@@ -15,7 +13,7 @@ _NEEDS = Needs(rest="network-diagnostics")
 
 class _Spike(Shape):
     retransmissions: int
-    timestamp: AwareDatetime
+    timestamp: Moment
 
 
 @tool(READONLY, evidence="doc", needs=_NEEDS)
