@@ -21,6 +21,11 @@ def resident_mb(pid):
     return _megabytes(pid, "VmRSS")
 
 
+def bytes_written(pid):
+    """To storage, in whole pages."""
+    return int(re.search(r"^write_bytes: (\d+)", Path(f"/proc/{pid}/io").read_text(), re.MULTILINE)[1])
+
+
 async def call(http, url, tool, arguments):
     """The result of a call that must succeed."""
     message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from functools import lru_cache
 
 from yarl import URL
 
@@ -10,6 +11,7 @@ from edgemcp.errors import Code, EdgeError
 _HOST_NAME = re.compile(r"[\w-]+(\.[\w-]+)*\.?")
 
 
+@lru_cache(maxsize=64)
 def ip_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
         return ipaddress.ip_address(host)
@@ -39,6 +41,7 @@ def parse_url(text: str) -> URL:
     return url
 
 
+@lru_cache(maxsize=64)
 def parse_origin(text: str) -> URL:
     """Like `parse_url`, less the path that comes along when an address is copied from a browser."""
     return parse_url(text).origin()

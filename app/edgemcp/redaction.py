@@ -27,6 +27,8 @@ _IN_TEXT = (
     re.compile(rf"""({_SENSITIVE}["']?[ \t]{{0,40}}[=:][ \t]?")(?:[^"\\\n]|\\.)+""", re.IGNORECASE),
     re.compile(rf"""({_SENSITIVE}=)[^\s&"<]+""", re.IGNORECASE),
 )
+_SIGNS = re.compile(r"@|pass|pwd|secret|commun|credent|author|key|psk|sas|token")
+"""Each of those needs one of these, which is many times quicker to look for."""
 _BARE_LOGIN = re.compile(r"^([^/\s:@]{1,200}:)[^/\s]{1,200}(?=@)")
 """A proxy's address may lack its scheme."""
 _AFTER_HOST = re.compile(r"(?<![:/])([/?#]).+", re.DOTALL)
@@ -53,7 +55,7 @@ def redact_text(text: str, secrets: Collection[str] = ()) -> str:
     for secret in secrets:
         if len(secret) >= SHORTEST_TRACEABLE:
             text = text.replace(secret, MASK)
-    if "=" in text or ":" in text:
+    if ("=" in text or ":" in text) and _SIGNS.search(text.casefold()):
         for pattern in _IN_TEXT:
             text = pattern.sub(rf"\g<1>{MASK}", text)
     return text

@@ -4,7 +4,7 @@ import inspect
 import json
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, get_type_hints
 
 from pydantic import BaseModel, create_model
@@ -48,6 +48,7 @@ class Needs:
     apps: tuple[str, ...] = ()
     """Package names, one of which is installed."""
 
+    @lru_cache(maxsize=256)  # noqa: B019 - declarations live as long as the program
     def are_unmet(self, equipment: Equipment) -> bool:
         """True only if every sign is known to be absent."""
         signs = [(self.api, equipment.apis), (self.property, equipment.properties), (self.rest, equipment.rest)]
@@ -73,11 +74,11 @@ class Tool:
     per_minute: int | None = None
     mixed_list: str | None = None
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.function.__name__
 
-    @property
+    @cached_property
     def toolset(self) -> str:
         return self.function.__module__.split(".")[-2]
 
@@ -105,6 +106,9 @@ class Tool:
 
     @cached_property
     def model(self) -> type[BaseModel]:
+        return self.new_model()
+
+    def new_model(self) -> type[BaseModel]:
         hints = get_type_hints(self.function, include_extras=True)
         _context, *parameters = inspect.signature(self.function).parameters.values()
         fields: dict[str, Any] = {"confirm": (_CONFIRM, ...)} if self.confirm else {}
@@ -115,7 +119,8 @@ class Tool:
 
     @cached_property
     def schema(self) -> dict[str, Any]:
-        return portable_schema(self.model.model_json_schema())
+        """From a model that is thrown away: keeping those of tools that nobody calls would take 20 MB."""
+        return portable_schema(self.new_model().model_json_schema())
 
     @cached_property
     def listing(self) -> dict[str, Any]:

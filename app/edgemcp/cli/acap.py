@@ -4,6 +4,8 @@ import signal
 import sys
 import syslog
 
+from edgemcp.cli.loading import load
+
 
 def main() -> int:
     # Importing takes many seconds on a camera, and a stop may come meanwhile.
@@ -11,9 +13,7 @@ def main() -> int:
     syslog.openlog("edgemcp", syslog.LOG_PID, syslog.LOG_USER)
     syslog.syslog(syslog.LOG_INFO, "Starting")
     try:
-        from edgemcp.cli.on_camera import run
-
-        status = run()
+        status: int = load("edgemcp.cli.on_camera").run()
     except Exception as error:
         # Nobody reads a camera app's error output.
         syslog.syslog(syslog.LOG_CRIT, f"Cannot run: {error!r}")

@@ -1,11 +1,11 @@
 """The entry point. A command's module is imported only when it runs, so that --help is quick."""
 
-import importlib
 import os
 import signal
 import sys
 from collections.abc import Sequence
 
+from edgemcp.cli.loading import load
 from edgemcp.cli.parser import parse
 from edgemcp.errors import Code, EdgeError
 
@@ -15,7 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Until the command takes the signals over: starting takes many seconds on a camera.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        status: int = importlib.import_module(f"edgemcp.cli.{options.command.replace(' ', '_')}").run(options)
+        status: int = load(f"edgemcp.cli.{options.command.replace(' ', '_')}").run(options)
         sys.stdout.flush()
     except EdgeError as error:
         is_usage = error.code is Code.INVALID_ARGUMENT

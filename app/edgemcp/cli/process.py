@@ -40,5 +40,6 @@ async def forever() -> None:
 def log_to(handler: logging.Handler, secrets: Callable[[], Collection[str]], layout: str = "%(message)s") -> None:
     """Our own lines from INFO up, and the libraries' from WARNING up."""
     handler.setFormatter(SafeFormatter(layout, secrets))
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # No layout of ours shows them.
     logging.getLogger().addHandler(handler)
     logging.getLogger("edgemcp").setLevel(logging.INFO)

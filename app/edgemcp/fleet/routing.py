@@ -32,12 +32,11 @@ class Routed(Tool):
     def plain(self) -> Tool:
         return Tool(**{each.name: getattr(self, each.name) for each in fields(Tool)})
 
-    @cached_property
-    def model(self) -> type[BaseModel]:
+    def new_model(self) -> type[BaseModel]:
         device: Any = (_FOR_READS if self.is_read_only else _FOR_WRITES, ...)
         if self.name in RUNNERS:
             device = (_FOR_RUNNERS, None)
-        return create_model(self.name, __base__=self.plain.model, device=device)
+        return create_model(self.name, __base__=self.plain.new_model(), device=device)
 
 
 def routed(catalog: Catalog) -> Catalog:

@@ -1,0 +1,154 @@
+"""What EdgeMCP costs, beside a stock SDK server. Arguments choose among the parts. Linux only."""
+
+import asyncio
+import compileall
+import json
+import os
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import asynccontextmanager
+from itertools import count
+from pathlib import Path
+
+import aiohttp
+
+from benchmarks.clients import NEW, OLD, Client, child, edgemcp
+from benchmarks.measures import bytes_written, cpu_seconds, peak_mb, resident_mb
+from edgemcp.simulator.login import Login
+from tests.support.process import PROGRAM, ROOT, free_port, running
+
+ROUNDS, CALLS, LISTS, STARTS = 7, 400, 30, 7
+MANY_CALLS, IDLE_SECONDS, LATENCY_CALLS = 100_000, 600, 1000
+LOGIN = Login()
+
+
+class Bench:
+    def __init__(self, http, camera, folder):
+        self.http, self.camera, self.folder, self.numbers = http, camera, folder, count()
+
+    def ours(self, **options):
+        return edgemcp(self.http, self.camera, LOGIN.password, self.folder / str(next(self.numbers)), **options)
+
+    @asynccontextmanager
+    async def baseline(self, tools):
+        (listing := self.folder / "tools.json").write_text(json.dumps(tools))
+        port = free_port()
+        command = (sys.executable, "-m", "benchmarks.baseline", listing, port, self.camera, LOGIN.user, LOGIN.password)
+        with child(*command) as process:
+            client = Client(self.http, f"http://127.0.0.1:{port}/mcp", process.pid)
+            await client.first_answer()
+            yield client
+
+    async def requests(self):
+        async with self.ours() as ours, self.baseline(tools := (await ours.ask("tools/list", {}))["tools"]) as stock:
+            assert (await stock.ask("tools/list", {}))["tools"] == tools
+            assert (await stock.call())["structuredContent"] == (await ours.call())["structuredContent"]
+            for era in (OLD, NEW):
+                await side_by_side(f"tools/call {era}", ours, stock, CALLS, lambda each, era=era: each.call(era=era))
+                name = f"tools/list {era} ({len(tools)} tools)"
+                await side_by_side(name, ours, stock, LISTS, lambda each, era=era: each.ask("tools/list", {}, era))
+
+    async def start(self):
+        imports, answers, lists = [], [], []
+        for _ in range(STARTS):
+            script = "import mcp.server, aiohttp.web, time; print(time.process_time())"
+            async with running(sys.executable, "-c", script, until=r"([\d.]+)") as (_, seconds):
+                imports.append(float(seconds))
+            async with self.ours(keyed=False) as ours:
+                answers.append(cpu_seconds(ours.pid))
+                await ours.ask("tools/list", {})
+                lists.append(cpu_seconds(ours.pid))
+        stock, answer, listed = map(statistics.median, (imports, answers, lists))
+        print(f"start to first answer: {answer:.2f} s against {stock:.2f} s for the imports, {answer / stock:.2f} x")
+        print(f"start to the first tools/list: {listed:.2f} s, {listed / stock:.2f} x")
+
+    async def memory(self):
+        async with self.ours() as ours:
+            await ours.ask("tools/list", {})
+            await ours.call("take_snapshot")
+            await ours.call("health_check")
+            marks = []
+            for _ in range(10):
+                for number in range(MANY_CALLS // 40):
+                    await asyncio.gather(*(ours.call(era=(OLD, NEW)[number % 2]) for _ in range(4)))
+                marks.append(f"{resident_mb(ours.pid):.1f}")
+            print(f"memory: {peak_mb(ours.pid):.1f} MB peak after {MANY_CALLS:,} calls; by tenths {' '.join(marks)}")
+
+    async def idle(self):
+        async with self.ours() as plain, self.ours() as watching:
+            for name in ("after_hours_presence", "tampering"):
+                await watching.call("monitor_ctl", action="register", name=name, use_case=name)
+            await watching.call("monitor_ctl", action="register", name="lot", use_case="occupancy", measure="parking")
+            await asyncio.sleep(30)
+            servers = {"idle": plain.pid, "idle with three monitors": watching.pid}
+            before = {name: (cpu_seconds(pid), bytes_written(pid)) for name, pid in servers.items()}
+            await asyncio.sleep(IDLE_SECONDS)
+            for name, pid in servers.items():
+                share = (cpu_seconds(pid) - before[name][0]) / IDLE_SECONDS
+                daily = (bytes_written(pid) - before[name][1]) / IDLE_SECONDS * 86400 / 1e6
+                print(f"{name}: {share:.2%} of a core, {daily:.1f} MB written a day, over {IDLE_SECONDS} s")
+
+    async def latency(self):
+        slow_work = {
+            "unloaded": None,
+            "two listening": ("crosslinedetection_get_triggered", {"listen_seconds": 2}),
+            "two fetching server reports without pause": ("get_server_report", {}),
+        }
+        async with self.ours() as ours:
+            await p99(ours, None)
+            figures = {name: [] for name in slow_work}
+            for _ in range(3):
+                for name, work in slow_work.items():
+                    figures[name].append(await p99(ours, work))
+        unloaded = statistics.median(figures["unloaded"])
+        for name, each in figures.items():
+            print(f"p99 of quick calls, {name}: {(ms := statistics.median(each)):.1f} ms, {ms / unloaded:.2f} x")
+
+
+async def side_by_side(name, ours, stock, times, request):
+    """In turns, so that both meet the same machine. The first round warms up."""
+    costs = {ours.pid: [], stock.pid: []}
+    for _ in range(ROUNDS + 1):
+        for client in (ours, stock):
+            before = cpu_seconds(client.pid)
+            for _ in range(times):
+                await request(client)
+            costs[client.pid].append((cpu_seconds(client.pid) - before) / times * 1000)
+    own, other = (statistics.mean(each[1:]) for each in costs.values())
+    print(f"{name}: {own:.2f} ms against {other:.2f} ms, {own / other:.2f} x")
+
+
+async def p99(client, slow_call):
+    async def keep_busy():
+        while slow_call and not is_done:
+            await client.call(slow_call[0], **slow_call[1])
+
+    is_done, times = False, []
+    busy = asyncio.gather(keep_busy(), keep_busy())
+    for _ in range(LATENCY_CALLS):
+        started = time.perf_counter()
+        await client.call()
+        times.append((time.perf_counter() - started) * 1000)
+    is_done = True
+    await busy
+    return statistics.quantiles(times, n=100)[98]
+
+
+async def main(parts):
+    compileall.compile_dir(ROOT / "app", quiet=1)  # As in the package.
+    print(
+        f"Python {sys.version.split()[0]}, load {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores; times are CPU times"
+    )
+    with tempfile.TemporaryDirectory(dir=ROOT / "build") as folder:  # /tmp may be memory, where no write counts.
+        simulating = running(PROGRAM, "simulate", "--port", 0, until=r"is at (\S+)\. ")
+        async with simulating as (_, camera), aiohttp.ClientSession() as http:
+            bench = Bench(http, camera, Path(folder))
+            for part in parts:
+                await getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    (ROOT / "build").mkdir(exist_ok=True)
+    asyncio.run(main(sys.argv[1:] or ("requests", "start", "latency", "memory", "idle")))
