@@ -7,8 +7,10 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+import edgemcp.fleet
 import edgemcp.tools
 from edgemcp.access import Level
+from edgemcp.catalog.collect import collect
 from edgemcp.catalog.reference import argument_rows, example_command
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES
@@ -18,6 +20,7 @@ from tests.support.catalog import CATALOG
 from tests.support.process import ROOT
 
 FOLDERS = (ROOT / "docs/tools", ROOT / "tests/catalog/snapshots")
+_FLEET = collect(edgemcp.fleet)
 _NOTICE = "<!-- Generated from the tools' declarations by `make docs`. -->\n"
 _EVIDENCE = {
     "device": "The wire format matches a real device's reply.",
@@ -51,7 +54,7 @@ async def _endpoints():
     return found
 
 
-def _section(tool, endpoints):
+def _section(tool, endpoints, *, has_command=True):
     traits = [
         f"Level **{tool.level}**" + ", destructive" * tool.destructive,
         *[f"Evidence: {tool.evidence}"] * bool(tool.evidence),
@@ -59,7 +62,7 @@ def _section(tool, endpoints):
     traits += ["Endpoint: " + ", ".join(f"`{path}`" for path in endpoints)] if endpoints else []
     rows = [(f"`{name}`", kind, meaning) for name, kind, meaning in argument_rows(tool.schema)]
     arguments = _table(("Argument", "Type", "Meaning"), rows) + "\n" if rows else ""
-    example = f"    {example_command(tool)}\n\n" if tool.example else ""
+    example = f"    {example_command(tool)}\n\n" if tool.example and has_command else ""
     return f"## {tool.name}\n\n{_escaped(tool.description)}\n\n{'. '.join(traits)}.\n\n{arguments}{example}"
 
 
@@ -73,6 +76,7 @@ def _index(toolsets):
     return (
         f"{_NOTICE}\n# Tools\n\nHow many tools each access level allows:\n\n"
         + _table(("Toolset", "What it covers", *Level), [*rows, ("**All**", "", *_counts(CATALOG.values()))])
+        + f"\nA fleet has [{len(_FLEET)} more](fleet.md).\n"
         + "\n## Evidence\n\nNo tool has run against a camera. Each states the best ground for its wire format:\n\n"
         + _table(("Evidence", "Meaning", "Tools"), [(name, text, evidence[name]) for name, text in _EVIDENCE.items()])
         + "\nThe examples work on the demo camera. Endpoints are those that the example uses there; fallbacks for "
@@ -94,7 +98,11 @@ async def generate():
     for name, tools in toolsets.items():
         sections = "".join(_section(tool, endpoints[tool.name]) for tool in tools)
         files[docs / f"{name}.md"] = f"{_NOTICE}\n# Toolset {name}\n\n{_summary(name)}\n\n{sections}".rstrip() + "\n"
-    for tool in CATALOG.values():
+    sections = "".join(_section(tool, None, has_command=False) for tool in _FLEET.values())
+    files[docs / "fleet.md"] = (
+        f"{_NOTICE}\n# Toolset fleet\n\nOnly in a [fleet](../fleet.md).\n\n{sections}".rstrip() + "\n"
+    )
+    for tool in (*CATALOG.values(), *_FLEET.values()):
         files[snapshots / f"{tool.name}.json"] = json.dumps({"level": tool.level} | tool.listing, indent=1) + "\n"
     return files
 
