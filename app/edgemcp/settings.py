@@ -5,8 +5,6 @@ import json
 import logging
 import os
 import re
-import tempfile
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -17,12 +15,12 @@ from pydantic.alias_generators import to_camel, to_snake
 from edgemcp.access import Level
 from edgemcp.address import parse_origin
 from edgemcp.errors import Code, EdgeError
+from edgemcp.owner_file import replace_file
 
 log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 SHORTEST_TOKEN = 16
-DRAFT_SECONDS = 60
 _ALLOWED = ["Image", "ImageSource", "Brand", "Time", "AudioSource", "Event", "Overlay"]
 SECRETS = {
     "vapixPass": "vapixHost",
@@ -31,6 +29,7 @@ SECRETS = {
     "mqttPassword": "mqttUrl",
 }
 """Each secret, and the setting that says where it is sent."""
+_SECRET_FIELDS = tuple(map(to_snake, SECRETS))
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -124,7 +123,7 @@ class Settings(BaseModel):
         return shown | flags
 
     def secrets(self) -> list[str]:
-        return list(filter(None, (getattr(self, to_snake(name)) for name in SECRETS)))
+        return list(filter(None, (getattr(self, name) for name in _SECRET_FIELDS)))
 
     def changed(self, changes: dict[str, Any]) -> "Settings":
         """These settings with what an administrator sent. Raises if any of it is wrong."""
@@ -212,33 +211,7 @@ class SettingsStore:
         """Replace the file atomically. A damaged one is kept beside it."""
         content = {"formatVersion": FORMAT_VERSION} | settings.model_dump(mode="json", by_alias=True)
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=self.path.parent, prefix=".settings-")
-        try:
-            with os.fdopen(handle, "w", encoding="ascii") as file:
-                json.dump(content, file, indent=2)
-                file.flush()
-                os.fsync(file.fileno())
-            if self.problem:
-                os.link(self.path, self.path.with_name(f"settings.damaged{Path(draft).name.removeprefix('.settings')}"))
-            Path(draft).replace(self.path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
-        with suppress(OSError):  # Windows cannot open a folder.
-            _sync_folder(self.path.parent)
-        with suppress(OSError):
-            self._remove_old_drafts()
-
-    def _remove_old_drafts(self) -> None:
-        """A kill can leave one, with passwords in it. A recent one may be another process's."""
-        for draft in self.path.parent.glob(".settings-*"):
-            if abs(time.time() - draft.stat().st_mtime) > DRAFT_SECONDS:
-                draft.unlink()
-
-
-def _sync_folder(folder: Path) -> None:
-    """Until then, a power cut can undo a rename in it."""
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)
+        if self.problem:
+            with suppress(FileExistsError):  # From an earlier save that failed.
+                os.link(self.path, self.path.with_name(f"settings.damaged-{self.path.stat().st_mtime_ns}"))
+        replace_file(self.path, json.dumps(content, indent=2))

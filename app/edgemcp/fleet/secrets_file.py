@@ -2,15 +2,15 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
 from yarl import URL
 
 from edgemcp.fleet.files import read_text, wrong
+from edgemcp.owner_file import replace_file
 
 VARIABLE = r"[A-Za-z_][A-Za-z0-9_]*"
 _LINE = re.compile(rf"\s*(?:export\s+)?({VARIABLE}(?:@[^\s=]+)?)\s*=(.*)")
@@ -45,18 +45,7 @@ def save_secrets(path: Path, changes: Mapping[str, str | None]) -> None:
     lines = [line for line in _lines(path) if not ((found := _LINE.fullmatch(line)) and found[1] in changes)]
     lines += [f"{name}={value}" for name, value in changes.items() if value is not None]
     try:
-        real = path.resolve()
-        with tempfile.TemporaryDirectory(dir=real.parent, prefix=f".{real.name}.") as folder:
-            new = Path(folder, real.name)
-            new.touch(0o600)
-            with new.open("w", encoding="utf-8") as file:
-                file.writelines(f"{line}\n" for line in lines)
-                file.flush()
-                os.fsync(file.fileno())
-            new.replace(real)
-        if os.name == "posix":
-            with suppress(OSError):  # Not every file system syncs a folder, and the file is in place.
-                _sync(real.parent)
+        replace_file(path.resolve(), "".join(f"{line}\n" for line in lines))
     except OSError as error:
         raise wrong(path, None, f"It cannot be written: {error.strerror}.") from None
 
@@ -75,14 +64,6 @@ def sole_writer(path: Path) -> Iterator[None]:
         yield
     finally:
         lock.unlink(missing_ok=True)
-
-
-def _sync(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def _lines(path: Path) -> list[str]:

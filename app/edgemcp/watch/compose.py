@@ -22,7 +22,7 @@ from edgemcp.watch.roster import Plan, Roster
 
 Json = dict[str, Any]
 Path = tuple[str | int, ...]
-_PlanName = Annotated[Name, arg("A plan's name.", pattern=NAME)]
+_PlanName = Annotated[Name, arg("A plan's name.", **NAME)]
 
 
 class ComposedMonitor(Monitor):

@@ -13,7 +13,8 @@ Span = Literal["daily", "weekly", "monthly"]
 Source = Literal["alerts", "events", "observations"]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 
-NAME = r"^\w([\w -]{0,62}\w)?$"
+NAME = {"pattern": r"^\w([\w -]*\w)?$", "max_length": 64}
+"""A count in the pattern would cost megabytes in each model, since \\w is all of Unicode."""
 """Of a use case, monitor, plan or schedule. Names are kept in lower case."""
 CLOCK = r"^([01]?[0-9]|2[0-3]):[0-5][0-9]$"
 Name = Annotated[str, AfterValidator(str.lower)]
@@ -79,8 +80,8 @@ class ReportDefaults(Fields):
     source: Annotated[Source, arg("What is counted.")] = "alerts"
 
 
-UseCaseName = Annotated[Name, arg("The use case's name.", pattern=NAME)]
-MonitorName = Annotated[Name, arg("The monitor's name.", pattern=NAME)]
+UseCaseName = Annotated[Name, arg("The use case's name.", **NAME)]
+MonitorName = Annotated[Name, arg("The monitor's name.", **NAME)]
 Cooldown = Annotated[int, arg("The least time between two alerts of a monitor.", ge=0, le=604_800)]
 
 
@@ -120,7 +121,7 @@ class ReportRequest(Fields):
 
 
 class Schedule(ReportRequest):
-    name: Annotated[Name, arg("The schedule's name.", pattern=NAME)]
+    name: Annotated[Name, arg("The schedule's name.", **NAME)]
     period: Span = "daily"
     at: Annotated[str, arg("The camera's local time.", pattern=CLOCK)] = "07:00"
     weekday: Weekday = "mon"

@@ -23,7 +23,7 @@ _SETTINGS = ("address", "username", "description", "streamingprotocol", "verifyc
 _Protocol = Literal["RTSP", "SRTSP"]
 _ID = Annotated[str, arg("The pairing's id or description (camerapairing_list).")]
 _WHOLE_ID = Annotated[str, arg("The pairing's id or whole description (camerapairing_list).")]
-_ADDRESS = arg("The external camera's IP address or host name.", pattern=r"^[\w.:-]{1,64}$")
+_ADDRESS = arg("The external camera's IP address or host name.", pattern=r"^[\w.:-]+$", max_length=64)
 _USERNAME = arg("An account on that camera.", max_length=64)
 _PASSWORD = arg("Its password.", max_length=64)
 _DESCRIPTION = arg("What that camera shows.", max_length=128)

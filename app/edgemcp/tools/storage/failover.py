@@ -26,7 +26,9 @@ async def remotestorage_set_failover(
     ctx: Context,
     disable: Annotated[bool | None, arg("True switches failover off, false on.")] = None,
     diskSelection: Annotated[Literal["AUTO", "MANUAL"] | None, arg("Who chooses the disk.")] = None,
-    diskId: Annotated[str | None, arg("For MANUAL: the disk, such as SD_DISK.", pattern=r"^[\w-]{1,50}$")] = None,
+    diskId: Annotated[
+        str | None, arg("For MANUAL: the disk, such as SD_DISK.", pattern=r"^[A-Za-z0-9_-]{1,50}$")
+    ] = None,
     storageLimit: Annotated[int | None, arg("For MANUAL: the most KiB to hold; 0 is no limit.", ge=0)] = None,
     uploadLimit: Annotated[int | None, arg("The most kbit/s when catching up; 0 is no limit.", ge=0)] = None,
 ) -> Result:

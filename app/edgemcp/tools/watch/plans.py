@@ -52,7 +52,7 @@ async def plan_ctl(
     ctx: Context,
     action: Annotated[Literal["upsert", "delete"], arg("upsert stores the whole record; delete keeps it on file.")],
     monitor: Annotated[str, arg("From monitor_list.", max_length=200)],
-    name: Annotated[Name, arg("The plan's name, as the rule has it in plan.NAME.KEY.", pattern=NAME)],
+    name: Annotated[Name, arg("The plan's name, as the rule has it in plan.NAME.KEY.", **NAME)],
     data: Annotated[dict[str, Any] | None, arg("For upsert: any JSON object, up to 16 KB.")] = None,
     expires: Annotated[str | None, arg("For upsert: when it ends, as YYYY-MM-DD HH:MM or ISO 8601.")] = None,
 ) -> Result:
