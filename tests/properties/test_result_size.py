@@ -2,6 +2,7 @@
 
 import copy
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -29,6 +30,7 @@ def test_the_pages_are_the_whole(texts, newest_last, as_object):
     assert [entry for part in (pages[::-1] if newest_last else pages) for entry in part] == entries
 
 
+@pytest.mark.filterwarnings("ignore:Generating overly large repr")
 @given(st.dictionaries(st.sampled_from("abc") | HUGE, BULK, max_size=3))
 def test_a_result_fits_or_is_refused_and_is_never_cut_silently(result):
     original = copy.deepcopy(result)

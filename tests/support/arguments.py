@@ -70,8 +70,9 @@ def _odd_objects(schema, good):
 
 
 def arguments_for(tool, count, **fixed):
-    """Mostly the example with one odd part, so that it gets past validation; then mixtures, and wrong types."""
+    """The example; mostly it with one odd part, so that it gets past validation; then mixtures and wrong types."""
     good, chance = {**tool.example, **fixed}, random.Random(tool.name)
+    yield good
     singles = list(odd_values(tool.schema, good))
     yield from some(singles, count, tool.name)
     members = tool.schema["properties"]

@@ -68,7 +68,7 @@ def fit(result: dict[str, Any]) -> dict[str, Any]:
     )
     cuts: dict[str, dict[str, int]] = {}
     while (excess := size_of(result) + size_of(cuts) + _ROOM_FOR_NOTICE - MAX_RESULT_BYTES) > 0:
-        if len(cuts) > 20:
+        if len(cuts) > 20 or not any(_children(result)):
             raise EdgeError(Code.INVALID_ARGUMENT, "The result is too large to shorten.", notice["hint"])
         holder, key, path = _bulk_of(result)
         whole = holder[key]

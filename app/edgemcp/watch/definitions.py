@@ -14,8 +14,7 @@ Source = Literal["alerts", "events", "observations"]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 
 NAME = {"pattern": r"^\w([\w -]*\w)?$", "max_length": 64}
-"""A count in the pattern would cost megabytes in each model, since \\w is all of Unicode."""
-"""Of a use case, monitor, plan or schedule. Names are kept in lower case."""
+"""Of a use case, monitor, plan or schedule, kept in lower case. A count in the pattern would cost megabytes a model."""
 CLOCK = r"^([01]?[0-9]|2[0-3]):[0-5][0-9]$"
 Name = Annotated[str, AfterValidator(str.lower)]
 _Text = Annotated[str, arg("A value.", max_length=200)]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.watch import MonitorFilter, edit_watches, edited, read_roster, shows_images
 from edgemcp.watch.compose import Composition, read_composition, write_composition
-from edgemcp.watch.definitions import Monitor, MonitorName
+from edgemcp.watch.definitions import NAME, Monitor, MonitorName
 from edgemcp.watch.editing import Edit, draft
 from edgemcp.watch.roster import Roster
 from edgemcp.watch.states import monitor_states, stored_state
@@ -42,7 +42,7 @@ async def monitor_ctl(
     ctx: Context,
     action: Annotated[Literal["register", "start", "stop", "unregister"], arg("register also starts a new one.")],
     name: MonitorName,
-    use_case: Annotated[str | None, arg("For register: from use_case_list.", max_length=200)] = None,
+    use_case: Annotated[str | None, arg("For register: from use_case_list.", **NAME)] = None,
     camera: Annotated[str | None, arg("For register: view area, by number or name; 1.", max_length=200)] = None,
     scenario: Annotated[str | None, arg("For register: in place of the trigger's scenario.", max_length=200)] = None,
     measure: Annotated[str | None, arg("For register: in place of the trigger's measure.", max_length=200)] = None,
