@@ -103,3 +103,11 @@ async def test_a_pruned_period_is_not_covered(agent, tmp_path, by):
     assert pruned > 22 * 3600 and abs(result["total"] - (47 * 3600 - pruned) / 2) <= 2
     await dispatcher.journal.close()
     assert by == "age" or max(p.stat().st_size for p in tmp_path.glob("journal-*")) < 1_200_000
+
+
+async def test_nothing_is_pruned_while_the_operators_limits_cannot_be_read(agent, tmp_path):
+    now, dispatcher = int(time.time() * 1000), agent.core.dispatcher
+    await store(agent, [(now - 48 * HOUR, now)], [(now - 40 * HOUR, now - 39 * HOUR)])
+    agent.core.store.path.write_text("{")
+    await running.tidy(dispatcher.journal, dispatcher.camera, now - 24 * HOUR)
+    assert (await agent.call("events_stats", start="-47h", end="-1s"))["total"] == 1
