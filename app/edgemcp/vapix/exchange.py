@@ -28,7 +28,9 @@ def decode(raw: bytes) -> str:
 
     The shorter reading is UTF-8 whenever the bytes are valid as that. The library's own ranking garbles short names.
     """
-    readings = from_bytes(raw, cp_isolation=["utf_8", "latin_1"], threshold=math.inf, preemptive_behaviour=False)
+    readings = from_bytes(
+        raw, steps=1, chunk_size=16, threshold=math.inf, cp_isolation=["utf_8", "latin_1"], preemptive_behaviour=False
+    )
     return min(map(str, readings), key=len)
 
 
