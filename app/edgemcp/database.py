@@ -164,7 +164,7 @@ class Database:
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
         if not self.path.stat().st_size:  # So that a file can shrink. It is settable only on a new one.
             connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
-        connection.executescript("PRAGMA journal_size_limit = 4000000")
+        connection.executescript("PRAGMA journal_size_limit = 4000000; PRAGMA cache_size = -512")
         connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST")
         while (version := connection.execute("PRAGMA user_version").fetchone()[0]) < len(self._migrations):
             with connection:

@@ -9,7 +9,8 @@ import time
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Any, Literal
 
 from edgemcp.access import Caller
@@ -27,6 +28,7 @@ QUOTAS: dict[Kind, int] = {"write": 10_000, "admin": 2_000, "read": 10_000, "ref
 KEPT_DAYS = 90
 BATCH_SECONDS = 10
 """Flash wears out, so only writes and administration are committed at once."""
+_BATCH_ROWS = 500
 _LONGEST_ARGUMENTS, _LONGEST_MESSAGE = 1000, 300
 _FLOODS_TOLD_APART = 5
 MOST_WAITING = 1000
@@ -75,7 +77,7 @@ class Audit:
         row = Row(kind, time.time(), caller.name, caller.address, _clipped(tool, 80), text, outcome, **more)
         row.message = row.message and _clipped(row.message, _LONGEST_MESSAGE)
         self._add(row)
-        if kind in ("write", "admin"):
+        if kind in ("write", "admin") or len(self._waiting) % _BATCH_ROWS == 0:
             await self.flush()
 
     def count_refusal(self, caller: Caller, outcome: str, message: str) -> None:
@@ -161,7 +163,7 @@ class Audit:
             self._flush = asyncio.create_task(flush_while_needed())
 
     def _write(self, db: sqlite3.Connection, rows: list[Row]) -> None:
-        db.executemany(_INSERT, map(astuple, rows))
+        db.executemany(_INSERT, map(attrgetter(*_COLUMNS), rows))
         self._unpruned += len(rows)
         if self._unpruned < 100 and 0 <= time.time() - self._pruned_at < 86400:
             return

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections import deque
+from array import array
+from bisect import bisect_right
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -25,16 +26,15 @@ class Rate:
     def __init__(self, what: str, limit: Callable[[], int]) -> None:
         self._what = what
         self._limit = limit
-        self._times: dict[str, deque[float]] = {}
+        self._times: dict[str, array[float]] = {}
 
     def charge(self, who: str) -> None:
         now, limit = time.monotonic(), self._limit()
         # Moved to the end, so that the first one is always the longest unseen.
-        times = self._times[who] = self._times.pop(who, deque())
+        times = self._times[who] = self._times.pop(who, array("d"))
         if len(self._times) > _MOST_TRACKED:
             del self._times[next(iter(self._times))]
-        while times and times[0] <= now - 60:
-            times.popleft()
+        del times[: bisect_right(times, now - 60)]
         if len(times) >= limit:
             wait = math.ceil(times[-limit] + 60 - now)
             message = f"The limit of {limit} {self._what} a minute is reached."
