@@ -20,8 +20,6 @@ log = logging.getLogger(__name__)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _MEMORY_SECONDS = 12
 """SQLite's heap has one limit, which a caller's query can hold for as long as it may run."""
-_SETTLED_SECONDS = 2
-"""File times are coarse, so a second write may leave them as the first one did."""
 _STORAGE_HINT = "The administrator has to check EdgeMCP's storage."
 
 Recovery = Callable[[sqlite3.Connection, Path | None], list[str]]
@@ -43,7 +41,6 @@ class Database:
         self.path = path
         self.generation = 0
         """Goes up when what was stored is gone, so that nobody builds on it."""
-        self._wal = path.with_name(f"{path.name}-wal")
         self._migrations = migrations
         self._recover = recover
         self._recovered = 0
@@ -73,16 +70,6 @@ class Database:
         """For a second connection of this process, which must set `query_only`."""
         # Opened read-only, unix-excl takes no lock for the process, and may then map the WAL's index after all.
         return self.path.absolute().as_uri() + ("?vfs=unix-excl&mode=rw" if self._is_removable else "?mode=ro")
-
-    def stamp(self) -> object | None:
-        """It stays equal only while no process stores anything. None where the files cannot tell."""
-        try:
-            files = (self.path.stat(), self._wal.stat())
-        except OSError:
-            return None
-        if any(time.time() - file.st_mtime < _SETTLED_SECONDS for file in files):
-            return None
-        return [(file.st_ino, file.st_size, file.st_mtime_ns) for file in files]
 
     async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """In one transaction, which is on the disk when this returns. If that is rolled back, `work` may run again."""

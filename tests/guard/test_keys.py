@@ -1,5 +1,4 @@
 import json
-import os
 import sqlite3
 import time
 from contextlib import closing
@@ -24,21 +23,12 @@ async def test_a_key_is_shown_once_and_revoked_at_once(keyed, server, tmp_path):
     assert (await keyed.post(key)).status == 401
 
 
-@pytest.mark.parametrize("file_times", ["settled", "too coarse to show it"])
-async def test_a_key_that_another_process_revokes_fails_at_once(keyed, tmp_path, file_times):
-    key, files = await keyed.key(), (tmp_path / "guard.db", tmp_path / "guard.db-wal")
-    await keyed.post(key)
-    with closing(sqlite3.connect(files[0])) as db:
-        db.execute("PRAGMA wal_checkpoint(RESTART)")  # So the next write does not make the file grow.
-        written = time.time() + (-60 if file_times == "settled" else 60)
-        for file in files:
-            os.utime(file, (written, written))
-        assert (await keyed.post(key)).status == 200
-        with db:
-            db.execute("DELETE FROM keys")
-        if file_times != "settled":
-            os.utime(files[1], (written, written))
-        assert (await keyed.post(key)).status == 401
+async def test_a_key_that_another_process_revokes_fails_at_once(keyed, tmp_path):
+    key = await keyed.key()
+    assert (await keyed.post(key)).status == 200
+    with closing(sqlite3.connect(tmp_path / "guard.db")) as db, db:
+        db.execute("DELETE FROM keys")
+    assert (await keyed.post(key)).status == 401
 
 
 async def test_a_key_is_never_above_the_camera(keyed, server):

@@ -92,10 +92,9 @@ class Keys:
         self._site = site
         self._store = store
         self._scopes = scopes
-        self._last_read: tuple[object, list[sqlite3.Row]] = (None, [])
 
     async def admit(self, tokens: Sequence[str], address: str | None) -> Grant:
-        """The store is checked for every request, so a revoked key fails on its next."""
+        """Read afresh for every request, so a revoked key fails on its next."""
         rows = await self._rows()
         digests = [hash_token(token) for token in tokens]
         matches = [row for row in rows for digest in digests if hmac.compare_digest(digest, row["hash"])]
@@ -156,12 +155,7 @@ class Keys:
             raise EdgeError(Code.NOT_FOUND, f"There is no key named {name[:80]!r}.")
 
     async def _rows(self) -> list[sqlite3.Row]:
-        """Going to the store's thread would be a sixth of a call's cost, so only a changed store is read."""
-        stamp, (last_stamp, rows) = self._store.stamp(), self._last_read
-        if stamp is None or stamp != last_stamp:
-            rows = await self._store.run(lambda db: db.execute("SELECT * FROM keys ORDER BY created").fetchall())
-            self._last_read = (stamp, rows)
-        return rows
+        return await self._store.run(lambda db: db.execute("SELECT * FROM keys ORDER BY created").fetchall())
 
     async def _save(self, keys: Sequence[tuple[Terms, str]], verb: str) -> None:
         rows = [
