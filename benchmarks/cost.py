@@ -42,11 +42,16 @@ class Bench:
             yield client
 
     async def requests(self):
-        async with self.ours() as ours, self.baseline(tools := (await ours.ask("tools/list", {}))["tools"]) as stock:
+        async with (
+            self.ours() as ours,
+            self.ours(keyed=False) as keyless,
+            self.baseline(tools := (await ours.ask("tools/list", {}))["tools"]) as stock,
+        ):
             assert (await stock.ask("tools/list", {}))["tools"] == tools
             assert (await stock.call())["structuredContent"] == (await ours.call())["structuredContent"]
             for era in (OLD, NEW):
-                await side_by_side(f"tools/call {era}", ours, stock, CALLS, lambda each, era=era: each.call(era=era))
+                for name, client in ((f"tools/call {era}, with a key", ours), (f"tools/call {era}", keyless)):
+                    await side_by_side(name, client, stock, CALLS, lambda each, era=era: each.call(era=era))
                 name = f"tools/list {era} ({len(tools)} tools)"
                 await side_by_side(name, ours, stock, LISTS, lambda each, era=era: each.ask("tools/list", {}, era))
 

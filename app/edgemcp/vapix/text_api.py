@@ -14,7 +14,7 @@ _PAIR = re.compile(r"([\w.-]+)=(.*)")
 
 def lines_of(text: str) -> list[str]:
     """The lines that are not blank. `splitlines` would also break at bytes that Latin-1 text may hold."""
-    return [line for line in re.split(r"\r?\n", text) if line.strip()]
+    return [line for line in text.replace("\r\n", "\n").split("\n") if line.strip()]
 
 
 @dataclass(frozen=True)
