@@ -76,9 +76,14 @@ async def nesting(rig):
     }
     values = [start * depth + "1" + end * depth for depth in (150, 400, 900, 100_000) for start, end in _BRACKETS]
     attempts = (
-        (_post(rig, path, json.dumps(body).replace('"HERE"', value).encode()), {400, "INVALID_ARGUMENT", -32602})
+        (_post(rig, path, json.dumps(body).replace('"HERE"', value).encode()), {400, 413, "INVALID_ARGUMENT", -32602})
         for path, body in bodies.items()
-        for value in (*values, f"[{'[],' * 300_000}[]]", "9" * 100_000)
+        for value in (
+            *values,
+            *(f"[{'[],' * count}[]]" for count in (24_900, 300_000)),
+            f"[{'1,' * 49_900}1]",
+            "9" * 100_000,
+        )
     )
     return await _all_refused(rig, ledger, attempts)
 
@@ -87,9 +92,9 @@ _BRACKETS = (("[", "]"), ('{"a":', "}"))
 
 
 async def many_wide_bodies(rig):
-    """Each is within the limit, and twenty times its size once it is parsed."""
+    """Each is just within the limit, and twenty times its size once it is parsed."""
     ledger = await _capped(rig)
-    content = json.dumps(tool_call("get_time", {"wide": [[]] * 250_000})).encode()
+    content = json.dumps(tool_call("get_time", {"wide": [[]] * 24_900})).encode()
 
     async def outcome():
         try:

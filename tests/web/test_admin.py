@@ -59,7 +59,7 @@ async def test_a_name_can_be_allowed(server):
 async def test_settings_are_taken_only_as_a_json_object(server):
     url, body = server.url / "settings.cgi", '{"accessLevel":"full"}'
     assert (await server.http.post(url, data=body)).status == 415
-    for bad in ("{", "[]", "[" * 100_000):
+    for bad in ("{", "[]", "[" * 40_000):
         assert (await server.http.post(url, data=bad, headers={"Content-Type": "application/json"})).status == 400
 
 

@@ -21,8 +21,8 @@ class Endpoint:
     def __init__(self, manager: StreamableHTTPSessionManager) -> None:
         self._manager = manager
 
-    async def handle(self, request: web.Request, caller: Caller) -> web.Response:
-        incoming = [{"type": "http.request", "body": await request.read()}]
+    async def handle(self, request: web.Request, content: bytes, caller: Caller) -> web.Response:
+        incoming = [{"type": "http.request", "body": content}]
         response, body = web.Response(), bytearray()
 
         async def receive() -> Message:

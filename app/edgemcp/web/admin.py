@@ -24,10 +24,12 @@ from edgemcp.web.listener import AGENT_PORT
 from edgemcp.web.one_camera import refuse_camera_settings, refusing_camera_cgis
 from edgemcp.web.origin import reached_at, refuse_foreign_host
 from edgemcp.web.pages import page_routes
-from edgemcp.web.routing import PREFIX, Routes, application, json_body, whole_number
+from edgemcp.web.routing import PREFIX, Routes, application, finishing_posts, json_body, read_body, whole_number
 from edgemcp.web.watch_api import WatchApi
 
 _STATUS_SECONDS = 5
+_CANCELLABLE = ("/mcp", "/call.cgi", "/selftest.cgi")
+"""These run tools. The dispatcher finishes a write, and lets a read end with its client."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Admin:
             **WatchApi(self.dispatcher).routes(),
             **page_routes(),
         }
+        routes = finishing_posts(routes, but=_CANCELLABLE)
         return application(refusing_camera_cgis(routes) if self.dispatcher.site else routes, self._refuse_strangers)
 
     def _refuse_strangers(self, request: web.Request) -> web.Response | None:
@@ -58,7 +61,7 @@ class Admin:
     async def _mcp(self, request: web.Request) -> web.Response:
         caller = administrator(request, "admin")
         charge_request(self.dispatcher, caller)
-        return await self.endpoint.handle(request, caller)
+        return await self.endpoint.handle(request, await read_body(request), caller)
 
     async def _settings(self, _request: web.Request) -> web.Response:
         return web.json_response(self.control.shown() | self._fleet())
@@ -71,13 +74,9 @@ class Admin:
         if self.dispatcher.site:
             changes.pop("fleet", None)  # It only reports.
             refuse_camera_settings(changes, self.control.shown())
-
-        async def change() -> dict[str, Any]:
-            answer = await self.control.change(changes)
-            await note(self.dispatcher, request, "change settings", redact(changes))
-            return answer | {"settings": answer["settings"] | self._fleet()}
-
-        return web.json_response(await asyncio.shield(change()))
+        answer = await self.control.change(changes)
+        await note(self.dispatcher, request, "change settings", redact(changes))
+        return web.json_response(answer | {"settings": answer["settings"] | self._fleet()})
 
     async def _log(self, request: web.Request) -> web.Response:
         return web.json_response(self.live_log.since(whole_number(request, "since") or 0))

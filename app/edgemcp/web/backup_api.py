@@ -72,7 +72,7 @@ class BackupApi:
         if backup.watches and self.dispatcher.site:
             raise refusal("Nothing was imported: a file with watches")
         restore = self._restore_with_watches if backup.watches else self._restore
-        return web.json_response(await asyncio.shield(restore(request, backup)))
+        return web.json_response(await restore(request, backup))
 
     async def _restore(self, request: web.Request, backup: _Backup) -> dict[str, Any]:
         settings = self._of_use(backup.settings)

@@ -11,7 +11,7 @@ from edgemcp.guard.keys import KeyRefusedError, Keys
 from edgemcp.protocol.http import Endpoint
 from edgemcp.web.callers import charge_request, refuse_origin
 from edgemcp.web.origin import client_address, reached_at
-from edgemcp.web.routing import application, failure
+from edgemcp.web.routing import application, failure, read_body
 
 _CHALLENGE = 'Bearer realm="EdgeMCP"'
 
@@ -56,7 +56,7 @@ class Keyed:
         charge_request(self.dispatcher, caller)
         if request.method != "POST":
             return failure(405, "Use POST.", {"Allow": "POST"})
-        return await self.endpoint.handle(request, caller)
+        return await self.endpoint.handle(request, await read_body(request), caller)
 
     def _refuse(self, refusal: KeyRefusedError, address: str | None) -> web.Response:
         """Only wrong keys are throttled, so a good one from the same address is never locked out."""

@@ -1,7 +1,10 @@
 """Routes that match exactly, with or without the camera's prefix and a trailing slash, and never redirect."""
 
+import asyncio
 import json
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Container, Mapping
+from functools import partial
 from typing import Any
 
 from aiohttp import web
@@ -11,6 +14,9 @@ from edgemcp.errors import Code, EdgeError
 
 PREFIX = "/local/edgemcp"
 MAX_BODY_BYTES = 2**20
+MAX_BODY_VALUES = 50_000
+"""Parsed and validated, a value can take a thousand bytes, however short it is."""
+_STARTS_NO_VALUE = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^",[{]++', re.DOTALL)
 _STATUSES = {Code.NOT_FOUND: 404, Code.INTERNAL: 500, Code.NOT_CONFIGURED: 503, Code.BUSY: 503}
 
 Routes = Mapping[str, Mapping[str, Handler]]
@@ -23,12 +29,22 @@ def failure(status: int, message: str, headers: Mapping[str, str] | None = None)
     return web.json_response({"ok": False, "error": message}, status=status, headers=headers)
 
 
+async def read_body(request: web.Request) -> bytes:
+    try:
+        body = await request.read()
+    except web.RequestPayloadError:
+        raise web.HTTPBadRequest(text="The body is not encoded as its headers say.") from None
+    if len(body) > MAX_BODY_VALUES and len(_STARTS_NO_VALUE.sub(b"", body)) > MAX_BODY_VALUES:
+        raise web.HTTPRequestEntityTooLarge(MAX_BODY_BYTES, text=f"The body has over {MAX_BODY_VALUES} values.")
+    return body
+
+
 async def json_body(request: web.Request) -> dict[str, Any]:
     # A form on another site can post any other type without the browser asking us first.
     if request.content_type != "application/json":
         raise web.HTTPUnsupportedMediaType(text="Send it as Content-Type: application/json.")
     try:
-        body = json.loads(await request.read())
+        body = json.loads(await read_body(request))
     except (ValueError, RecursionError) as error:
         raise EdgeError(Code.INVALID_ARGUMENT, f"This is not JSON: {error}") from None
     if not isinstance(body, dict):
@@ -49,6 +65,26 @@ def _failure_of(error: EdgeError) -> web.Response:
     return failure(_STATUSES.get(error.code, 400), error.message)
 
 
+async def _answer(handler: Handler, request: web.Request) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except EdgeError as error:
+        return _failure_of(error)
+    except web.HTTPClientError as error:
+        return failure(error.status, error.text or error.reason)
+
+
+def finishing_posts(routes: Routes, *, but: Container[str]) -> Routes:
+    """A change whose body has arrived is finished and audited, even if its client leaves."""
+
+    async def finish(handler: Handler, request: web.Request) -> web.StreamResponse:
+        await read_body(request)
+        return await asyncio.shield(_answer(handler, request))
+
+    posts = {path: methods["POST"] for path, methods in routes.items() if "POST" in methods and path not in but}
+    return {**routes, **{path: {**routes[path], "POST": partial(finish, post)} for path, post in posts.items()}}
+
+
 def application(routes: Routes, gate: Gate) -> web.Application:
     """The gate sees every request. An unknown path is then a plain 404, which ends a client's probe for OAuth."""
 
@@ -60,12 +96,7 @@ def application(routes: Routes, gate: Gate) -> web.Application:
             return failure(404, "Not found.")
         if request.method not in methods:
             return failure(405, f"Use {' or '.join(methods)}.", {"Allow": ", ".join(methods)})
-        try:
-            return await methods[request.method](request)
-        except EdgeError as error:
-            return _failure_of(error)
-        except web.HTTPClientError as error:
-            return failure(error.status, error.text or error.reason)
+        return await _answer(methods[request.method], request)
 
     async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update({"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "Server": "EdgeMCP"})
