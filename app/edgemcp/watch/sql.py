@@ -69,7 +69,7 @@ async def select(watch: Watch, camera: Camera, sql: str, params: Sequence[object
         else:
             query.sources.append(source)
     try:
-        return await asyncio.to_thread(query.run)
+        return await asyncio.wrap_future(watch.query_thread.submit(query.run))
     finally:
         query.is_abandoned.set()
 

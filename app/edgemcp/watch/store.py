@@ -4,6 +4,7 @@ import asyncio
 import json
 import sqlite3
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -41,6 +42,8 @@ class Watch:
         self.settings = journal.settings
         self.vision = Vision(journal.settings)
         self.backlog = Backlog(self.database, self._raise_alert)
+        self.query_thread = ThreadPoolExecutor(1, "query")
+        """One for all callers' SQL, since each thread keeps the most memory that it has used."""
         self.has_mail = asyncio.Event()
         """Set after something has been put into the outbox."""
         self.editing = asyncio.Lock()
@@ -138,6 +141,7 @@ class Watch:
         return self.database.problems + lost
 
     async def close(self) -> None:
+        self.query_thread.shutdown(wait=False)
         await self.vision.close()
         await self.database.close()
 
