@@ -41,6 +41,8 @@ class Database:
         self.path = path
         self.generation = 0
         """Goes up when what was stored is gone, so that nobody builds on it."""
+        self.loss: str | None = None
+        """What became of it."""
         self._migrations = migrations
         self._recover = recover
         self._recovered = 0
@@ -51,11 +53,10 @@ class Database:
         self._thread = ThreadPoolExecutor(1, path.stem)
         self._connection: sqlite3.Connection | None = None
         self._failure: str | None = None
-        self._loss: str | None = None
 
     @property
     def problems(self) -> list[str]:
-        return list(filter(None, (self._failure, self._loss)))
+        return list(filter(None, (self._failure, self.loss)))
 
     @property
     def is_replaced(self) -> bool:
@@ -129,7 +130,7 @@ class Database:
             with connection:
                 saved = self._recover(connection, self._kept)
             self._recovered = self.generation
-            self._loss = f"{self._loss} Saved from it: {', '.join(saved) or 'nothing'}."
+            self.loss = f"{self.loss} Saved from it: {', '.join(saved) or 'nothing'}."
         changes = connection.total_changes
         with connection:
             result = work(connection)
@@ -183,7 +184,7 @@ class Database:
     def _start_anew(self, loss: str, kept: Path | None) -> None:
         self._disconnect()
         self.generation += 1
-        self._inode, self._loss, self._kept = None, loss, kept
+        self._inode, self.loss, self._kept = None, loss, kept
         log.warning(loss)
 
 

@@ -17,12 +17,12 @@ _SPANS = f"""
     SELECT span.start + {UNDER_WAY_MS}, span.end - {UNDER_WAY_MS}, (
         SELECT count(*) FROM events JOIN streams ON streams.id = stream WHERE kind = 'tampering'
         AND events.start >= span.start + {UNDER_WAY_MS} AND events.start < span.end - {UNDER_WAY_MS})
-    FROM listening AS span WHERE feed = 'events' AND span.end - span.start > {2 * UNDER_WAY_MS}"""
+    FROM listening AS span WHERE feed = 'events' AND span.end > ? AND span.end - span.start > {2 * UNDER_WAY_MS}"""
 
 
 class Witness:
     def __init__(self, rig):
-        self.rig, self.fired = rig, []
+        self.rig, self.fired, self.since = rig, [], int(time.time() * 1000)
 
     async def fire(self):
         bus = self.rig.simulator.device.api(EventBus)
@@ -35,7 +35,7 @@ class Witness:
     async def verify(self):
         """Every span that the journal claims holds exactly the events fired in it. Returns how many those are."""
         covered = 0
-        for start, end, stored in await self.rig.rows(_SPANS):
+        for start, end, stored in await self.rig.rows(_SPANS, self.since):
             fired = bisect_left(self.fired, end) - bisect_left(self.fired, start)
             assert stored == fired, f"{end - start} ms count as covered, with {stored} of their {fired} events"
             covered += stored

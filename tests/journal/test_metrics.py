@@ -165,3 +165,25 @@ async def test_refusals(agent):
     await agent.fails("AMBIGUOUS", "metrics_history", metric="temperature")
     await agent.fails("INVALID_ARGUMENT", "metrics_history", metric="CPU", n=5)
     await agent.fails("INVALID_ARGUMENT", "metrics_history", metric="CPU", mode="last", interval="day")
+
+
+async def test_one_heartbeat_stores_every_feed(agent, sampling, monkeypatch):
+    journal = agent.core.dispatcher.journal
+    async with agent.core.journaling():
+        await sampling()
+        await until(lambda: "events" in journal.feeds and journal.feeds["events"]._stored_until)
+        events = journal.feeds["events"]
+        stored = events._stored_until
+        monkeypatch.setattr(events, "_committed_at", time.monotonic() - feed.HEARTBEAT_SECONDS)
+        await until(lambda: events._stored_until > stored)
+        assert await events.database.run(lambda db: db.execute("SELECT count(*) FROM samples").fetchone()[0]) > 0
+
+
+async def test_a_round_of_samples_writes_few_pages_however_many_metrics_there_are(agent):
+    for number in range(20):
+        await put(agent, f"temperature.{number}", [40] * 600)
+    database = await agent.core.dispatcher.journal.database(agent.core.dispatcher.camera)
+    await database.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+    one_round = "INSERT INTO samples SELECT id, (SELECT max(start) + 60000 FROM samples), 41 FROM metrics"
+    await database.run(lambda db: db.execute(one_round).rowcount)
+    assert await database.run(lambda db: db.execute("PRAGMA wal_checkpoint").fetchone()[1]) <= 8

@@ -111,3 +111,11 @@ async def test_nothing_is_pruned_while_the_operators_limits_cannot_be_read(agent
     agent.core.store.path.write_text("{")
     await running.tidy(dispatcher.journal, dispatcher.camera, now - 24 * HOUR)
     assert (await agent.call("events_stats", start="-47h", end="-1s"))["total"] == 1
+
+
+async def test_the_news_of_damage_outlasts_a_reopening(agent, simulator, tmp_path):
+    (path := tmp_path / f"journal-{simulator.device.profile.serial}.db").write_bytes(b"damaged" * 999)
+    await agent.call("events_stats")
+    path.rename(tmp_path / "elsewhere")
+    await agent.call("events_stats")
+    assert "was damaged" in agent.core.dispatcher.journal.problems[0]

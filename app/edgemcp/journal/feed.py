@@ -3,7 +3,8 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import groupby
 
 from edgemcp.database import Database
@@ -43,6 +44,10 @@ class Feed:
     def is_live(self) -> bool:
         return time.monotonic() - self._alive_at <= self._trusted_for and not self._has_clock_stepped()
 
+    @property
+    def is_heartbeat_due(self) -> bool:
+        return self._alive_at - self._committed_at >= HEARTBEAT_SECONDS
+
     def writes_to(self, database: Database | None) -> bool:
         """Not once the file has been set aside: what the feed adds refers to rows that are gone."""
         return database is self.database and self._generation == self.database.generation
@@ -80,7 +85,7 @@ class Feed:
             self.start, self._stored_until, self.steady_since = self._clock.now(), None, time.monotonic()
         self.alive, self._alive_at = self._clock.now(), time.monotonic()
         has_news = bool(self._pending or self._shed) or self._stored_until is None
-        if (has_news and not lazily) or self._alive_at - self._committed_at >= HEARTBEAT_SECONDS:
+        if has_news and not lazily:
             await self.commit()
 
     async def flush(self) -> None:
@@ -89,31 +94,47 @@ class Feed:
             await self.commit()
 
     async def commit(self) -> None:
-        # Shielded, since a reader that leaves must not take a batch with it.
-        await asyncio.shield(self._commit())
+        await commit_together([self])
 
-    async def _commit(self) -> None:
+    @asynccontextmanager
+    async def next_batch(self) -> AsyncIterator[list[Statement]]:
+        """What it has heard and its span. Leaving without an error counts them as stored."""
         async with self._committing:
             if self._shed:
                 self.add("INSERT INTO shed VALUES (?, ?, ?, ?)", self.name, *self._shed)
-            batch, self._pending, self._shed, alive = self._pending, [], [], self.alive
+            batch, self._pending, self._shed, start, alive = self._pending, [], [], self.start, self.alive
             # Pruning moves the start of the stored span, so it is found by its end.
-            since = self.start if self._stored_until is None else self._stored_until
+            since = start if self._stored_until is None else self._stored_until
             span: list[Statement] = [
                 (_SPAN, (self.name, since, alive, self._stored_until)),
                 (_EXTEND, (self.name, self._stored_until, alive)),
             ]
             try:
-                await self.database.run(lambda db: self._execute(db, batch + span))
+                yield batch + span
             except EdgeError:
                 self._pending = batch + self._pending
                 raise
-            self._stored_until, self._committed_at = alive, time.monotonic()
+            if self.start == start:  # Or the clock has stepped meanwhile, and a new span has begun.
+                self._stored_until, self._committed_at = alive, time.monotonic()
 
     def _has_clock_stepped(self) -> bool:
         return abs(self._clock.now() - self.alive - (time.monotonic() - self._alive_at) * 1000) > _STEP_MS
 
-    def _execute(self, db: sqlite3.Connection, batch: list[Statement]) -> None:
-        self.require_file(self.database)
-        for sql, run in groupby(batch, key=lambda statement: statement[0]):
+
+async def commit_together(feeds: Sequence[Feed]) -> None:
+    """Feeds of one file. Several in one transaction cost the flash little more than one."""
+
+    def execute(db: sqlite3.Connection, statements: list[Statement]) -> None:
+        for feed in feeds:
+            feed.require_file(feeds[0].database)
+        for sql, run in groupby(statements, key=lambda statement: statement[0]):
             db.executemany(sql, (values for _, values in run))
+
+    async def commit() -> None:
+        async with AsyncExitStack() as batches:
+            statements: list[Statement] = []
+            for feed in sorted(feeds, key=lambda each: each.name):  # In one order, since each takes a lock.
+                statements += await batches.enter_async_context(feed.next_batch())
+            await feeds[0].database.run(lambda db: execute(db, statements))
+
+    await asyncio.shield(commit())  # A reader that leaves must not take a batch with it.

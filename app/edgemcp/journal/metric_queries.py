@@ -36,8 +36,9 @@ _GROWTH = f"""
 
 def list_metrics(db: sqlite3.Connection, now: int, zone: tzinfo | None) -> list[Json]:
     query = """
-        SELECT name, unit, start, value FROM metrics JOIN samples
-        ON metric = id AND start = (SELECT max(start) FROM samples WHERE metric = id) ORDER BY name"""
+        SELECT name, unit, start, value FROM metrics CROSS JOIN samples
+        ON metric = id AND start = (SELECT start FROM samples WHERE metric = id ORDER BY start DESC LIMIT 1)
+        ORDER BY name"""
     return [
         {"metric": name, "unit": unit, "latest": _plain(value), "time": iso(start, zone)}
         | ({"running_total": True} if name.startswith(RUNNING_TOTAL) else {})

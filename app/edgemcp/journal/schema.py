@@ -3,6 +3,7 @@
 import hashlib
 import sqlite3
 
+# Samples are ordered by time, so that a round writes one page and not one for each metric.
 # Never edit one that is released; add the next.
 MIGRATIONS = (
     """
@@ -25,7 +26,7 @@ MIGRATIONS = (
     CREATE INDEX tracks_by_start ON tracks (start);
     CREATE TABLE metrics (id INTEGER PRIMARY KEY, name TEXT NOT NULL, unit TEXT NOT NULL);
     CREATE TABLE samples (metric INTEGER NOT NULL, start INTEGER NOT NULL, value REAL NOT NULL,
-        PRIMARY KEY (metric, start)) WITHOUT ROWID
+        PRIMARY KEY (start, metric)) WITHOUT ROWID
     """,
 )
 

@@ -12,7 +12,7 @@ from edgemcp.database import Database
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import CameraClock, moment
 from edgemcp.journal.coverage import Coverage
-from edgemcp.journal.feed import Feed
+from edgemcp.journal.feed import Feed, commit_together
 from edgemcp.journal.files import Files
 from edgemcp.journal.kinds import Occurrence, Sighting
 from edgemcp.journal.labels import Labels
@@ -74,6 +74,9 @@ class Journal:
         self.require_enabled()
         feed.require_file(await self._current())
         await feed.mark_alive(lazily=lazily)
+        if feed.is_heartbeat_due:
+            others = (each for each in self.feeds.values() if each is not feed and each.writes_to(feed.database))
+            await commit_together([feed, *others])
 
     async def period(self, camera: Camera, start: str, end: str) -> Period:
         return parse_period(start, end, await self.clock.read(camera))
@@ -159,8 +162,11 @@ class Journal:
         async with self._switching:
             path = self.files.path_for(self.serial)
             if self._database is None or self._database.path != path or self._database.is_replaced:
+                before = self._database
                 await self._close()
                 self._database = await self.files.open(path)
+                if before and before.path == path:  # A file that is just being set aside looks replaced too.
+                    self._database.loss = self._database.loss or before.loss
             return self._database
 
     async def _close(self) -> None:

@@ -19,6 +19,8 @@ Outcome = Literal["alert", "no_match", "cooldown"]
 
 BATCH_SECONDS = 60
 HEARTBEAT_SECONDS = 300
+_FEW = 20
+"""Fewer observations than this wait for the heartbeat."""
 ROWS_PER_BATCH = 60
 """Of one monitor. More of a kind are counted in the last row."""
 _MOST_WAITING = 5000
@@ -93,9 +95,9 @@ class Backlog:
     @property
     def is_due(self) -> bool:
         waited = time.monotonic() - self._flushed_at
-        if self._waiting or self._ended:
-            return self.is_urgent.is_set() or waited >= BATCH_SECONDS
-        return bool(self._open) and waited >= HEARTBEAT_SECONDS
+        if self._ended or len(self._waiting) >= _FEW:
+            return waited >= BATCH_SECONDS
+        return bool(self._open or self._waiting) and waited >= HEARTBEAT_SECONDS
 
     async def flush(self) -> None:
         await asyncio.shield(self._flush())  # A reader that leaves must not take a batch with it.
