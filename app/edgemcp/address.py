@@ -36,7 +36,8 @@ def parse_url(text: str) -> URL:
         host = url.host or ""
     except ValueError as error:
         raise EdgeError(Code.INVALID_ARGUMENT, f"{text!r} is not an address: {error}.") from error
-    if url.scheme not in ("http", "https") or url.port == 0 or not (ip_address(host) or _HOST_NAME.fullmatch(host)):
+    is_host = (ip_address(host) and host.isascii()) or _HOST_NAME.fullmatch(host)
+    if url.scheme not in ("http", "https") or url.port == 0 or not is_host:
         raise EdgeError(Code.INVALID_ARGUMENT, f"{text!r} is not a host name, an IP address or an http(s) URL.")
     return url
 

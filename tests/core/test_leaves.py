@@ -28,7 +28,7 @@ def test_addresses_as_typed(text, url):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "rtsp://cam", "root:hunter2@cam", "cam:99999", "cam:0", "a b", "http://[", "a\r\nb c"]
+    "text", ["", "rtsp://cam", "root:hunter2@cam", "cam:99999", "cam:0", "a b", "http://[", "a\r\nb c", "fe80::1%¿eth0"]
 )
 def test_bad_addresses(text):
     with raises("INVALID_ARGUMENT") as caught:
