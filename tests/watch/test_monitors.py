@@ -146,6 +146,12 @@ async def test_a_rule_that_could_never_match_is_refused(agent, condition, cause)
     assert cause in (await agent.fails("INVALID_ARGUMENT", "use_case_register", **use_case))["message"]
 
 
+async def test_a_rule_may_fall_back_on_an_empty_list(agent):
+    condition = {"field": "classes", "op": "in", "values": [], "value_from": "plan.wanted.classes"}
+    result = await agent.call("use_case_register", name="bay", trigger=EVENTS, rule={"all": [condition]})
+    assert result["after"]["rule"] == {"all": [condition]}
+
+
 async def test_validation_names_each_fault_with_a_fix(agent, simulator):
     async def failed(name):
         result = await agent.call("use_case_validate", name=name)

@@ -60,7 +60,7 @@ def look_up(facts: Facts, path: str) -> Any:
     for key in path.split("."):
         if isinstance(found, list):
             values = [_member(item, key) for item in found]
-            found = None if None in values else [each for value in values for each in _listed(value)]
+            found = None if None in values else [each for value in values for each in listed(value)]
         else:
             found = _member(found, key)
     return found
@@ -76,13 +76,13 @@ def compare(path: str, actual: Any, op: str, expected: Any) -> bool:
         return not compare(path, actual, _OPPOSITES[op], expected)
     if op in _ORDERS and isinstance(expected, list):
         raise ValueError(f"{op} takes one value, not a list")
-    name, wanted = path.rpartition(".")[2], _listed(expected)
-    if any(isinstance(each, dict | list) or each is None for each in [*wanted, *_listed(actual)]):
+    name, wanted = path.rpartition(".")[2], listed(expected)
+    if any(isinstance(each, dict | list) or each is None for each in [*wanted, *listed(actual)]):
         raise ValueError("a record cannot be compared; name one of its keys")
     if name in _OTHER_WORDS:
         wanted = [word for each in wanted for word in _OTHER_WORDS[name].get(str(each).lower(), [each])]
     # Every pair is tried, so that a bad value is found whatever comes before it.
-    results = [_fits(name, one, op, other) for one in _listed(actual) for other in wanted]
+    results = [_fits(name, one, op, other) for one in listed(actual) for other in wanted]
     return any(results)
 
 
@@ -168,7 +168,7 @@ def _member(record: Any, key: str) -> Any:
     return next((value for name, value in record.items() if name.lower() == key.lower()), None)
 
 
-def _listed(value: Any) -> list[Any]:
+def listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 

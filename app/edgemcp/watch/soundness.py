@@ -9,7 +9,7 @@ from edgemcp.journal.kinds import Kind
 from edgemcp.journal.track_queries import CLASSES, COLOURS
 from edgemcp.watch.definitions import Condition, Rule, UseCase
 from edgemcp.watch.roster import Watched, rule_of
-from edgemcp.watch.rules import compare, conditions_of, literal_of, look_up
+from edgemcp.watch.rules import compare, conditions_of, listed, literal_of, look_up
 from edgemcp.watch.triggers import RECORDING
 from edgemcp.watch.vision import STANDARD_FIELDS
 
@@ -116,6 +116,6 @@ def _check(use_case: UseCase, condition: Condition) -> None:
     compare(condition.field, look_up(facts, condition.field), condition.op, literal)
     known = {"kind": get_args(Kind), "class": CLASSES, "classes": CLASSES, "colours": COLOURS}
     choices = (known | {each.name: each.choices for each in use_case.fields}).get(condition.field.rpartition(".")[2])
-    for value in condition.values or [literal] if choices else ():
+    for value in listed(literal) if choices else ():
         if value.strip().casefold() not in map(str.casefold, choices or ()):
             raise ValueError(f"{value!r} is not one of {', '.join(choices or ())}")
