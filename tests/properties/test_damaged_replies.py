@@ -1,5 +1,6 @@
 """A reply with one part missing or of another type may make a tool fail, but never with INTERNAL."""
 
+import json
 from collections import Counter
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import pytest
 from edgemcp.vapix import client
 from edgemcp.vapix.connection import Connection
 from tests.support.catalog import CATALOG
-from tests.support.odd import damages, some
+from tests.support.odd import damages, replaced, some
 
 TOOLS = [tool for tool in CATALOG.values() if tool.evidence]
 
@@ -47,3 +48,30 @@ async def test_one_damaged_part(toolset, agent, simulator, trial, monkeypatch):
             tape.playing = [*healthy[:at], replace(healthy[at], body=damaged().encode()), *healthy[at + 1 :]]
             await trial.call(dispatcher, tool.name, tool.example, (at, healthy[at].request.path, change))
     trial.conclude()
+
+
+@pytest.mark.parametrize(
+    ("tool", "method", "path", "value"),
+    [
+        ("autofocus", "getCapabilities", ("optics", 0, "capabilities"), None),
+        ("mqtt_configure_client", "getClientStatus", ("config", "lastWillTestament"), "x"),
+        ("mqtt_configure_client", "getClientStatus", ("config", "server", "protocol"), []),
+        ("ntp_set_client_configuration", "getNTPInfo", ("client", "staticServers"), "192.0.2.1"),
+        ("ntp_set_client_configuration", "getNTPInfo", ("client", "minpoll"), {}),
+        ("overlay_add_image", "list", ("imageFiles",), [None]),
+        ("overlay_set_text", "list", ("textOverlays", 0, "position"), [[]]),
+    ],
+)
+async def test_no_write_is_computed_from_a_part_of_another_type(tool, method, path, value, agent, monkeypatch):
+    send, writes = Connection.send, []
+
+    async def damage(connection, request):
+        writes.extend([request] if request.write else [])
+        reply = await send(connection, request)
+        if f'"{method}"' not in reply.text:
+            return reply
+        return replace(reply, body=json.dumps(replaced(json.loads(reply.text), ("data", *path), value)).encode())
+
+    monkeypatch.setattr(Connection, "send", damage)
+    await agent.fails("BAD_REPLY", tool, **CATALOG[tool].example)
+    assert not writes

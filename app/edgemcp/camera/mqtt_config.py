@@ -4,7 +4,8 @@ import re
 
 from edgemcp.errors import Code, EdgeError
 from edgemcp.redaction import redact
-from edgemcp.vapix.json_api import Json
+from edgemcp.vapix.json_api import Json, given
+from edgemcp.vapix.shapes import Shape
 
 _PORTS = {"tcp": 1883, "ssl": 8883, "ws": 80, "wss": 443}
 _TLS = ("ssl", "wss")
@@ -13,6 +14,26 @@ _PROXIES = ("httpProxy", "httpsProxy")
 _MESSAGES = ("lastWillTestament", "connectMessage", "disconnectMessage")
 _PLAIN = ("clientId", "keepAliveInterval", "connectTimeout", "cleanSession", "autoReconnect", "deviceTopicPrefix")
 _MASKED_LOGIN = re.compile(r":\*{3,}@")
+
+
+class _Server(Shape):
+    protocol: str
+
+
+class _Stored(Shape):
+    server: _Server
+    ssl: Json | None = None
+    http_proxy: str | None = None
+    https_proxy: str | None = None
+    last_will_testament: Json | None = None
+    connect_message: Json | None = None
+    disconnect_message: Json | None = None
+
+
+def checked(config: Json) -> Json:
+    """The camera's configuration without its nulls, if what a merge computes from has its documented type."""
+    _Stored.of(config)
+    return given(**config)
 
 
 def settings_of(config: Json) -> Json:

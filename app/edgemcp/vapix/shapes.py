@@ -51,6 +51,12 @@ def records(items: object, *keys: str) -> list[dict[str, Any]]:
     return items
 
 
+def texts(items: object, what: str) -> list[str]:
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        raise misshapen(f"{what} is not a list of texts")
+    return items
+
+
 def number(text: str | None, what: str) -> int | float:
     """A number that the camera sent as text."""
     value = scalar(text or "")

@@ -11,7 +11,7 @@ from edgemcp.vapix.camstreamer_api import CamStreamerApi, Json, masked_url
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.exchange import Arguments
 from edgemcp.vapix.json_api import given
-from edgemcp.vapix.shapes import misshapen, records
+from edgemcp.vapix.shapes import misshapen, records, texts
 
 T = TypeVar("T")
 
@@ -143,9 +143,7 @@ async def _media(camera: Camera) -> dict[str, Json]:
 
 async def _queue(camera: Camera) -> list[str]:
     queue = (await _read(camera, "playlist_queue_list.cgi")).get("playlist_queue_list")
-    if not isinstance(queue, list) or not all(isinstance(key, str) for key in queue):
-        raise misshapen("expected playlist_queue_list, a list of ids")
-    return queue
+    return texts(queue, "playlist_queue_list")
 
 
 async def _names(camera: Camera, is_enough: Callable[[dict[str, str]], bool]) -> dict[str, str]:

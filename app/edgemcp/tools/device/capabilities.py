@@ -59,7 +59,7 @@ async def _ptz(camera: Camera) -> dict[str, Any]:
 
 
 async def _apis(camera: Camera) -> list[str]:
-    return sorted({api["id"] for api in await read_api_list(camera)})
+    return sorted({str(api["id"]) for api in await read_api_list(camera)})
 
 
 async def _rest(camera: Camera) -> list[str]:

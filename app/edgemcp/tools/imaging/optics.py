@@ -10,7 +10,7 @@ from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi
-from edgemcp.vapix.shapes import records
+from edgemcp.vapix.shapes import records, texts
 from edgemcp.vapix.text_api import TextApi
 
 MOTOR_SECONDS = 15
@@ -102,7 +102,8 @@ async def _lens_that_can(camera: Camera, wanted: str | None, abilities: list[str
     if wanted is None and len(lenses) > 1:
         raise EdgeError(Code.AMBIGUOUS, "This camera has several lenses; name one as optics.", candidates=list(lenses))
     lens = lenses[next(iter(lenses)) if wanted is None else pick(wanted, {key: key for key in lenses}, "lens")]
-    if lacking := [ability for ability in abilities if ability not in lens.get("capabilities", ())]:
+    able = texts(lens.get("capabilities", []), "capabilities")
+    if lacking := [ability for ability in abilities if ability not in able]:
         raise EdgeError(Code.NOT_SUPPORTED, f"This lens has no motor for {' or '.join(lacking)}.")
     return lens
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from edgemcp.camera.change import change, holds
-from edgemcp.camera.mqtt_config import merged, rerouted, settings_of
+from edgemcp.camera.mqtt_config import checked, merged, rerouted, settings_of
 from edgemcp.catalog.undo import Way
 from edgemcp.tools import FULL, READONLY, Context, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
@@ -150,9 +150,7 @@ async def mqtt_deactivate_client(ctx: Context) -> Result:
 
 
 async def _config(camera: Camera) -> Json:
-    (config,) = records([(await _CLIENT.read(camera, "getClientStatus", expect="config"))["config"]], "server")
-    records([config["server"]], "protocol")
-    return config
+    return checked((await _CLIENT.read(camera, "getClientStatus", expect="config"))["config"])
 
 
 async def _switch(camera: Camera, method: str, state: str) -> Result:

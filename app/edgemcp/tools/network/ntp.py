@@ -2,15 +2,23 @@
 
 from typing import Annotated, Literal
 
+from pydantic import StrictInt
+
 from edgemcp.camera.change import change
 from edgemcp.camera.timekeeping import NTP
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.json_api import Json, given
-from edgemcp.vapix.shapes import records
+from edgemcp.vapix.shapes import Shape, records, texts
 
 _NEEDS = Needs(api="ntp")
 _SERVER_LISTS = ("staticServers", "staticNTSKEServers")
 _SETTINGS = ("enabled", "NTSEnabled", "serversSource", *_SERVER_LISTS, "minpoll", "maxpoll")
+
+
+class _Bounds(Shape):
+    minpoll: StrictInt = 0
+    maxpoll: StrictInt = 24
+    max_supported_static_servers: StrictInt | None = None
 
 
 @tool(READONLY, evidence="device", needs=_NEEDS)
@@ -58,16 +66,18 @@ async def ntp_set_client_configuration(
 
 def _settings(client: Json) -> Json:
     """An empty name stands for no server."""
-    lists = {name: [host.strip() for host in client[name] if host.strip()] for name in _SERVER_LISTS if name in client}
+    named = {name: texts(client[name], name) for name in _SERVER_LISTS if name in client}
+    lists = {name: [host.strip() for host in hosts if host.strip()] for name, hosts in named.items()}
     return {name: client[name] for name in _SETTINGS if name in client} | lists
 
 
 def _check(client: Json, changes: Json) -> None:
     if lacking := [name for name in changes if name not in client]:
         raise EdgeError(Code.NOT_SUPPORTED, f"This camera's NTP client has no setting {', '.join(lacking)}.")
-    wanted, most = client | changes, client.get("maxSupportedStaticServers")
-    if wanted.get("minpoll", 0) > wanted.get("maxpoll", 24):
-        raise EdgeError(Code.INVALID_ARGUMENT, f"minpoll {wanted['minpoll']} exceeds maxpoll {wanted['maxpoll']}.")
+    wanted = _Bounds.of(client | changes)
+    if wanted.minpoll > wanted.maxpoll:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"minpoll {wanted.minpoll} exceeds maxpoll {wanted.maxpoll}.")
+    most = wanted.max_supported_static_servers
     for name in _SERVER_LISTS:
         if most is not None and len(changes.get(name, ())) > most:
             raise EdgeError(Code.INVALID_ARGUMENT, f"{name} takes at most {most} servers on this camera.")

@@ -20,7 +20,7 @@ from edgemcp.tools.overlays.fields import (
 )
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, JsonApi, given
-from edgemcp.vapix.shapes import records
+from edgemcp.vapix.shapes import records, texts
 
 _OVERLAYS = JsonApi(
     "/axis-cgi/dynamicoverlay/dynamicoverlay.cgi",
@@ -103,9 +103,9 @@ async def overlay_remove(ctx: Context, identity: Identity) -> Result:
 
 async def _overlay(camera: Camera, identity: int) -> Json | None:
     data = await _OVERLAYS.read(camera, "list", {}, expect="textOverlays")
-    texts = records(data["textOverlays"], "identity", "text")
+    written = records(data["textOverlays"], "identity", "text")
     images = records(data.get("imageOverlays"), "identity", "overlayPath")
-    return next((from_camera(overlay) for overlay in texts + images if overlay["identity"] == identity), None)
+    return next((from_camera(overlay) for overlay in written + images if overlay["identity"] == identity), None)
 
 
 def _unknown(identity: int, kind: str = "overlay") -> EdgeError:
@@ -116,7 +116,7 @@ async def _with_file(camera: Camera, members: Json) -> Json:
     if "overlayPath" not in members:
         return members
     paths = (await _OVERLAYS.read(camera, "list", {}, expect="imageFiles"))["imageFiles"]
-    names = {path: PurePosixPath(path).name for path in paths}
+    names = {path: PurePosixPath(path).name for path in texts(paths, "imageFiles")}
     return members | {"overlayPath": pick(members["overlayPath"], names, "image file")}
 
 

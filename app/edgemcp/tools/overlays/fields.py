@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, StrictFloat
 
 from edgemcp.tools import Fields, View, arg
 from edgemcp.vapix.json_api import Json
-from edgemcp.vapix.shapes import scalar
+from edgemcp.vapix.shapes import Shape, scalar
 
 _PLACES = ("topLeft", "top", "topRight", "bottomLeft", "bottom", "bottomRight")
 _OF_THE_SCENE = ("ptPosition", "zoomInterval")
@@ -92,8 +92,14 @@ def to_camera(settings: Json) -> Json:
     return members
 
 
+class _Stored(Shape):
+    text: str = ""
+    position: str | list[StrictFloat] | None = None
+
+
 def from_camera(overlay: Json) -> Json:
     """The arguments that would make this overlay."""
+    _Stored.of(overlay)
     names = (NewText if "text" in overlay else NewImage).model_fields
     hidden = () if overlay.get("reference") == "scene" else _OF_THE_SCENE
     settings = {name: overlay[name] for name in names if name in overlay and name not in hidden}
