@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import MINYEAR, datetime, time, timedelta
 from typing import Literal
 
 from edgemcp.errors import Code, EdgeError
@@ -15,6 +15,12 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 def parse_time(text: str, now: datetime) -> datetime:
     """`now` is the camera's time in the camera's zone, which the result has too."""
+    if (moment := _moment(text, now)).year == MINYEAR:  # The start of its day or week can lie before the calendar's.
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{text!r} is too far in the past.")
+    return moment
+
+
+def _moment(text: str, now: datetime) -> datetime:
     word = text.strip().lower()
     midnight = now.replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
     named = {"now": now, "today": midnight, "yesterday": midnight - timedelta(days=1)}

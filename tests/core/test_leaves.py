@@ -51,7 +51,12 @@ def test_times(text, moment):
 
 @pytest.mark.parametrize(
     ("text", "code"),
-    [("01/02/2026", "INVALID_ARGUMENT"), ("-999999999w", "INVALID_ARGUMENT"), ("2026-10-25 02:30", "AMBIGUOUS")],
+    [
+        ("01/02/2026", "INVALID_ARGUMENT"),
+        ("-999999999w", "INVALID_ARGUMENT"),
+        ("0001-01-01T00:00:00Z", "INVALID_ARGUMENT"),
+        ("2026-10-25 02:30", "AMBIGUOUS"),
+    ],
 )
 def test_times_that_are_not_guessed(text, code):
     with raises(code):
