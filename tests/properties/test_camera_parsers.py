@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from types import SimpleNamespace
 from urllib.parse import parse_qsl
 
-import aiohttp
 import pytest
 from defusedxml.ElementTree import fromstring
 from hypothesis import example, given, settings
@@ -206,8 +205,7 @@ async def test_any_challenge_is_answered_or_an_error(challenge):
     async def refuse(_request):
         return SimpleNamespace(status=401, headers=refusal, release=lambda: None)
 
-    # The connection turns aiohttp's errors into ours.
-    with suppress(EdgeError, aiohttp.ClientError):
+    with suppress(EdgeError):
         assert (await Login(Credentials("root", "hunter2"))(request, refuse)).status == 401
         assert "hunter2" not in request.headers.get("Authorization", "")
 

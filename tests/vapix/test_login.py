@@ -1,6 +1,9 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
+from multidict import CIMultiDict
+from yarl import URL
 
 from edgemcp.camera.system import read_identity
 from edgemcp.simulator.faults import Fault
@@ -41,6 +44,23 @@ async def test_an_unknown_scheme_is_named(answering):
     camera = await answering("", 401, {"WWW-Authenticate": 'Digest realm="a", nonce="b", algorithm=SHA-512-256'})
     with raises("CAMERA_AUTH", "SHA-512-256"):
         await read_identity(camera)
+
+
+# The second is how aiohttp reads a Latin-1 byte.
+@pytest.mark.parametrize("broken", ['Digest realm="a"', 'Digest realm="Entr\udce9", nonce="n"'])
+async def test_a_challenge_that_cannot_be_answered_is_not_kept(broken):
+    sign_in, challenges = login.Login(login.Credentials("root", "hunter2")), [broken, 'Digest realm="a", nonce="n"']
+    request = SimpleNamespace(url=URL("http://127.0.0.1/x"), method="GET", headers=CIMultiDict(), body=b"")
+
+    async def send(sent):
+        if "Authorization" in sent.headers:
+            return SimpleNamespace(status=200, headers=CIMultiDict())
+        headers = CIMultiDict({"WWW-Authenticate": challenges.pop(0)})
+        return SimpleNamespace(status=401, headers=headers, release=lambda: None)
+
+    with raises("CAMERA_AUTH", "challenge"):
+        await sign_in(request, send)
+    assert (await sign_in(request, send)).status == 200
 
 
 async def test_many_calls_at_once_on_a_camera_that_voids_its_nonce(simulator, camera_url, connect):

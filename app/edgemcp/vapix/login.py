@@ -8,7 +8,15 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import cast
 
-from aiohttp import ClientHandlerType, ClientRequest, ClientResponse, DigestAuthMiddleware, encode_basic_auth, hdrs
+from aiohttp import (
+    ClientError,
+    ClientHandlerType,
+    ClientRequest,
+    ClientResponse,
+    DigestAuthMiddleware,
+    encode_basic_auth,
+    hdrs,
+)
 
 from edgemcp.address import is_loopback
 from edgemcp.errors import Code, EdgeError
@@ -77,7 +85,13 @@ class Login:
     async def _attempt(self, request: ClientRequest, send: ClientHandlerType) -> ClientResponse:
         request.headers.pop(hdrs.AUTHORIZATION, None)
         if signer := self._signer:
-            await signer(request)
+            try:
+                await signer(request)
+            except (ClientError, UnicodeEncodeError) as error:
+                self._signer = None  # Or no request would ever go out to fetch a better challenge.
+                raise EdgeError(
+                    Code.CAMERA_AUTH, f"The camera's login challenge cannot be answered: {error}"
+                ) from error
         response = await send(request)
         if signer:
             self.is_proven = response.status != 401
