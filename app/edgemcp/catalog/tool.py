@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import sys
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -80,7 +81,12 @@ class Tool:
 
     @cached_property
     def toolset(self) -> str:
-        return self.function.__module__.split(".")[-2]
+        """The `TOOLSET` of its module. Stored keys name toolsets, so moving a file must not change it.
+
+        A module that declares none, as CONTRIBUTING.md allows, gets the name of its folder.
+        """
+        module = self.function.__module__
+        return str(getattr(sys.modules[module], "TOOLSET", module.split(".")[-2]))
 
     @property
     def description(self) -> str:

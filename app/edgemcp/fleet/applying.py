@@ -13,6 +13,8 @@ from edgemcp.fleet.site import Member
 from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep, within
 from edgemcp.tools import OPERATE, Code, Context, EdgeError, Result, arg, tool
 
+TOOLSET = "fleet"
+
 LAST_START_SECONDS, LAST_END_SECONDS = 25.0, 44.0
 """Within the call's own limit, so that what was done is always told."""
 _KEPT = ("change_id", "undoable", "verified")

@@ -14,6 +14,8 @@ from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep
 from edgemcp.timespan import FORMS, parse_time
 from edgemcp.tools import READONLY, Context, Result, arg, tool
 
+TOOLSET = "fleet"
+
 _GAPS_SHOWN = 3
 
 

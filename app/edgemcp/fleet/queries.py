@@ -17,6 +17,8 @@ from edgemcp.fleet.thumbnails import thumbnail
 from edgemcp.redaction import MASK
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
 
+TOOLSET = "fleet"
+
 _LOOKING = ("take_snapshot", "scene_query")
 _SAY_NOTHING_OF_IT = (Code.BUSY, Code.RATE_LIMITED, Code.PERMISSION_DENIED)
 _MOST_PARAMETERS = 1000

@@ -13,6 +13,8 @@ from edgemcp.tools.analytics.alarms import ListenSeconds, Times, is_state, state
 from edgemcp.vapix.json_api import given
 from edgemcp.vapix.xml_api import XmlApi
 
+TOOLSET = "analytics"
+
 _VACONFIG = XmlApi("/axis-cgi/vaconfig.cgi")
 # Not the app: its absence would be blamed where the CGI is gone, and installing it would not help.
 _RULE_ENGINE = Needs(property="EmbeddedDevelopment.RuleEngine.MultiConfiguration")

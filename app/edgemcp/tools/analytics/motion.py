@@ -12,6 +12,8 @@ from edgemcp.camera.analytics import (
 from edgemcp.tools import READONLY, Context, Needs, Result, tool
 from edgemcp.tools.analytics.alarms import alarm_states
 
+TOOLSET = "analytics"
+
 
 async def _triggered(ctx: Context, app: AnalyticsApp) -> Result:
     return await alarm_states(ctx.camera, app.topic, "profiles", await read_profile_alarms(ctx.camera, app))

@@ -16,6 +16,8 @@ from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Paged, Resu
 from edgemcp.tools.analytics.alarms import alarm_states
 from edgemcp.vapix.client import Camera
 
+TOOLSET = "analytics"
+
 _APP = Needs(apps=(OBJECT_ANALYTICS.package,))
 
 

@@ -18,6 +18,8 @@ from edgemcp.vapix.image import read_jpeg
 from edgemcp.vapix.shapes import misshapen
 from edgemcp.vapix.xml_api import XmlApi, child_texts
 
+TOOLSET = "analytics"
+
 _APP = Needs(apps=(PACKAGE,))
 _PUSH_CGIS = {1: "cloud", 2: "cloud2", 3: "cloud3"}
 _PROTOCOLS = {"1": "HTTP", "8": "TCP", "16": "FTP"}

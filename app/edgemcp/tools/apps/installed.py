@@ -6,6 +6,8 @@ from edgemcp.camera.apps import OWN_PACKAGE, app_summary, read_apps, set_app_run
 from edgemcp.names import pick
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Result, arg, tool
 
+TOOLSET = "apps"
+
 _ANALYTICS = ("objectanalytics", "vmd", "fenceguard", "loiteringguard", "motionguard", "fflprapp")
 
 

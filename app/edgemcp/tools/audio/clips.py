@@ -12,6 +12,8 @@ from edgemcp.vapix.parameters import list_parameters, members, read_group
 from edgemcp.vapix.shapes import records, scalar
 from edgemcp.vapix.text_api import TextApi
 
+TOOLSET = "audio"
+
 Clip = Annotated[str, arg("Number or name (mediaclip_list).")]
 
 _NEEDS = Needs(api="mediaclip", property="Audio.Source.A0.Output")

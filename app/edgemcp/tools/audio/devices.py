@@ -14,6 +14,8 @@ from edgemcp.tools.audio.power import (
 from edgemcp.tools.audio.tree import DeviceTree, branch
 from edgemcp.vapix.json_api import Json, given
 
+TOOLSET = "audio"
+
 _NEEDS = Needs(api="audio-device-control")
 _TREE = DeviceTree(DEVICE_CONTROL, "DevicesSettings")
 

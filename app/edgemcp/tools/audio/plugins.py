@@ -8,6 +8,8 @@ from edgemcp.tools.audio.tree import DeviceTree, branch
 from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import records
 
+TOOLSET = "audio"
+
 _ANALYTICS = DeviceTree(JsonApi("/axis-cgi/audioanalytics.cgi", errors=COMMON_ERRORS), "PluginsSettings")
 _MIXER = DeviceTree(JsonApi("/axis-cgi/audiomixer.cgi", errors=COMMON_ERRORS), "PluginsSettings")
 _HAS_ANALYTICS, _HAS_MIXER = Needs(api="audio-analytics"), Needs(api="audio-mixer")

@@ -9,6 +9,8 @@ from edgemcp.tools.audio.power import AllowHazard, ask_again, refuse_hazardous_p
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import given
 
+TOOLSET = "audio"
+
 AUDIO = Needs(property="Audio.Audio")
 
 StreamIndex = Annotated[int, arg("Stream, from 0 (audio_get_settings): the view area's number less one.", ge=0)]

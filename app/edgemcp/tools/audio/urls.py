@@ -7,6 +7,8 @@ from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, tool
 from edgemcp.tools.audio.settings import AUDIO, sound
 from edgemcp.tools.streaming.urls import Host
 
+TOOLSET = "audio"
+
 _CONTENT_TYPES = {
     "g711": ["audio/basic"],
     "g726": ["audio/G726-32", "audio/G726-24"],

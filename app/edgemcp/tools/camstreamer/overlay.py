@@ -13,6 +13,8 @@ from edgemcp.vapix.json_api import given
 from edgemcp.vapix.parameters import read_parameters
 from edgemcp.vapix.shapes import flag, number, records
 
+TOOLSET = "camstreamer"
+
 _APP = Needs(apps=("camoverlay",))
 _API = CamStreamerApi("/local/camoverlay/api")
 _NOT_SHOWN = "CamOverlay does not report the text on screen; take_snapshot shows it."

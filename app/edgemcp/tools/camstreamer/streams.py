@@ -15,6 +15,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import given
 from edgemcp.vapix.shapes import Shape, flag, records
 
+TOOLSET = "camstreamer"
+
 _APP = Needs(apps=("camstreamer",))
 _API = CamStreamerApi("/local/camstreamer")
 

@@ -13,6 +13,8 @@ from edgemcp.vapix.exchange import Arguments
 from edgemcp.vapix.json_api import given
 from edgemcp.vapix.shapes import misshapen, records, texts
 
+TOOLSET = "camstreamer"
+
 T = TypeVar("T")
 
 SETTLE_SECONDS = 2

@@ -10,6 +10,8 @@ from edgemcp.catalog.views import FINDERS, RUNNERS
 from edgemcp.guard.policy import is_in_scope
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 
+TOOLSET = "catalog"
+
 Name = Annotated[str, arg("The tool's name, from find_tools.")]
 Arguments = Annotated[dict[str, Any] | None, arg("Its arguments, as its inputSchema describes them.")]
 

@@ -12,6 +12,8 @@ from edgemcp.guard.changes import Change
 from edgemcp.guard.policy import is_in_scope
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 
+TOOLSET = "changes"
+
 
 @tool(READONLY, evidence=None, paged=Paged("changes"))
 async def get_activity(

@@ -11,6 +11,8 @@ from edgemcp.tools.counting.periods import Dates, Res, iso, read_period
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.shapes import misshapen, records
 
+TOOLSET = "counting"
+
 Seconds = Annotated[float, arg("How far to look back, in seconds.", ge=1, le=31 * 86400)]
 
 _PACKAGE = "demographics"

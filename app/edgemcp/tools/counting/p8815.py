@@ -13,6 +13,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.counter_api import CounterApi
 from edgemcp.vapix.shapes import number, records
 
+TOOLSET = "counting"
+
 Start = Annotated[str, arg("A date, ISO time, today, yesterday, or a span back such as -7d.")]
 End = Annotated[str, arg("Like start, or now. A date means 00:00, so that day is left out, unless start is the same.")]
 

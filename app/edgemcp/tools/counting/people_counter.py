@@ -12,6 +12,8 @@ from edgemcp.tools.counting.periods import Dates, Period, Res, compact, read_per
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.shapes import misshapen
 
+TOOLSET = "counting"
+
 _APP = Needs(apps=(PEOPLE_COUNTER,))
 _MAX_OCCUPANCY_DAYS = 31
 

@@ -10,6 +10,8 @@ from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg
 from edgemcp.tools.counting.history import ROWS, Row, history, read_csv_rows
 from edgemcp.tools.counting.periods import Dates, read_period, recent_time
 
+TOOLSET = "counting"
+
 _APP = Needs(apps=(QUEUE_MONITOR,))
 _LEVEL = r" (High|Mid|Low)$"
 

@@ -9,6 +9,8 @@ from edgemcp.camera.system import read_identity, read_readiness, read_temperatur
 from edgemcp.names import pick
 from edgemcp.tools import READONLY, Context, Result, arg, tool
 
+TOOLSET = "device"
+
 _LONGEST_WAIT = 40
 
 

@@ -10,6 +10,8 @@ from edgemcp.vapix.discovery import read_api_list
 from edgemcp.vapix.parameters import list_parameters, read_group
 from edgemcp.vapix.rest_api import discover_rest
 
+TOOLSET = "device"
+
 # A camera leaves out the property of a feature that it lacks.
 _FEATURES = {
     "audio": "Audio.Audio",

@@ -8,6 +8,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import records
 
+TOOLSET = "device"
+
 _FLAGS = JsonApi("/axis-cgi/featureflag.cgi", errors=COMMON_ERRORS | {2200: Code.NOT_FOUND})
 _NEEDS = Needs(api="feature-flag")
 

@@ -7,6 +7,8 @@ from edgemcp.camera.change import unverifiable
 from edgemcp.tools import OPERATE, Code, Context, Needs, Result, arg, tool
 from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi, given
 
+TOOLSET = "device"
+
 _FIND = JsonApi("/axis-cgi/findmydevice.cgi", errors=COMMON_ERRORS | {2201: Code.BUSY})
 _STOP = replace(_FIND, version="1.1")
 _NEEDS = Needs(api="findmydevice")

@@ -6,6 +6,8 @@ from edgemcp.camera.change import unverifiable
 from edgemcp.tools import FULL, READONLY, Code, Context, Result, arg, tool
 from edgemcp.vapix.json_api import JsonApi
 
+TOOLSET = "device"
+
 _FIRMWARE = JsonApi(
     "/axis-cgi/firmwaremanagement.cgi", errors={405: Code.NOT_SUPPORTED, 417: Code.NOT_SUPPORTED, 423: Code.BUSY}
 )

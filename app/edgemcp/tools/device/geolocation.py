@@ -10,6 +10,8 @@ from edgemcp.vapix.json_api import given
 from edgemcp.vapix.shapes import flag, misshapen, number
 from edgemcp.vapix.xml_api import XmlApi, child_texts
 
+TOOLSET = "device"
+
 _GET = XmlApi("/axis-cgi/geolocation/get.cgi")
 _SET = XmlApi("/axis-cgi/geolocation/set.cgi", errors={1: Code.INVALID_ARGUMENT, 2: Code.INVALID_ARGUMENT})
 _NEEDS = Needs(property="Geolocation.Geolocation")

@@ -3,6 +3,8 @@
 from edgemcp.camera.health import check_health
 from edgemcp.tools import READONLY, Context, Result, tool
 
+TOOLSET = "device"
+
 
 @tool(READONLY, evidence="doc")
 async def health_check(ctx: Context) -> Result:

@@ -9,6 +9,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.rest_api import RestApi
 from edgemcp.vapix.shapes import records
 
+TOOLSET = "device"
+
 _MODE = RestApi("device-mode", 1, "beta")
 _NEEDS = Needs(rest="device-mode")
 _PENDING = (

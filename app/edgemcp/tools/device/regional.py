@@ -7,6 +7,8 @@ from edgemcp.tools import FULL, READONLY, Code, Context, Needs, Result, arg, too
 from edgemcp.vapix.json_api import Json, JsonApi
 from edgemcp.vapix.shapes import records
 
+TOOLSET = "device"
+
 _REGIONAL = JsonApi(
     "/axis-cgi/regionalsettings.cgi",
     errors={1001: Code.NOT_SUPPORTED, 1002: Code.NOT_SUPPORTED, 1003: Code.INVALID_ARGUMENT},

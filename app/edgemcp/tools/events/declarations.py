@@ -6,6 +6,8 @@ from edgemcp.camera.events.declarations import read_declarations
 from edgemcp.camera.events.model import bare
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 
+TOOLSET = "events"
+
 
 @tool(READONLY, evidence="device", paged=Paged("events"))
 async def list_event_declarations(

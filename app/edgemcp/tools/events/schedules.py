@@ -8,6 +8,8 @@ from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Pa
 from edgemcp.vapix.json_api import Json, given
 from edgemcp.vapix.rest_api import RestApi
 
+TOOLSET = "events"
+
 
 def _tidy(item: Json) -> Json:
     """The camera joins the lines with a bare newline; iCalendar elsewhere has CRLF and a final one."""

@@ -26,6 +26,8 @@ from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg
 from edgemcp.tools.history import End, Start
 from edgemcp.vapix.image import parse_jpeg
 
+TOOLSET = "history"
+
 _THUMBNAILS = 8
 _ROOM = MAX_RESULT_BYTES - 12_000
 

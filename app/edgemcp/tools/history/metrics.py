@@ -9,6 +9,8 @@ from edgemcp.journal.store import METRICS
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.history import End, Start
 
+TOOLSET = "history"
+
 _DEFAULT_N = 30
 _HOURLY_UP_TO_SECONDS = 7 * 86400
 _RUNNING_TOTAL = (

@@ -13,6 +13,8 @@ from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.tools.history import End, Start
 from edgemcp.tools.history.videos import videos_of
 
+TOOLSET = "history"
+
 _ROOM = MAX_RESULT_BYTES - 6000
 _NOTE = (
     "A track is stored only when it ends, so what is still in view, or left during a gap, is missing. One object can "

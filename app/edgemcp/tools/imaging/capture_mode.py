@@ -9,6 +9,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import JsonApi
 from edgemcp.vapix.shapes import records
 
+TOOLSET = "imaging"
+
 _MODES = JsonApi("/axis-cgi/capturemode.cgi", errors={4001: Code.INVALID_ARGUMENT})
 _NEEDS = Needs(api="capture-mode")
 _RESTART = "A new mode takes effect when the camera restarts."

@@ -10,6 +10,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi, given
 from edgemcp.vapix.shapes import misshapen, records
 
+TOOLSET = "imaging"
+
 _DAYNIGHT = JsonApi("/axis-cgi/daynight.cgi", "1.2", COMMON_ERRORS)
 _NEEDS = Needs(api="daynight", property="ImageSource.DayNight")
 _SUPPORT = {

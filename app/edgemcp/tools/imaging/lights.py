@@ -13,6 +13,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import JsonApi
 from edgemcp.vapix.shapes import Shape, records
 
+TOOLSET = "imaging"
+
 SWITCH_SECONDS = 1
 
 _LIGHTS = JsonApi(

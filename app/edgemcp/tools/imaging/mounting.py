@@ -11,6 +11,8 @@ from edgemcp.vapix.parameters import read_group, read_parameters
 from edgemcp.vapix.shapes import number, scalar
 from edgemcp.vapix.xml_api import XmlApi
 
+TOOLSET = "imaging"
+
 _DEWARP = Needs(property="Image.Dewarp")
 _TILT = "ImageSource.I0.CameraTiltOrientation"
 

@@ -13,6 +13,8 @@ from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import records, texts
 from edgemcp.vapix.text_api import TextApi
 
+TOOLSET = "imaging"
+
 MOTOR_SECONDS = 15
 
 _OPTICS = JsonApi("/axis-cgi/opticscontrol.cgi", "1", COMMON_ERRORS)

@@ -11,6 +11,8 @@ from edgemcp.tools import OPERATE, READONLY, VIDEO, Code, Context, EdgeError, Fi
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.parameters import parameter_name, read_parameters, within
 
+TOOLSET = "imaging"
+
 _OF_THE_IMAGE = re.compile(r"(Image|ImageSource)\.I\d+\..+", re.IGNORECASE)
 # Tools of the Full level own these, or they switch a whole view off.
 _NEEDS_FULL = re.compile(r".*(SignedVideo|CaptureMode|CaptureFrequency)|Image\.I\d+\.(Enabled|Source)$", re.IGNORECASE)

@@ -8,6 +8,8 @@ from edgemcp.tools import READONLY, VIDEO, Code, Context, EdgeError, Result, Vie
 from edgemcp.vapix.image import read_jpeg
 from edgemcp.vapix.json_api import given
 
+TOOLSET = "imaging"
+
 _LONGEST_SIDE = 1280
 
 

@@ -15,6 +15,8 @@ from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi, given
 from edgemcp.vapix.parameters import list_parameters, read_parameters
 from edgemcp.vapix.shapes import flag, number, records
 
+TOOLSET = "imaging"
+
 _CGI = JsonApi("/axis-cgi/imagestabilization.cgi", "1", COMMON_ERRORS | {1200: Code.INVALID_ARGUMENT})
 # In the order of writing: the type decides what the others mean, and switching on comes last.
 _METHODS = {

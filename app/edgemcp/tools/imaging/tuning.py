@@ -10,6 +10,8 @@ from edgemcp.vapix.json_api import given
 from edgemcp.vapix.parameters import members, read_group
 from edgemcp.vapix.shapes import flag, number, scalar
 
+TOOLSET = "imaging"
+
 _RATE_PARAMETERS = {
     "mode": "Mode",
     "priority": "Priority",

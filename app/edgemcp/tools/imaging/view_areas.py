@@ -11,6 +11,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, JsonApi, given
 from edgemcp.vapix.shapes import Shape, records
 
+TOOLSET = "imaging"
+
 _ERRORS = dict.fromkeys((101, 102, 201), Code.NOT_SUPPORTED) | {200: Code.NOT_FOUND, 202: Code.INVALID_ARGUMENT}
 _INFO = JsonApi("/axis-cgi/viewarea/info.cgi", errors=_ERRORS)
 _CONFIGURE = JsonApi("/axis-cgi/viewarea/configure.cgi", errors=_ERRORS)

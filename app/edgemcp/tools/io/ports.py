@@ -9,6 +9,8 @@ from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.vapix.client import Camera
 
+TOOLSET = "io"
+
 SWITCH_SECONDS = 1
 _SHORTEST_VISIBLE_PULSE_MS = 2000
 _PORT = "The port's number, from 1, or its name (io_get_inputs)."

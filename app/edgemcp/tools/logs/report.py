@@ -10,6 +10,8 @@ from edgemcp.names import pick
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.logs.system import FilterText
 
+TOOLSET = "logs"
+
 _HEALTH = re.compile(
     r"product|system information|uptime|lifetime statistics|memory usage|/proc/meminfo|filesystems status"
     r"|temperatures|ntp|storage limits|sd card.*|block device health",

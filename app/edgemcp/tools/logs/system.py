@@ -5,6 +5,8 @@ from typing import Annotated
 from edgemcp.camera.logs import ACCESS_LOG, AUDIT_LOG, matching, read_log, read_system_log
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
 
+TOOLSET = "logs"
+
 FilterText = Annotated[str, arg("Only lines that hold this text, in any letter case.")]
 _NEWEST = Paged("lines", newest_last=True)
 _AUDIT = Needs(api="audit-log")

@@ -11,6 +11,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.rest_api import RestApi
 from edgemcp.vapix.shapes import misshapen
 
+TOOLSET = "logs"
+
 _LOG = RestApi("log", 1)
 _NEEDS = Needs(rest="log")
 _DEBUG = 7

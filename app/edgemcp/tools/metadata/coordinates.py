@@ -8,6 +8,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.rest_api import RestApi
 from edgemcp.vapix.shapes import Shape, misshapen
 
+TOOLSET = "metadata"
+
 _CONVERSION = RestApi("coordinate-conversion", 1)
 _NEEDS = Needs(rest="coordinate-conversion")
 

@@ -9,6 +9,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import given
 from edgemcp.vapix.rest_api import RestApi
 
+TOOLSET = "metadata"
+
 # One API under two names. A camera may have either, so neither is a sign that the tools need.
 _CURRENT, _OLDER = RestApi("object-snapshot", 1), RestApi("best-snapshot", 1)
 

@@ -10,6 +10,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, given
 from edgemcp.vapix.rest_api import RestApi
 
+TOOLSET = "metadata"
+
 
 def _as_defined(publisher: Json) -> Json:
     """Axis's example has `key` where its definition has `data_source_key`."""

@@ -10,6 +10,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, given
 from edgemcp.vapix.rest_api import RestApi
 
+TOOLSET = "metadata"
+
 _SETTINGS = ("outputTopic", "inputTopic", "jqExpression", "outputTopicDescription", "outputTopicVersion")
 _API = RestApi("data-transformation", 1)
 _TRANSFORMS = Collection(

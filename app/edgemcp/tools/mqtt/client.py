@@ -10,6 +10,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import COMMON_ERRORS, Json, JsonApi, given
 from edgemcp.vapix.shapes import records
 
+TOOLSET = "mqtt"
+
 _CLIENT = JsonApi("/axis-cgi/mqtt/client.cgi", errors=COMMON_ERRORS)
 _NEEDS = Needs(api="mqtt-client")
 _SWITCH_SECONDS = 3

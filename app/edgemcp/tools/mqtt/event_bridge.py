@@ -9,6 +9,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import COMMON_ERRORS, Json, JsonApi, given
 from edgemcp.vapix.shapes import records
 
+TOOLSET = "mqtt"
+
 _PUBLICATION = JsonApi("/axis-cgi/mqtt/event.cgi", errors=COMMON_ERRORS)
 _SUBSCRIPTION = JsonApi("/axis-cgi/mqtt/event.cgi", "1.1", COMMON_ERRORS)
 _NEEDS = Needs(api="event-mqtt-bridge")

@@ -3,6 +3,8 @@
 from edgemcp.tools import READONLY, Context, Needs, Result, tool
 from edgemcp.vapix.json_api import NETWORK_ERRORS, JsonApi
 
+TOOLSET = "network"
+
 _NETWORK = JsonApi("/axis-cgi/network_settings.cgi", errors=NETWORK_ERRORS)
 
 

@@ -8,6 +8,8 @@ from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Paged
 from edgemcp.vapix.json_api import NETWORK_ERRORS, JsonApi, given
 from edgemcp.vapix.shapes import records
 
+TOOLSET = "network"
+
 _MDNS = JsonApi("/axis-cgi/mdnssd.cgi", errors=NETWORK_ERRORS)
 _DISCOVERY = replace(_MDNS, version="1.1")
 _NEEDS = Needs(api="mdnssd")

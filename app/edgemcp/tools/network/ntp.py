@@ -10,6 +10,8 @@ from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Resul
 from edgemcp.vapix.json_api import Json, given
 from edgemcp.vapix.shapes import Shape, records, texts
 
+TOOLSET = "network"
+
 _NEEDS = Needs(api="ntp")
 _SERVER_LISTS = ("staticServers", "staticNTSKEServers")
 _SETTINGS = ("enabled", "NTSEnabled", "serversSource", *_SERVER_LISTS, "minpoll", "maxpoll")

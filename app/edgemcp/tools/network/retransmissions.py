@@ -7,6 +7,8 @@ from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.rest_api import RestApi
 from edgemcp.vapix.shapes import Moment, Shape, misshapen, records
 
+TOOLSET = "network"
+
 _DIAGNOSTICS = RestApi("network-diagnostics", 1)
 _NEEDS = Needs(rest="network-diagnostics")
 

@@ -22,6 +22,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, JsonApi, given
 from edgemcp.vapix.shapes import records, texts
 
+TOOLSET = "overlays"
+
 _OVERLAYS = JsonApi(
     "/axis-cgi/dynamicoverlay/dynamicoverlay.cgi",
     errors={100: Code.NOT_SUPPORTED, 203: Code.NOT_SUPPORTED, 301: Code.NOT_FOUND, 302: Code.NOT_FOUND}

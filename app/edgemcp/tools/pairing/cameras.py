@@ -12,6 +12,8 @@ from edgemcp.vapix.json_api import Json, given
 from edgemcp.vapix.rest_api import RestApi
 from edgemcp.vapix.shapes import misshapen
 
+TOOLSET = "pairing"
+
 _API = RestApi("camera-pairing", 1, errors=dict.fromkeys((101, 102, 104), Code.INVALID_ARGUMENT))
 _RELEASED = Collection(
     _API, "cameraPairings", "camera pairing", names=("description", "address"), secrets=("password",)

@@ -13,6 +13,8 @@ from edgemcp.vapix.json_api import Json, given
 from edgemcp.vapix.rest_api import RestApi
 from edgemcp.vapix.shapes import misshapen, records
 
+TOOLSET = "pairing"
+
 _API = RestApi("networkpairing", 1, "beta")
 _PAIRINGS = Collection(_API, "pairings", "pairing", names=("nice_name", "address"), secrets=("password",))
 _NEEDS = Needs(rest=_API.id)

@@ -8,6 +8,8 @@ from edgemcp.tools.imaging.settings import is_picture_setting
 from edgemcp.vapix.definitions import Definition, read_definitions
 from edgemcp.vapix.parameters import list_parameters
 
+TOOLSET = "parameters"
+
 
 @tool(READONLY, evidence="device", paged=Paged("parameters"), example={"group": "ImageSource.I0.Sensor"})
 async def describe_params(

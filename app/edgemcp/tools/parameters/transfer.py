@@ -17,6 +17,8 @@ from edgemcp.vapix.parameter_tree import COLLECTION, imported_parameters, nested
 from edgemcp.vapix.rest_api import RestApi, discover_rest
 from edgemcp.vapix.shapes import misshapen
 
+TOOLSET = "parameters"
+
 _PARAM = RestApi("param", 2, "beta")
 _NEEDS = Needs(rest="param")
 _NO_SUCH_NODE = (1, 2)

@@ -7,6 +7,8 @@ from edgemcp.camera.parts import unavailable
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.vapix.parameters import group_name, list_parameters, parameter_name
 
+TOOLSET = "parameters"
+
 
 def _lacking(groups: list[str]) -> EdgeError:
     hint = "Names are case-sensitive; list the group above it to see them."

@@ -11,6 +11,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, JsonApi
 from edgemcp.vapix.shapes import Shape
 
+TOOLSET = "ptz"
+
 NO_TARGET = -1
 
 _TRACKER = Needs(api="autotracking-2")

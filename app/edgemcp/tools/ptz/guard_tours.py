@@ -15,6 +15,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import given
 from edgemcp.vapix.parameters import add_group, remove_group
 
+TOOLSET = "ptz"
+
 _TOURS = Needs(api="guard-tour", property="GuardTour.GuardTour")
 _LAST_POSITION = 3600
 

@@ -11,6 +11,8 @@ from edgemcp.tools.ptz import MOVE_BACK, PTZ
 from edgemcp.vapix.exchange import Arguments
 from edgemcp.vapix.json_api import given
 
+TOOLSET = "ptz"
+
 Direction = Literal["home", "up", "down", "left", "right", "upleft", "upright", "downleft", "downright", "stop"]
 
 _STOPS: tuple[Arguments, ...] = ({"continuouspantiltmove": "0,0"}, {"continuouszoommove": 0})

@@ -12,6 +12,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, JsonApi
 from edgemcp.vapix.shapes import flag, records
 
+TOOLSET = "ptz"
+
 T = TypeVar("T")
 
 _AID = Needs(api="ptz-orientationaid")

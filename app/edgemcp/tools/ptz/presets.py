@@ -10,6 +10,8 @@ from edgemcp.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, View, arg, tool
 from edgemcp.tools.ptz import MOVE_BACK, PTZ
 
+TOOLSET = "ptz"
+
 
 @tool(READONLY, evidence="device", needs=PTZ)
 async def ptz_preset_list(ctx: Context, camera: View = "1") -> Result:

@@ -7,6 +7,8 @@ from edgemcp.camera.ptz import Head
 from edgemcp.tools import READONLY, Context, Result, View, arg, tool
 from edgemcp.tools.ptz import PTZ
 
+TOOLSET = "ptz"
+
 
 @tool(READONLY, evidence="device", needs=PTZ)
 async def ptz_query(

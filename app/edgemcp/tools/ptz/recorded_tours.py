@@ -9,6 +9,8 @@ from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Op
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import given
 
+TOOLSET = "ptz"
+
 SETTLE_SECONDS = 2
 
 _RECORDED = Needs(api="recorded-guard-tour", property="GuardTour.RecordedTour")

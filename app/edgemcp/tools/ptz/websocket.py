@@ -14,6 +14,8 @@ from edgemcp.vapix.exchange import Request
 from edgemcp.vapix.shapes import misshapen
 from edgemcp.vapix.websocket import Socket, open_socket
 
+TOOLSET = "ptz"
+
 _API = Needs(api="ptz-control-websocket")
 _SOCKET = Request("/vapix/ws/v1", query={"apis": "ptz-control-ws"})
 _SPEEDS = ("panSpeedDeg", "tiltSpeedDeg", "zoomSpeedNormalized")

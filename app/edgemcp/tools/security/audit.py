@@ -9,6 +9,8 @@ from edgemcp.camera.hardening import check_hardening
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.json_api import given
 
+TOOLSET = "security"
+
 
 @tool(READONLY, evidence="doc", needs=Needs(rest="cert"), paged=Paged("certificates"))
 async def certificate_list(

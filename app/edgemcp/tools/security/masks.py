@@ -9,6 +9,8 @@ from edgemcp.vapix.parameters import read_parameters
 from edgemcp.vapix.shapes import flag, records, scalar
 from edgemcp.vapix.text_api import TextApi
 
+TOOLSET = "security"
+
 _MASKS = TextApi("/axis-cgi/privacymask.cgi")
 _MEMBER = re.compile(r"Image\.I(\d+)\.Overlay\.MaskWindows\.M(\d+)\.(.+)")
 

@@ -11,6 +11,8 @@ from edgemcp.vapix.json_api import given
 from edgemcp.vapix.shapes import flag, misshapen
 from edgemcp.vapix.soap import call_soap
 
+TOOLSET = "security"
+
 _NAMESPACE = "http://www.axis.com/vapix/ws/action1"
 # Free text that is sent to another system, and so often holds its key.
 _MAY_HOLD_SECRETS = re.compile(r"private_key|headers|^(body|parameters|custom_params|payload)$", re.IGNORECASE)

@@ -9,6 +9,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, given
 from edgemcp.vapix.shapes import misshapen
 
+TOOLSET = "storage"
+
 _NEEDS = Needs(rest=REMOTE_STORAGE.id)
 
 

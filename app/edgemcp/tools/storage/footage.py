@@ -18,6 +18,8 @@ from edgemcp.tools.streaming.urls import Host
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import given
 
+TOOLSET = "storage"
+
 CLIP_SECONDS = 30
 SIZED_LINKS = 5
 

@@ -9,6 +9,8 @@ from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Need
 from edgemcp.vapix.json_api import given
 from edgemcp.vapix.rest_api import RestApi
 
+TOOLSET = "storage"
+
 _GROUPS = Collection(
     RestApi("recording-group", 2),
     "recordingGroups",

@@ -13,6 +13,8 @@ from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Re
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.xml_api import XmlApi
 
+TOOLSET = "storage"
+
 START_SECONDS = 5
 
 _START = XmlApi("/axis-cgi/record/record.cgi")

@@ -9,6 +9,8 @@ from edgemcp.redaction import MASK
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.json_api import Json, given
 
+TOOLSET = "storage"
+
 _NEEDS = Needs(rest=REMOTE_STORAGE.id)
 _ID = Annotated[str, arg("The destination's id or whole description (remotestorage_list).")]
 _DESCRIPTION = Annotated[str | None, arg("What it is for.")]

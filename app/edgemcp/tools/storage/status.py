@@ -10,6 +10,8 @@ from edgemcp.tools import READONLY, Context, EdgeError, Result, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import given
 
+TOOLSET = "storage"
+
 
 @tool(READONLY, evidence="doc")
 async def storage_status(ctx: Context) -> Result:

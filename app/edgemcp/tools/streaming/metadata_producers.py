@@ -10,6 +10,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, JsonApi, given
 from edgemcp.vapix.shapes import records
 
+TOOLSET = "streaming"
+
 _PRODUCERS = JsonApi(
     "/axis-cgi/analyticsmetadataconfig.cgi",
     errors={2000: Code.NOT_SUPPORTED, 2004: Code.INVALID_ARGUMENT, 2005: Code.NOT_SUPPORTED},

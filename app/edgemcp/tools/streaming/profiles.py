@@ -11,6 +11,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.json_api import Json, JsonApi
 from edgemcp.vapix.shapes import records
 
+TOOLSET = "streaming"
+
 _PROFILES = JsonApi(
     "/axis-cgi/streamprofile.cgi",
     errors={2000: Code.NOT_SUPPORTED, 2002: Code.INVALID_ARGUMENT, 2004: Code.INVALID_ARGUMENT, 2006: Code.NOT_FOUND},

@@ -9,6 +9,8 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.parameters import read_group
 from edgemcp.vapix.shapes import flag
 
+TOOLSET = "streaming"
+
 _NEEDS = Needs(api="signed-video")
 _GROUP = "Image.I{}.MPEG.SignedVideo"
 

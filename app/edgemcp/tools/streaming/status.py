@@ -4,6 +4,8 @@ from edgemcp.camera.recording_health import STREAM_STATUS
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, tool
 from edgemcp.vapix.shapes import records
 
+TOOLSET = "streaming"
+
 
 @tool(READONLY, evidence="doc", needs=Needs(api="streamstatus"), paged=Paged("streams"))
 async def streamstatus_list(ctx: Context) -> Result:

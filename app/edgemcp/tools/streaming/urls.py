@@ -13,6 +13,8 @@ from edgemcp.vapix.discovery import read_api_list
 from edgemcp.vapix.exchange import encode_arguments
 from edgemcp.vapix.parameters import read_group
 
+TOOLSET = "streaming"
+
 Host = Annotated[str | None, arg("The camera's address as the viewer reaches it. Default: the one known here.")]
 Resolution = Annotated[str | None, arg("WIDTHxHEIGHT, from get_capabilities.", pattern=r"^\d+x\d+$")]
 Fps = Annotated[float | None, arg("Frames a second; 0 is no limit.", ge=0, le=1000)]

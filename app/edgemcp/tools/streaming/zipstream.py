@@ -9,6 +9,8 @@ from edgemcp.catalog.undo import Way
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Code, Context, EdgeError, Needs, OptionalView, Result, arg, tool
 from edgemcp.vapix.json_api import given
 
+TOOLSET = "streaming"
+
 _NEEDS = Needs(api="zipstream", property="ZipStream.ZipStream")
 _UNDO = Way(parts=by_channel)
 

@@ -20,6 +20,8 @@ from edgemcp.watch.figures import Figures, Table, filter_of, resolved
 from edgemcp.watch.observations import Status
 from edgemcp.watch.reports import calendar_period, counted, filter_in
 
+TOOLSET = "watch"
+
 _DELIVERY_SECONDS = 10
 _ROOM_FOR_NOTES = 2000
 Id = Annotated[int, arg("An alert's id.", ge=1, le=2**53)]

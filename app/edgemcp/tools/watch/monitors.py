@@ -10,6 +10,8 @@ from edgemcp.watch.editing import Edit, draft
 from edgemcp.watch.roster import Roster
 from edgemcp.watch.states import monitor_states, stored_state
 
+TOOLSET = "watch"
+
 _YAML = "monitors:\n  - name: yard\n    use_case: after_hours_presence\n"
 
 

@@ -16,6 +16,8 @@ from edgemcp.watch.roster import Plan, rule_of
 from edgemcp.watch.rules import Step, decide, look_up
 from edgemcp.watch.soundness import plan_paths, rule_faults
 
+TOOLSET = "watch"
+
 _EXAMPLE = {"action": "upsert", "monitor": "yard", "name": "opening_hours", "data": {"hours": ["mon-fri 08:00-18:00"]}}
 
 

@@ -27,6 +27,8 @@ from edgemcp.watch.reports import calendar_period, compute, shifted, store_repor
 from edgemcp.watch.roster import Roster
 from edgemcp.watch.schedules import next_due
 
+TOOLSET = "watch"
+
 Counted = Annotated[Source | None, arg("What is counted. Default: as the use case says, or alerts.")]
 Grave = Annotated[Severity | None, arg("Only alerts at least this grave.")]
 Kinds = Annotated[list[Kind] | None, arg("Only such events. Default: every detection.", max_length=30)]

@@ -6,6 +6,8 @@ from edgemcp.camera.frames import read_frame
 from edgemcp.camera.views import view_number
 from edgemcp.tools import READONLY, VIDEO, Context, Result, View, arg, tool
 
+TOOLSET = "watch"
+
 
 @tool(
     READONLY,

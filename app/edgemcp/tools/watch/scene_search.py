@@ -15,6 +15,8 @@ from edgemcp.watch.definitions import ReportRequest
 from edgemcp.watch.figures import Figures
 from edgemcp.watch.search import Found, in_descriptions, in_tracks, words_of
 
+TOOLSET = "watch"
+
 _MOST_HITS = 20
 _NOTE = (
     "Only words are compared, so read each desc: it can deny what it names, and a model's can be wrong. A monitor "

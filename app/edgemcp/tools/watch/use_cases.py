@@ -19,6 +19,8 @@ from edgemcp.watch.definitions import (
 from edgemcp.watch.roster import Roster, Watched, rule_of
 from edgemcp.watch.soundness import plan_paths
 
+TOOLSET = "watch"
+
 _EXAMPLE = {
     "name": "loading_bay",
     "trigger": {"type": "events", "kinds": ["object"]},

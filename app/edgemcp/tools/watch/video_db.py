@@ -12,6 +12,8 @@ from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.watch.sql import MOST_ROWS, select
 from edgemcp.watch.sql_tables import TABLES
 
+TOOLSET = "watch"
+
 _ROOM = MAX_RESULT_BYTES - 2000
 _QUERY = (
     f"One SQLite SELECT. Tables: {'; '.join(name + '(' + ', '.join(each) + ')' for name, each in TABLES.items())}. "
