@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from acap.manifest import ROOT, file_name, load
-from edgemcp.camera.apps import OWN_PACKAGE, install_app, set_app_running
-from edgemcp.camera.logs import read_system_log
+from edgemcp.camera.device.apps import OWN_PACKAGE, install_app, set_app_running
+from edgemcp.camera.device.logs import read_system_log
 from edgemcp.camera.parts import attempt
 from edgemcp.cli.config import Config, config_from
 from edgemcp.cli.parser import add_camera_flags

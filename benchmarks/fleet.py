@@ -11,8 +11,8 @@ from pathlib import Path
 import aiohttp
 
 from benchmarks.measures import call, cpu_seconds, peak_mb
-from edgemcp.cli.demo_site import recording_camera
 from edgemcp.cli.fleet import allow_many_connections
+from edgemcp.demo.site import recording_camera
 from edgemcp.simulator.faults import Fault
 from tests.support.process import PROGRAM, running
 

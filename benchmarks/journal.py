@@ -12,13 +12,13 @@ from pathlib import Path
 import aiohttp
 
 from benchmarks.measures import call, cpu_seconds, peak_mb
-from edgemcp.database import Database
 from edgemcp.journal.schema import MIGRATIONS, id_of
 from edgemcp.simulator.apis.event_bus import EventBus
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES
 from edgemcp.simulator.server import Simulator
 from edgemcp.simulator.topics import Notification
+from edgemcp.storage.database import Database
 from tests.support.process import PROGRAM, running
 
 DAY = 86_400_000

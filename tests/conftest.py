@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from edgemcp.camera import change
 from edgemcp.camera.events.subscription import Subscription
+from edgemcp.camera.writing import change
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES
 from edgemcp.simulator.replay import Replay

@@ -13,9 +13,9 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from pydantic.alias_generators import to_camel, to_snake
 
 from edgemcp.access import Level
-from edgemcp.address import parse_origin
 from edgemcp.errors import Code, EdgeError
-from edgemcp.owner_file import replace_file
+from edgemcp.net.address import parse_origin
+from edgemcp.storage.secret_file import replace_file
 
 log = logging.getLogger(__name__)
 

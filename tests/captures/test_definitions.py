@@ -2,7 +2,7 @@
 
 import pytest
 
-from edgemcp.vapix.definitions import read_definitions
+from edgemcp.vapix.parameters.definitions import read_definitions
 from tests.support.errors import raises
 
 

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from edgemcp.camera.analytics import FENCE_GUARD, LOITERING_GUARD, VMD4, Scenario, read_profile_alarms
+from edgemcp.camera.analytics.scenarios import FENCE_GUARD, LOITERING_GUARD, VMD4, Scenario, read_profile_alarms
 from edgemcp.camera.events.model import Event
 from edgemcp.simulator.replay import Replay
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from edgemcp.redaction import MASK
+from edgemcp.common.redaction import MASK
 
 
 async def test_a_fixed_dome_with_its_ptz_switched_off(agent, replay):

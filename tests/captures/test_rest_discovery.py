@@ -2,8 +2,8 @@
 
 import pytest
 
-from edgemcp.vapix.parameter_tree import imported_parameters, nested
-from edgemcp.vapix.parameters import list_parameters
+from edgemcp.vapix.parameters.param_cgi import list_parameters
+from edgemcp.vapix.parameters.tree import imported_parameters, nested
 
 OS_11 = ("M1075-L-11.11.192", "P3245-LVE-11.11.192", "Q1951-E-11.11.192")
 OS_12 = ("M1075-L-12.9.57", "D6310-12.9.57")

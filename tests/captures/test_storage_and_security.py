@@ -4,11 +4,11 @@ from datetime import datetime
 
 import pytest
 
-from edgemcp.camera.apps import read_apps
-from edgemcp.camera.coverage import gaps_in
-from edgemcp.camera.health import _licence
-from edgemcp.camera.recordings import _all_pages, _videos
-from edgemcp.camera.storage import read_recordings
+from edgemcp.camera.device.apps import read_apps
+from edgemcp.camera.health.checks import _licence
+from edgemcp.camera.recording.coverage import gaps_in
+from edgemcp.camera.recording.recordings import _all_pages, _videos
+from edgemcp.camera.recording.storage import read_recordings
 from tests.support.errors import raises
 
 P3265 = "P3265-V-12.11.77"

@@ -2,7 +2,7 @@
 
 import copy
 
-from edgemcp.camera.change import holds
+from edgemcp.camera.writing.change import holds
 from edgemcp.catalog.undo import Way
 from tests.support.catalog import CATALOG, each_tool
 

@@ -9,7 +9,7 @@ from edgemcp.simulator.apis.applications import Applications
 from edgemcp.simulator.faults import BROKEN_REPLIES, Fault
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.connection import Connection
-from edgemcp.vapix.websocket import Socket
+from edgemcp.vapix.dialects.websocket import Socket
 from tests.support.catalog import each_tool
 
 FROM_THE_START = [kind for kind in BROKEN_REPLIES if kind != "endless"]

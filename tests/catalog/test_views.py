@@ -3,7 +3,7 @@ import json
 import pytest
 from mcp import Client, MCPError
 
-from edgemcp.camera import equipment
+from edgemcp.camera.device import equipment
 from edgemcp.catalog.views import EVERYDAY
 from edgemcp.simulator.faults import Fault
 from tests.support.agent import picture_in

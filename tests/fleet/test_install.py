@@ -15,11 +15,12 @@ from yarl import URL
 from edgemcp import __version__
 from edgemcp.access import Level
 from edgemcp.errors import EdgeError
-from edgemcp.fleet import install_api, install_key
-from edgemcp.fleet.eap import read_eap
-from edgemcp.fleet.install import Installation
-from edgemcp.fleet.inventory import read_inventory
-from edgemcp.fleet.secrets_file import read_secrets, save_secrets, sole_writer
+from edgemcp.fleet.install import api as install_api
+from edgemcp.fleet.install import key as install_key
+from edgemcp.fleet.install.eap import read_eap
+from edgemcp.fleet.install.steps import Installation
+from edgemcp.fleet.inventory.reading import read_inventory
+from edgemcp.fleet.inventory.secrets_file import read_secrets, save_secrets, sole_writer
 from edgemcp.protocol.http import http_endpoint
 from edgemcp.protocol.server import build_server
 from edgemcp.simulator.apis.applications import Applications, Package

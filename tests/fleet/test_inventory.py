@@ -3,10 +3,10 @@ import trustme
 from yarl import URL
 
 from edgemcp.errors import Code, EdgeError
-from edgemcp.fleet.entry import Entry
-from edgemcp.fleet.inventory import MOST_CAMERAS, read_inventory
-from edgemcp.fleet.secrets_file import read_secrets, save_secrets
-from edgemcp.tls import Trust
+from edgemcp.fleet.inventory.entry import Entry
+from edgemcp.fleet.inventory.reading import MOST_CAMERAS, read_inventory
+from edgemcp.fleet.inventory.secrets_file import read_secrets, save_secrets
+from edgemcp.net.tls import Trust
 from edgemcp.vapix.login import Credentials
 
 PIN = "ab" * 32

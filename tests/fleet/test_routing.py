@@ -8,7 +8,7 @@ from aiohttp.test_utils import TestServer
 
 from edgemcp.access import Caller
 from edgemcp.catalog.size import size_of
-from edgemcp.fleet.entry import Entry
+from edgemcp.fleet.inventory.entry import Entry
 from edgemcp.simulator.faults import Fault
 from tests.catalog.test_declarations import test_the_schema_has_nothing_that_breaks_clients as check_schema
 from tests.catalog.test_declarations import test_the_tool_and_every_argument_are_described as check_descriptions

@@ -7,7 +7,8 @@ import pytest
 
 from edgemcp import __version__
 from edgemcp.catalog.size import MAX_RESULT_BYTES, size_of
-from edgemcp.fleet import applying, sweep
+from edgemcp.fleet import sweep
+from edgemcp.fleet.tools import applying
 from edgemcp.simulator.apis.recording_services import ContinuousRecording
 from edgemcp.simulator.apis.storage import Recordings
 from edgemcp.simulator.faults import Fault

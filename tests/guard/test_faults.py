@@ -4,9 +4,9 @@ import sqlite3
 from contextlib import closing
 
 from edgemcp.access import Caller
-from edgemcp.database import Database
 from edgemcp.guard import audit
 from edgemcp.guard.store import open_store
+from edgemcp.storage.database import Database
 from tests.support.agent import config_for
 from tests.support.server import server_for
 

@@ -3,10 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from edgemcp.common.slots import Slots
 from edgemcp.errors import EdgeError
 from edgemcp.guard import limits
 from edgemcp.simulator.faults import Fault
-from edgemcp.slots import Slots
 from tests.support.server import LIST
 
 

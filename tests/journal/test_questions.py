@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edgemcp.camera import clock as camera_clock
-from edgemcp.camera.clock import zone_named
-from edgemcp.intervals import covered, gaps
+from edgemcp.camera.device.clock import zone_named
+from edgemcp.common.intervals import covered, gaps
 from edgemcp.journal import clock, event_queries
 from edgemcp.journal.coverage import Coverage
 from edgemcp.simulator.faults import BROKEN_REPLIES, Fault

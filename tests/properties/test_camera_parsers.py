@@ -15,28 +15,28 @@ from multidict import CIMultiDict
 from PIL import Image
 from yarl import URL
 
-from edgemcp.camera.clock import zone_named
+from edgemcp.camera.analytics.tracks import Track
+from edgemcp.camera.device.clock import zone_named
+from edgemcp.camera.device.logs import read_system_log
+from edgemcp.camera.device.server_report import read_server_report
 from edgemcp.camera.events.declarations import read_declarations
 from edgemcp.camera.events.model import Event
-from edgemcp.camera.logs import read_system_log
-from edgemcp.camera.server_report import read_server_report
-from edgemcp.camera.tracks import Track
-from edgemcp.cli.scrub import scrub
+from edgemcp.diagnostics.scrub import scrub
 from edgemcp.errors import EdgeError
 from edgemcp.journal.kinds import meaning_of
-from edgemcp.vapix.camstreamer_api import CamStreamerApi, masked_url
-from edgemcp.vapix.counter_api import CounterApi
-from edgemcp.vapix.definitions import read_definitions
+from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, masked_url
+from edgemcp.vapix.dialects.counter_api import CounterApi
+from edgemcp.vapix.dialects.image import parse_jpeg
+from edgemcp.vapix.dialects.json_api import JsonApi
+from edgemcp.vapix.dialects.rest_api import RestApi
+from edgemcp.vapix.dialects.text_api import TextApi
+from edgemcp.vapix.dialects.xml_api import XmlApi
 from edgemcp.vapix.exchange import Reply, Request, encode_arguments
-from edgemcp.vapix.image import parse_jpeg
-from edgemcp.vapix.json_api import JsonApi
 from edgemcp.vapix.login import Credentials, Login
-from edgemcp.vapix.parameter_tree import imported_parameters, nested, node_of, parameters_in
-from edgemcp.vapix.parameters import list_parameters
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.parameters.definitions import read_definitions
+from edgemcp.vapix.parameters.param_cgi import list_parameters
+from edgemcp.vapix.parameters.tree import imported_parameters, nested, node_of, parameters_in
 from edgemcp.vapix.shapes import scalar
-from edgemcp.vapix.text_api import TextApi
-from edgemcp.vapix.xml_api import XmlApi
 from tests.support.errors import raises
 from tests.support.odd import DEPTH, damages
 from tests.support.strategies import json_values, near, near_bytes, near_json, whole_texts

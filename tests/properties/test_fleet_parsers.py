@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from edgemcp.common.yaml_text import write_yaml
 from edgemcp.errors import EdgeError
-from edgemcp.fleet.eap import read_eap
-from edgemcp.fleet.inventory import read_inventory
-from edgemcp.fleet.secrets_file import read_secrets, save_secrets
-from edgemcp.yaml_text import write_yaml
+from edgemcp.fleet.install.eap import read_eap
+from edgemcp.fleet.inventory.reading import read_inventory
+from edgemcp.fleet.inventory.secrets_file import read_secrets, save_secrets
 from tests.support.strategies import near_bytes, near_json
 
 GATE = {"name": "Gate", "url": "https://gate.example/a", "key_env": "A_KEY", "tags": ["a"], "fingerprint": "ab" * 32}

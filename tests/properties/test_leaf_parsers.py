@@ -10,14 +10,14 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from edgemcp.access import Level
-from edgemcp.address import parse_origin, parse_url
 from edgemcp.catalog.views import parse_view
+from edgemcp.common.names import pick
+from edgemcp.common.redaction import redact, redact_dump, redact_text
+from edgemcp.common.times import parse_period, parse_time
+from edgemcp.common.yaml_text import read_yaml, write_yaml
 from edgemcp.errors import EdgeError
-from edgemcp.names import pick
-from edgemcp.redaction import redact, redact_dump, redact_text
+from edgemcp.net.address import parse_origin, parse_url
 from edgemcp.settings import Settings, SettingsStore
-from edgemcp.timespan import parse_period, parse_time
-from edgemcp.yaml_text import read_yaml, write_yaml
 from tests.support.catalog import CATALOG
 from tests.support.strategies import json_values, near, near_bytes, near_json, texts, whole_texts
 

@@ -8,7 +8,7 @@ import edgemcp.fleet
 from edgemcp.catalog.collect import collect
 from edgemcp.tools.history import events
 from edgemcp.tools.ptz import moves, websocket
-from edgemcp.watch import engine
+from edgemcp.watch.engine import running as engine
 from tests.support.agent import in_own_task
 from tests.support.arguments import arguments_for
 from tests.support.catalog import CATALOG

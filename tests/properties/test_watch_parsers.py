@@ -9,15 +9,15 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from edgemcp.errors import EdgeError
-from edgemcp.watch.answers import STANDARD_FIELDS, bare_answer, read_fields
-from edgemcp.watch.compose import read_composition, write_composition
-from edgemcp.watch.definitions import Condition, Monitor, Operator, Rule, Trigger, UseCase
-from edgemcp.watch.editing import Edit
-from edgemcp.watch.roster import Plan, Roster
-from edgemcp.watch.rules import decide
-from edgemcp.watch.search import words_of
-from edgemcp.watch.soundness import rule_faults
-from edgemcp.watch.windows import DAYS, parse_window
+from edgemcp.watch.queries.search import words_of
+from edgemcp.watch.setup.compose import read_composition, write_composition
+from edgemcp.watch.setup.definitions import Condition, Monitor, Operator, Rule, Trigger, UseCase
+from edgemcp.watch.setup.editing import Edit
+from edgemcp.watch.setup.roster import Plan, Roster
+from edgemcp.watch.setup.rules import decide
+from edgemcp.watch.setup.soundness import rule_faults
+from edgemcp.watch.setup.windows import DAYS, parse_window
+from edgemcp.watch.vision.answers import STANDARD_FIELDS, bare_answer, read_fields
 from tests.support.strategies import json_values, near, near_json, whole_texts
 
 MONDAY = datetime(2025, 1, 6, tzinfo=UTC)

@@ -10,7 +10,7 @@ from yarl import URL
 from edgemcp.cli.config import Config
 from edgemcp.cli.fleet import open_fleet
 from edgemcp.cli.listeners import serving
-from edgemcp.fleet.entry import Entry
+from edgemcp.fleet.inventory.entry import Entry
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES
 from edgemcp.simulator.server import Simulator

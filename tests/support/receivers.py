@@ -16,8 +16,8 @@ from paho.mqtt.enums import CallbackAPIVersion
 from edgemcp.journal.files import Files
 from edgemcp.journal.store import Journal
 from edgemcp.settings import SettingsStore
-from edgemcp.watch import outbox
-from edgemcp.watch.delivery import deliver_forever
+from edgemcp.watch.delivery import outbox
+from edgemcp.watch.delivery.sender import deliver_forever
 from edgemcp.watch.store import Watch
 from tests.support.journal import until
 from tests.support.process import free_port, require

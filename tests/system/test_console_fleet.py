@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 from yarl import URL
 
-from edgemcp.fleet.entry import Entry
+from edgemcp.fleet.inventory.entry import Entry
 from edgemcp.simulator.faults import Fault
 from edgemcp.vapix.login import Credentials
 from tests.support.console import SCREENS

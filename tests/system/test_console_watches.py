@@ -9,7 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from edgemcp.simulator.faults import Fault
-from edgemcp.watch.alerts import Alert, insert_alert
+from edgemcp.watch.queries.alerts import Alert, insert_alert
 from tests.support import stand_in
 from tests.support.console import EVERYWHERE
 from tests.support.journal import Watching, until

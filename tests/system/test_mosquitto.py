@@ -4,7 +4,7 @@ import certifi
 import pytest
 import trustme
 
-from edgemcp.watch import delivery
+from edgemcp.watch.delivery import sender as delivery
 from tests.support.journal import until
 from tests.support.process import ROOT, free_port, running
 from tests.support.receivers import delivering, mosquitto

@@ -6,7 +6,7 @@ import pytest
 
 from edgemcp.simulator.apis.camstreamer import CamOverlay, CamStreamer, CamSwitcher
 from edgemcp.simulator.wire import text_reply
-from edgemcp.vapix.camstreamer_api import masked_url
+from edgemcp.vapix.dialects.camstreamer_api import masked_url
 from tests.support.catalog import each_tool
 
 KEY = "k3y"

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from yarl import URL
 
-from edgemcp.camera import recordings
-from edgemcp.camera.coverage import gaps_in, percent_covered
-from edgemcp.camera.recordings import Recording
+from edgemcp.camera.recording import recordings
+from edgemcp.camera.recording.coverage import gaps_in, percent_covered
+from edgemcp.camera.recording.recordings import Recording
 from edgemcp.simulator.apis.recording_services import ContinuousRecording
 from edgemcp.simulator.apis.storage import Disks, Recordings
 from edgemcp.simulator.faults import Fault

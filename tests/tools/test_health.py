@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from edgemcp.camera import health
+from edgemcp.camera.health import checks as health
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.store import Journal
 from edgemcp.simulator.apis.applications import Applications, Package

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from edgemcp.access import Caller
-from edgemcp.camera.ptz import has_arrived
+from edgemcp.camera.video.ptz import has_arrived
 from edgemcp.simulator.apis.ptz import Ptz
 from edgemcp.simulator.faults import Fault
 

@@ -8,7 +8,7 @@ import tempfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from edgemcp.fleet.secrets_file import save_secrets
+from edgemcp.fleet.inventory.secrets_file import save_secrets
 from edgemcp.simulator.apis.data_hub import DataHub
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES

@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 from yarl import URL
 
-from edgemcp.camera.change import holds
-from edgemcp.fleet.inventory import read_inventory
+from edgemcp.camera.writing.change import holds
+from edgemcp.fleet.inventory.reading import read_inventory
 from edgemcp.settings import FORMAT_VERSION
 from tests.support.agent import Agent, config_for, in_own_task
 from tests.support.keyed import KeyedClients

@@ -1,9 +1,9 @@
 import pytest
 from yarl import URL
 
-from edgemcp.camera.system import read_identity
+from edgemcp.camera.device.system import read_identity
+from edgemcp.net.tls import Trust
 from edgemcp.simulator.faults import Fault
-from edgemcp.tls import Trust
 from edgemcp.vapix.exchange import Request
 from tests.support.certificates import certificate_in
 from tests.support.errors import raises

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
+from edgemcp.vapix.dialects.image import read_jpeg
+from edgemcp.vapix.dialects.json_api import JsonApi
+from edgemcp.vapix.dialects.rest_api import RestApi
+from edgemcp.vapix.dialects.text_api import TextApi
+from edgemcp.vapix.dialects.xml_api import XmlApi
 from edgemcp.vapix.exchange import Request, decode, encode_arguments
-from edgemcp.vapix.image import read_jpeg
-from edgemcp.vapix.json_api import JsonApi
-from edgemcp.vapix.never_write import refuse_protected_writes
-from edgemcp.vapix.parameters import list_parameters, update_parameters
-from edgemcp.vapix.rest_api import RestApi
-from edgemcp.vapix.text_api import TextApi
-from edgemcp.vapix.xml_api import XmlApi
+from edgemcp.vapix.parameters.never_write import refuse_protected_writes
+from edgemcp.vapix.parameters.param_cgi import list_parameters, update_parameters
 from tests.support.errors import raises
 
 READS = {

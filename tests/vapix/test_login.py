@@ -5,11 +5,11 @@ import pytest
 from multidict import CIMultiDict
 from yarl import URL
 
-from edgemcp.camera.system import read_identity
+from edgemcp.camera.device.system import read_identity
 from edgemcp.simulator.faults import Fault
 from edgemcp.simulator.login import SCHEMES
 from edgemcp.vapix import connection, login
-from edgemcp.vapix.parameters import read_parameters
+from edgemcp.vapix.parameters.param_cgi import read_parameters
 from tests.support.errors import raises
 
 

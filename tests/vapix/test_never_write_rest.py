@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.exchange import Request
-from edgemcp.vapix.never_write import refuse_protected_writes
-from edgemcp.vapix.parameter_tree import imported_parameters, nested
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.parameters.never_write import refuse_protected_writes
+from edgemcp.vapix.parameters.tree import imported_parameters, nested
 from tests.support.errors import raises
 
 PARAM, DEVICE = "/config/rest/param/v2beta/$import", "/config/rest/$import"

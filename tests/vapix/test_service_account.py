@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from edgemcp.camera.apps import read_apps
-from edgemcp.camera.system import read_identity
+from edgemcp.camera.device.apps import read_apps
+from edgemcp.camera.device.system import read_identity
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.faults import Fault
 from edgemcp.simulator.profiles import PROFILES

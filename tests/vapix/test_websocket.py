@@ -4,13 +4,13 @@ from contextlib import AsyncExitStack
 import pytest
 from aiohttp import web
 
+from edgemcp.camera.device.system import read_identity
 from edgemcp.camera.events.subscription import subscribe
-from edgemcp.camera.system import read_identity
+from edgemcp.net.tls import Trust
 from edgemcp.simulator.faults import Fault
 from edgemcp.simulator.login import SCHEMES
-from edgemcp.tls import Trust
+from edgemcp.vapix.dialects.websocket import open_socket
 from edgemcp.vapix.exchange import Request
-from edgemcp.vapix.websocket import open_socket
 from tests.support.certificates import certificate_in
 from tests.support.errors import raises
 

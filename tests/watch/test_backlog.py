@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from edgemcp.watch.observations import Backlog, Observation
+from edgemcp.watch.engine.observations import Backlog, Observation
 
 
 @pytest.mark.parametrize(

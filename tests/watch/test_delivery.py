@@ -9,9 +9,10 @@ from types import SimpleNamespace
 import certifi
 import pytest
 
-from edgemcp.redaction import redact
-from edgemcp.watch import delivery, mqtt, outbox
+from edgemcp.common.redaction import redact
 from edgemcp.watch import webhook as webhook_channel
+from edgemcp.watch.delivery import mqtt, outbox
+from edgemcp.watch.delivery import sender as delivery
 from tests.support.certificates import certificate_in
 from tests.support.journal import until
 from tests.support.process import ROOT, free_port, run
@@ -247,7 +248,8 @@ async def test_a_hanging_broker_does_not_hold_up_the_webhook(box, hook, monkeypa
 async def test_a_hanging_broker_does_not_hold_up_the_exit_and_paho_is_loaded_on_use(tmp_path):
     program = """if True:
         import asyncio, pathlib, sys
-        from edgemcp.watch import delivery, mqtt
+        from edgemcp.watch.delivery import sender as delivery
+        from edgemcp.watch.delivery import mqtt
         assert "paho" not in sys.modules
         from tests.support.receivers import delivering
         mqtt.TIMEOUT_SECONDS = 3600

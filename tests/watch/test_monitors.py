@@ -6,7 +6,8 @@ from edgemcp.simulator.apis.applications import Applications
 from edgemcp.simulator.apis.data_hub import DataHub
 from edgemcp.simulator.apis.object_analytics import ObjectAnalytics
 from edgemcp.simulator.faults import Fault
-from edgemcp.watch import engine, observer
+from edgemcp.watch.engine import observer
+from edgemcp.watch.engine import running as engine
 from tests.support.agent import agent_for
 from tests.support.journal import configure, until
 from tests.support.keyed import KeyedClients

@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from edgemcp.camera.frames import read_frame
 from edgemcp.camera.parts import attempt
+from edgemcp.camera.video.frames import read_frame
 from edgemcp.errors import EdgeError
-from edgemcp.watch.definitions import ModelField
+from edgemcp.watch.setup.definitions import ModelField
 
 URL = os.environ.get("EDGEMCP_VISION_URL")
 MODEL = os.environ.get("EDGEMCP_VISION_MODEL", "HuggingFaceTB/SmolVLM-256M-Instruct")

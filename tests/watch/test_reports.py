@@ -5,9 +5,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from edgemcp.watch.definitions import Schedule
-from edgemcp.watch.reports import calendar_period
-from edgemcp.watch.schedules import make_due_reports, next_due
+from edgemcp.watch.engine.schedules import make_due_reports, next_due
+from edgemcp.watch.queries.reports import calendar_period
+from edgemcp.watch.setup.definitions import Schedule
 from tests.support.watch import observations, watches
 
 ZONE = ZoneInfo("Europe/Stockholm")

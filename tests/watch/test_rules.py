@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from edgemcp.watch.definitions import Rule
-from edgemcp.watch.rules import decide
-from edgemcp.watch.windows import parse_window
+from edgemcp.watch.setup.definitions import Rule
+from edgemcp.watch.setup.rules import decide
+from edgemcp.watch.setup.windows import parse_window
 
 FRIDAY_NIGHT = datetime(2026, 12, 25, 23, 30, tzinfo=UTC)
 FACTS = {

@@ -10,9 +10,9 @@ import pytest
 
 from edgemcp.access import Caller
 from edgemcp.journal.files import Files
-from edgemcp.watch import sql
-from edgemcp.watch.alerts import Alert, insert_alert
-from edgemcp.watch.sql_tables import TABLES
+from edgemcp.watch.queries import sql
+from edgemcp.watch.queries.alerts import Alert, insert_alert
+from edgemcp.watch.queries.sql_tables import TABLES
 from tests.support.journal import Watching, configure, store, until
 from tests.support.process import ROOT
 

@@ -12,16 +12,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from edgemcp.camera import frames
+from edgemcp.camera.video import frames
 from edgemcp.errors import Code, EdgeError
 from edgemcp.settings import Settings
 from edgemcp.simulator.faults import Fault
-from edgemcp.vapix.image import Jpeg
+from edgemcp.vapix.dialects.image import Jpeg
 from edgemcp.watch import vision as module
-from edgemcp.watch.answers import MAX_FIELD_LENGTH, bare_answer, read_fields, with_standard
-from edgemcp.watch.definitions import ModelField
-from edgemcp.watch.model_api import MAX_ANSWER_LENGTH, MAX_REPLY_BYTES, MAX_TOKENS, endpoint
-from edgemcp.watch.vision import Vision
+from edgemcp.watch.setup.definitions import ModelField
+from edgemcp.watch.vision.answers import MAX_FIELD_LENGTH, bare_answer, read_fields, with_standard
+from edgemcp.watch.vision.model import Vision
+from edgemcp.watch.vision.model_api import MAX_ANSWER_LENGTH, MAX_REPLY_BYTES, MAX_TOKENS, endpoint
 from tests.support.agent import picture_in
 from tests.support.errors import raises
 from tests.support.process import free_port

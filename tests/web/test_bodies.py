@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from edgemcp.database import Database
+from edgemcp.storage.database import Database
 from edgemcp.web.routing import MAX_BODY_VALUES
 from tests.support.server import LIST
 

@@ -6,8 +6,8 @@ import pytest
 
 from edgemcp.errors import Code, EdgeError
 from edgemcp.simulator.faults import Fault
-from edgemcp.watch.compose import read_composition
-from edgemcp.watch.roster import Roster
+from edgemcp.watch.setup.compose import read_composition
+from edgemcp.watch.setup.roster import Roster
 from tests.support.agent import config_for
 from tests.support.server import server_for
 from tests.support.vision import scripted_model

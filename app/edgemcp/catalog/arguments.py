@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from edgemcp.fields import arg
+from edgemcp.common.fields import arg
 
 _VIEW = "View area: its number, from 1, or its name (get_view_areas)."
 View = Annotated[str, arg(_VIEW)]

@@ -11,11 +11,11 @@ from typing import Annotated, Any, Literal, get_type_hints
 from pydantic import BaseModel, create_model
 
 from edgemcp.access import Level
-from edgemcp.camera.equipment import Equipment
+from edgemcp.camera.device.equipment import Equipment
 from edgemcp.catalog.schema import portable_schema
 from edgemcp.catalog.size import Paged
-from edgemcp.fields import Fields, arg
-from edgemcp.vapix.image import Jpeg
+from edgemcp.common.fields import Fields, arg
+from edgemcp.vapix.dialects.image import Jpeg
 
 Result = dict[str, Any]
 Function = Callable[..., Awaitable["Result | Outcome"]]

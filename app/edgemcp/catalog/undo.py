@@ -12,8 +12,8 @@ from edgemcp.catalog.schema import Schema
 from edgemcp.catalog.size import to_text
 from edgemcp.catalog.tool import Back, Result, Tool
 from edgemcp.catalog.validation import validate
+from edgemcp.common.redaction import MASK
 from edgemcp.errors import EdgeError
-from edgemcp.redaction import MASK
 
 Json = dict[str, Any]
 

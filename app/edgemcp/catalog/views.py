@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from edgemcp.camera.equipment import equipment_of
+from edgemcp.camera.device.equipment import equipment_of
 from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.tool import Tool
 from edgemcp.errors import Code, EdgeError

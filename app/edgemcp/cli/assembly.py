@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import edgemcp.tools
 from edgemcp.catalog.collect import Catalog, collect
 from edgemcp.cli.config import Config
-from edgemcp.database import Database
 from edgemcp.guard.dispatcher import Dispatcher
 from edgemcp.guard.keys import Keys
 from edgemcp.guard.policy import Policy
@@ -16,9 +15,10 @@ from edgemcp.journal.files import SD_CARD, Files
 from edgemcp.journal.running import running
 from edgemcp.journal.store import Journal
 from edgemcp.settings import SettingsStore
+from edgemcp.storage.database import Database
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.service_account import ServiceAccount
-from edgemcp.watch.engine import watching
+from edgemcp.watch.engine.running import watching
 from edgemcp.watch.store import Watch
 
 Dispatching = Callable[[Catalog, Camera, Policy, Database, Watch], Dispatcher]

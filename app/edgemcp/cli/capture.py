@@ -8,17 +8,17 @@ from itertools import count
 from pathlib import Path
 
 from edgemcp import __version__
+from edgemcp.camera.device.system import read_identity
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.system import read_identity
 from edgemcp.cli.assembly import open_core
 from edgemcp.cli.config import Config, config_from
-from edgemcp.cli.scrub import Line, scrub
 from edgemcp.cli.selftest import summary, verdicts_with_progress
+from edgemcp.diagnostics.scrub import Line, scrub
+from edgemcp.diagnostics.selftest import Status, Verdict
 from edgemcp.errors import Code, EdgeError
-from edgemcp.guard.selftest import Status, Verdict
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.exchange import Reply
-from edgemcp.vapix.parameters import list_parameters
+from edgemcp.vapix.parameters.param_cgi import list_parameters
 
 
 def record(camera: Camera) -> list[Reply]:

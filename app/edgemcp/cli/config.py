@@ -11,10 +11,10 @@ from typing import Any
 from yarl import URL
 
 from edgemcp.access import Level
-from edgemcp.address import is_loopback, parse_origin
 from edgemcp.errors import Code, EdgeError
+from edgemcp.net.address import is_loopback, parse_origin
+from edgemcp.net.tls import Trust, url_from
 from edgemcp.settings import Settings
-from edgemcp.tls import Trust, url_from
 from edgemcp.vapix.connection import DEFAULT_TIMEOUT, Target
 from edgemcp.vapix.login import Credentials
 

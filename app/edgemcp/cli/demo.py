@@ -3,15 +3,14 @@
 import asyncio
 import tempfile
 from argparse import Namespace
-from functools import partial
 from pathlib import Path
 
 from edgemcp.cli.config import Config
-from edgemcp.cli.demo_history import keep_yard_busy, make_history
-from edgemcp.cli.demo_site import demo_site
+from edgemcp.cli.demo_fleet import demo_fleet
 from edgemcp.cli.process import run_until_signal
 from edgemcp.cli.serve import serve
 from edgemcp.cli.simulate import describe, simulator_from
+from edgemcp.demo.history import keep_yard_busy, make_history
 from edgemcp.vapix.login import Credentials
 
 
@@ -26,12 +25,17 @@ async def _demo(options: Namespace, data: Path) -> None:
             return
         alarms = asyncio.create_task(keep_yard_busy(simulator.device))
         try:
-            await serve(config, options, about, partial(make_history, simulator.device))
+            await serve(
+                config,
+                options,
+                about,
+                lambda core: make_history(simulator.device, core.dispatcher.journal, core.dispatcher.camera),
+            )
         finally:
             alarms.cancel()
 
 
 def run(options: Namespace) -> int:
     with tempfile.TemporaryDirectory(prefix="edgemcp-demo-") as scratch:
-        demo = _demo if options.cameras is None else demo_site
+        demo = _demo if options.cameras is None else demo_fleet
         return run_until_signal(demo(options, (options.data or Path(scratch)).expanduser()))

@@ -16,8 +16,8 @@ from edgemcp.cli.listeners import serving
 from edgemcp.cli.process import TERMINAL_LAYOUT, forever, log_to, run_until_signal
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.dispatcher import Fleet
-from edgemcp.fleet.entry import Entry
-from edgemcp.fleet.inventory import read_inventory
+from edgemcp.fleet.inventory.entry import Entry
+from edgemcp.fleet.inventory.reading import read_inventory
 from edgemcp.protocol.server import build_server
 from edgemcp.protocol.stdio import serve_stdio
 from edgemcp.vapix.connection import DEFAULT_TIMEOUT

@@ -12,11 +12,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from rich.text import Text
 
 from edgemcp.cli.process import run_until_signal
-from edgemcp.fleet.eap import read_eap
-from edgemcp.fleet.entry import Entry
-from edgemcp.fleet.install import Installation, Outcome
-from edgemcp.fleet.inventory import read_inventory
-from edgemcp.fleet.secrets_file import secrets_path, sole_writer
+from edgemcp.fleet.install.eap import read_eap
+from edgemcp.fleet.install.steps import Installation, Outcome
+from edgemcp.fleet.inventory.entry import Entry
+from edgemcp.fleet.inventory.reading import read_inventory
+from edgemcp.fleet.inventory.secrets_file import secrets_path, sole_writer
 from edgemcp.vapix.connection import DEFAULT_TIMEOUT
 
 _STYLES = {"ok": "green", "failed": "bold red", "skipped": "yellow", "interrupted": "yellow"}

@@ -9,14 +9,14 @@ from yarl import URL
 
 from edgemcp.cli.assembly import Core
 from edgemcp.cli.process import log_to
+from edgemcp.common.live_log import LiveLog
 from edgemcp.errors import EdgeError
-from edgemcp.livelog import LiveLog
 from edgemcp.protocol.http import http_endpoint
 from edgemcp.protocol.server import build_server
 from edgemcp.web.admin import Admin
-from edgemcp.web.control import Control
 from edgemcp.web.keyed import Keyed
 from edgemcp.web.listener import AGENT_PORT, LOOPBACK, Listener
+from edgemcp.web.settings_applier import Control
 
 
 @asynccontextmanager

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Coroutine
 from contextlib import suppress
 from typing import Any
 
-from edgemcp.livelog import SafeFormatter
+from edgemcp.common.live_log import SafeFormatter
 
 TERMINAL_LAYOUT = "%(asctime)s %(levelname)s %(message)s"
 

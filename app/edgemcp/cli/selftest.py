@@ -15,8 +15,8 @@ from edgemcp.access import Caller
 from edgemcp.cli.assembly import open_core
 from edgemcp.cli.config import Config, config_from
 from edgemcp.cli.process import log_to
+from edgemcp.diagnostics.selftest import Status, Verdict, selftest, tools_to_try
 from edgemcp.guard.dispatcher import Dispatcher
-from edgemcp.guard.selftest import Status, Verdict, selftest, tools_to_try
 
 
 async def verdicts_with_progress(dispatcher: Dispatcher) -> AsyncIterator[Verdict]:

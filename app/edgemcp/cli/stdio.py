@@ -9,10 +9,10 @@ from edgemcp.cli.assembly import open_core
 from edgemcp.cli.config import Config, config_from, trust_from
 from edgemcp.cli.process import TERMINAL_LAYOUT, log_to, run_until_signal
 from edgemcp.errors import Code, EdgeError
+from edgemcp.net.tls import url_from
 from edgemcp.protocol.bridge import bridge_stdio
 from edgemcp.protocol.server import build_server
 from edgemcp.protocol.stdio import serve_stdio
-from edgemcp.tls import url_from
 
 
 async def _serve(config: Config, view: str) -> None:

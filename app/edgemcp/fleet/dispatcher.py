@@ -10,9 +10,8 @@ from edgemcp.access import Caller, Level
 from edgemcp.catalog.collect import Catalog, collect
 from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.catalog.views import RUNNERS
-from edgemcp.database import Database
 from edgemcp.errors import Code, EdgeError
-from edgemcp.fleet.entry import Entry
+from edgemcp.fleet.inventory.entry import Entry
 from edgemcp.fleet.pages import Pages
 from edgemcp.fleet.routing import DEVICE, OnCamera, OnDevice, Routed, routed
 from edgemcp.fleet.site import Member, Selection, named, serial_in
@@ -20,10 +19,11 @@ from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep
 from edgemcp.guard.changes import Changes
 from edgemcp.guard.context import Context
 from edgemcp.guard.dispatcher import Dispatcher
+from edgemcp.guard.executor import Call, InProcess, Place
 from edgemcp.guard.masking import Masked
 from edgemcp.guard.narrowing import Narrowing
-from edgemcp.guard.place import Call, InProcess, Place
 from edgemcp.guard.policy import Policy
+from edgemcp.storage.database import Database
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.store import Watch
 

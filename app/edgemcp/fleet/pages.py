@@ -13,7 +13,7 @@ from edgemcp.catalog.size import MAX_RESULT_BYTES, fit, size_of
 from edgemcp.catalog.tool import Outcome, Result
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.site import Member
-from edgemcp.vapix.image import Jpeg
+from edgemcp.vapix.dialects.image import Jpeg
 
 PICTURES = 12
 HELD_SECONDS = 600

@@ -11,9 +11,9 @@ from yarl import URL
 from edgemcp import __version__
 from edgemcp.catalog.tool import Outcome
 from edgemcp.errors import Code, EdgeError
-from edgemcp.fleet.entry import Entry
-from edgemcp.tls import distrust
-from edgemcp.vapix.image import whole_jpeg
+from edgemcp.fleet.inventory.entry import Entry
+from edgemcp.net.tls import distrust
+from edgemcp.vapix.dialects.image import whole_jpeg
 
 Json = dict[str, Any]
 

@@ -11,13 +11,13 @@ from edgemcp.access import Caller
 from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.catalog.views import FINDERS, RUNNERS
-from edgemcp.fields import arg
+from edgemcp.common.fields import arg
 from edgemcp.fleet.remote import Remote
 from edgemcp.guard.changes import Changes
 from edgemcp.guard.context import Tools
+from edgemcp.guard.executor import Call, labelled
 from edgemcp.guard.limits import Limits
 from edgemcp.guard.narrowing import NARROWING, Narrowing
-from edgemcp.guard.place import Call, labelled
 
 DEVICE = "device"
 _FOR_READS = Annotated[str, arg("The camera: its name, a unique part of it, or its serial number.", max_length=200)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from edgemcp.access import Caller
 from edgemcp.errors import Code, EdgeError
-from edgemcp.fleet.entry import Entry
+from edgemcp.fleet.inventory.entry import Entry
 from edgemcp.fleet.remote import Remote
 from edgemcp.guard.limits import Limits
 from edgemcp.settings import Settings

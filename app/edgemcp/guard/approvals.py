@@ -10,9 +10,9 @@ from typing import Any
 
 from edgemcp.access import Caller
 from edgemcp.catalog.size import to_text
-from edgemcp.database import Database
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.store import iso
+from edgemcp.storage.database import Database
 
 VALID_SECONDS = 300
 PENDING_SECONDS = 900

@@ -15,9 +15,9 @@ from typing import Any, Literal
 
 from edgemcp.access import Caller
 from edgemcp.catalog.size import to_text
-from edgemcp.database import Database
 from edgemcp.errors import EdgeError
 from edgemcp.guard.store import iso
+from edgemcp.storage.database import Database
 
 log = logging.getLogger(__name__)
 

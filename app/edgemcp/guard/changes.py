@@ -10,10 +10,10 @@ from typing import Any
 from edgemcp.access import Caller
 from edgemcp.catalog.size import fit, to_text
 from edgemcp.catalog.undo import Undo
-from edgemcp.database import Database
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.audit import KEPT_DAYS
 from edgemcp.guard.store import iso
+from edgemcp.storage.database import Database
 
 KEPT_CHANGES = 500
 _INSERT = "INSERT INTO changes (time, caller, tool, facts, undo, device) VALUES (?, ?, ?, ?, ?, ?) RETURNING id"

@@ -12,8 +12,8 @@ from edgemcp.guard.changes import Changes
 from edgemcp.journal.store import Journal
 from edgemcp.settings import Settings
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.never_write import refuse_protected
-from edgemcp.vapix.parameters import parameter_name, within
+from edgemcp.vapix.parameters.never_write import refuse_protected
+from edgemcp.vapix.parameters.param_cgi import parameter_name, within
 from edgemcp.watch.store import Watch
 
 

@@ -13,17 +13,17 @@ from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.catalog.validation import as_json, validate
 from edgemcp.catalog.views import EVERYDAY, RUNNERS, listed, parse_view
-from edgemcp.database import Database
+from edgemcp.common.redaction import redact
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.approvals import Approvals
 from edgemcp.guard.audit import Audit, Kind
 from edgemcp.guard.changes import Changes
 from edgemcp.guard.context import Context
+from edgemcp.guard.executor import Call, InProcess, Place, labelled
 from edgemcp.guard.limits import Limits
 from edgemcp.guard.masking import Masked
-from edgemcp.guard.place import Call, InProcess, Place, labelled
 from edgemcp.guard.policy import Policy
-from edgemcp.redaction import redact
+from edgemcp.storage.database import Database
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.store import Watch
 

@@ -13,11 +13,11 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictBool, St
 from pydantic.alias_generators import to_camel
 
 from edgemcp.access import Grant, Level
-from edgemcp.address import ip_address
-from edgemcp.database import Database
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.store import iso
+from edgemcp.net.address import ip_address
 from edgemcp.settings import hash_token, validated
+from edgemcp.storage.database import Database
 
 MAX_KEYS = 100
 BEARER_TOKEN = "bearerToken"  # noqa: S105 - a name

@@ -8,9 +8,9 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from edgemcp.access import Caller
+from edgemcp.common.slots import Slots
 from edgemcp.errors import Code, EdgeError
 from edgemcp.settings import Settings
-from edgemcp.slots import Slots
 
 REQUESTS_PER_CALL = 5
 """Clients also list, ping and initialise."""

@@ -5,8 +5,8 @@ from typing import Any
 
 from edgemcp.catalog.tool import Tool
 from edgemcp.catalog.validation import coerce
+from edgemcp.common.redaction import MASK, is_secret_name, redact
 from edgemcp.errors import EdgeError
-from edgemcp.redaction import MASK, is_secret_name, redact
 
 _KEYS = ("key",)
 _VALUES = ("value", "values")

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from typing import Any
 
-from edgemcp.camera.apps import blame_app
+from edgemcp.camera.device.apps import blame_app
 from edgemcp.catalog.tool import Outcome, Result, Tool
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.context import Context

@@ -4,7 +4,7 @@ import sqlite3
 from datetime import UTC, datetime
 from pathlib import Path
 
-from edgemcp.database import Database, carry_over
+from edgemcp.storage.database import Database, carry_over
 
 # Never edit one that is released; add the next.
 _MIGRATIONS = (

@@ -3,7 +3,7 @@
 import time
 from datetime import datetime, tzinfo
 
-from edgemcp.camera.clock import camera_now
+from edgemcp.camera.device.clock import camera_now
 from edgemcp.vapix.client import Camera
 
 _SAME_CLOCK_SECONDS = 2.5

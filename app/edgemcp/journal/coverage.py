@@ -6,9 +6,9 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Any
 
-from edgemcp.intervals import gaps
+from edgemcp.common.intervals import gaps
+from edgemcp.common.times import Period
 from edgemcp.journal.clock import iso, millis
-from edgemcp.timespan import Period
 
 _GAPS_SHOWN = 20
 

@@ -12,8 +12,8 @@ from edgemcp.journal.kinds import DETECTIONS, meaning_of
 from edgemcp.journal.labels import Labels
 from edgemcp.journal.store import EVENTS, Journal
 from edgemcp.vapix.client import Camera
+from edgemcp.vapix.dialects.image import read_jpeg
 from edgemcp.vapix.exchange import Arguments
-from edgemcp.vapix.image import read_jpeg
 
 ROUND_SECONDS = 3
 """Each round ends with proof that the camera is there, and a commit. A crash loses at most one."""

@@ -7,9 +7,9 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import groupby
 
-from edgemcp.database import Database
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import CameraClock
+from edgemcp.storage.database import Database
 
 Statement = tuple[str, Sequence[object]]
 

@@ -6,9 +6,9 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from edgemcp.database import Database
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.schema import MIGRATIONS, TABLES
+from edgemcp.storage.database import Database
 
 SD_CARD = Path("/var/spool/storage/areas/SD_DISK/edgemcp")
 

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from edgemcp.camera import analytics
-from edgemcp.camera.apps import read_apps
+from edgemcp.camera.analytics import scenarios as analytics
+from edgemcp.camera.automation.ports import read_ports
+from edgemcp.camera.device.apps import read_apps
 from edgemcp.camera.events.declarations import read_declarations
 from edgemcp.camera.events.model import Event, bare
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.ports import read_ports
 from edgemcp.errors import EdgeError
 from edgemcp.journal.kinds import Meaning, usual_state_item
 from edgemcp.vapix.client import Camera

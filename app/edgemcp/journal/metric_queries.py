@@ -7,12 +7,12 @@ from datetime import tzinfo
 from itertools import pairwise
 from typing import Any, Literal
 
-from edgemcp.camera.measurements import RUNNING_TOTAL
+from edgemcp.camera.health.measurements import RUNNING_TOTAL
+from edgemcp.common.intervals import gaps
+from edgemcp.common.names import pick
 from edgemcp.errors import Code, EdgeError
-from edgemcp.intervals import gaps
 from edgemcp.journal.clock import iso, millis
 from edgemcp.journal.coverage import Coverage
-from edgemcp.names import pick
 
 Json = dict[str, Any]
 

@@ -4,8 +4,8 @@ import asyncio
 import time
 from itertools import count
 
-from edgemcp.camera.apps import blame_app
-from edgemcp.camera.measurements import SOURCES, Reading, Source
+from edgemcp.camera.device.apps import blame_app
+from edgemcp.camera.health.measurements import SOURCES, Reading, Source
 from edgemcp.camera.parts import attempt
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.schema import id_of

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager, suppress
 from datetime import datetime
 from typing import Any, TypeVar
 
-from edgemcp.camera.system import read_identity
-from edgemcp.database import Database
+from edgemcp.camera.device.system import read_identity
+from edgemcp.common.times import Period, parse_period
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import CameraClock, moment
 from edgemcp.journal.coverage import Coverage
@@ -18,7 +18,7 @@ from edgemcp.journal.kinds import Occurrence, Sighting
 from edgemcp.journal.labels import Labels
 from edgemcp.journal.schema import bytes_used
 from edgemcp.settings import Settings
-from edgemcp.timespan import Period, parse_period
+from edgemcp.storage.database import Database
 from edgemcp.vapix.client import Camera
 
 T = TypeVar("T")

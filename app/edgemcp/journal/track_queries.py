@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any
 
+from edgemcp.common.times import Period
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import iso, millis
-from edgemcp.timespan import Period
 
 _VEHICLES = ("vehicle", "car", "truck", "bus", "bike", "vehicleother")
 CLASSES = {name: (name,) for name in _VEHICLES} | {"vehicle": _VEHICLES, "human": ("human",), "person": ("human",)}

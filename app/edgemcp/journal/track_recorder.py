@@ -3,7 +3,7 @@
 import asyncio
 import json
 
-from edgemcp.camera.tracks import Class, Colour, Track, subscribe_tracks
+from edgemcp.camera.analytics.tracks import Class, Colour, Track, subscribe_tracks
 from edgemcp.journal.clock import millis
 from edgemcp.journal.kinds import Sighting
 from edgemcp.journal.store import TRACKS, Journal

@@ -11,8 +11,8 @@ from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 from yarl import URL
 
+from edgemcp.net.tls import Trust, distrust
 from edgemcp.protocol.stdio import stdio_streams
-from edgemcp.tls import Trust, distrust
 
 Answer = types.JSONRPCResponse | types.JSONRPCError
 

@@ -7,8 +7,8 @@ from edgemcp.access import Level
 from edgemcp.catalog.arguments import Channel, OptionalView, View, ViewIndex
 from edgemcp.catalog.size import Paged
 from edgemcp.catalog.tool import Needs, Result, tool
+from edgemcp.common.fields import Fields, arg
 from edgemcp.errors import Code, EdgeError
-from edgemcp.fields import Fields, arg
 from edgemcp.guard.context import Context
 
 READONLY, OPERATE, FULL = Level.READONLY, Level.OPERATE, Level.FULL

@@ -10,12 +10,12 @@ from typing import Any, TypeVar, cast
 
 from yarl import URL
 
-from edgemcp.address import is_loopback
+from edgemcp.common.slots import Slots
 from edgemcp.errors import Code, EdgeError
-from edgemcp.slots import Slots
+from edgemcp.net.address import is_loopback
 from edgemcp.vapix.connection import Connection, Target, TurnedAwayError
 from edgemcp.vapix.exchange import Reply, Request, WouldWriteError
-from edgemcp.vapix.never_write import refuse_protected_writes
+from edgemcp.vapix.parameters.never_write import refuse_protected_writes
 from edgemcp.vapix.service_account import ServiceAccount
 
 T = TypeVar("T")

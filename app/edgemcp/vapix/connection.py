@@ -12,7 +12,7 @@ from yarl import URL
 
 from edgemcp import __version__
 from edgemcp.errors import Code, EdgeError
-from edgemcp.tls import Trust, distrust
+from edgemcp.net.tls import Trust, distrust
 from edgemcp.vapix.exchange import MAX_REPLY_BYTES, Reply, Request, encode_arguments
 from edgemcp.vapix.login import Credentials, Login
 

@@ -2,7 +2,7 @@
 
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import Json, JsonApi
+from edgemcp.vapix.dialects.json_api import Json, JsonApi
 from edgemcp.vapix.shapes import records
 
 _DISCOVERY = JsonApi("/axis-cgi/apidiscovery.cgi", errors={2003: Code.NOT_SUPPORTED, 2004: Code.NOT_SUPPORTED})

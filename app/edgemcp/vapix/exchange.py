@@ -11,8 +11,8 @@ from urllib.parse import quote, urlencode
 
 from charset_normalizer import from_bytes
 
+from edgemcp.common.redaction import redact_text
 from edgemcp.errors import Code, EdgeError
-from edgemcp.redaction import redact_text
 
 Arguments = Mapping[str, str | int | float | None]
 

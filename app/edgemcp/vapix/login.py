@@ -18,8 +18,8 @@ from aiohttp import (
     hdrs,
 )
 
-from edgemcp.address import is_loopback
 from edgemcp.errors import Code, EdgeError
+from edgemcp.net.address import is_loopback
 
 Signer = Callable[[ClientRequest], Awaitable[None]]
 

@@ -11,16 +11,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from edgemcp.database import DamagedError, Database, carry_over
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.store import EVENTS, TRACKS, Journal
+from edgemcp.storage.database import DamagedError, Database, carry_over
 from edgemcp.vapix.client import Camera
-from edgemcp.watch import outbox
-from edgemcp.watch.alerts import FAILING, Alert, insert_alert, last_observation, read_alerts
-from edgemcp.watch.observations import Backlog, Observation
-from edgemcp.watch.roster import Roster, Watched
+from edgemcp.watch.delivery import outbox
+from edgemcp.watch.engine.observations import Backlog, Observation
+from edgemcp.watch.queries.alerts import FAILING, Alert, insert_alert, last_observation, read_alerts
 from edgemcp.watch.schema import HISTORY_TABLES, MIGRATIONS, SET_UP_TABLES
-from edgemcp.watch.vision import Vision
+from edgemcp.watch.setup.roster import Roster, Watched
+from edgemcp.watch.vision.model import Vision
 
 T = TypeVar("T")
 Json = dict[str, Any]

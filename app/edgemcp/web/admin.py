@@ -9,23 +9,23 @@ from yarl import URL
 
 from edgemcp import __version__
 from edgemcp.access import Caller
-from edgemcp.camera.system import read_identity
-from edgemcp.database import Database
+from edgemcp.camera.device.system import read_identity
+from edgemcp.common.live_log import LiveLog
+from edgemcp.common.redaction import redact
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.dispatcher import Dispatcher
-from edgemcp.livelog import LiveLog
 from edgemcp.protocol.http import Endpoint
-from edgemcp.redaction import redact
-from edgemcp.web.backup_api import BackupApi
+from edgemcp.storage.database import Database
+from edgemcp.web.api.backup import BackupApi
+from edgemcp.web.api.console import ConsoleApi
+from edgemcp.web.api.watches import WatchApi
 from edgemcp.web.callers import administrator, charge_request, note, refuse_origin
-from edgemcp.web.console_api import ConsoleApi
-from edgemcp.web.control import Control
 from edgemcp.web.listener import AGENT_PORT
 from edgemcp.web.one_camera import refuse_camera_settings, refusing_camera_cgis
 from edgemcp.web.origin import reached_at, refuse_foreign_host
 from edgemcp.web.pages import page_routes
 from edgemcp.web.routing import PREFIX, Routes, application, finishing_posts, json_body, read_body, whole_number
-from edgemcp.web.watch_api import WatchApi
+from edgemcp.web.settings_applier import Control
 
 _STATUS_SECONDS = 5
 _CANCELLABLE = ("/mcp", "/call.cgi", "/selftest.cgi")

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from aiohttp import web
 from yarl import URL
 
-from edgemcp.address import ip_address, is_loopback, parse_origin
 from edgemcp.errors import EdgeError
+from edgemcp.net.address import ip_address, is_loopback, parse_origin
 from edgemcp.web.routing import failure
 
 

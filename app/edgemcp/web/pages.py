@@ -24,5 +24,6 @@ def _serving(path: Path) -> Handler:
 
 
 def page_routes() -> Routes:
-    routes = {f"/{path.name}": {"GET": _serving(path)} for path in sorted(_FOLDER.iterdir()) if path.suffix in _TYPES}
+    files = (path for path in sorted(_FOLDER.rglob("*")) if path.suffix in _TYPES)
+    routes = {f"/{path.relative_to(_FOLDER).as_posix()}": {"GET": _serving(path)} for path in files}
     return routes | {"/": routes["/index.html"]}

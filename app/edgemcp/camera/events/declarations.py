@@ -5,9 +5,9 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.dialects.soap import SoapAnswer, call_soap, local_name
 from edgemcp.vapix.shapes import misshapen
-from edgemcp.vapix.soap import SoapAnswer, call_soap, local_name
 
 _FLAGS = {"isApplicationData": "application_data", "isDeprecated": "deprecated"}
 

@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element
 from edgemcp.camera.events.model import Event
 from edgemcp.errors import EdgeError
 from edgemcp.vapix.client import Camera
+from edgemcp.vapix.dialects.soap import call_soap, text_element
 from edgemcp.vapix.shapes import misshapen
-from edgemcp.vapix.soap import call_soap, text_element
 
 RENEW_SECONDS = 30
 _LIFETIME = "PT60S"

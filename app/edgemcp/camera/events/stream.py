@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from edgemcp.camera.events.model import Event
 from edgemcp.vapix.client import Camera
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS
+from edgemcp.vapix.dialects.websocket import Socket, open_socket, raise_reported
 from edgemcp.vapix.exchange import Request
-from edgemcp.vapix.json_api import COMMON_ERRORS
-from edgemcp.vapix.websocket import Socket, open_socket, raise_reported
 
 _STREAM = Request("/vapix/ws-data-stream", query={"sources": "events"})
 _CONFIGURE, _NOTIFY = "events:configure", "events:notify"

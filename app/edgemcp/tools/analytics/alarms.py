@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from typing import Annotated
 
-from edgemcp.camera.analytics import Alarm
-from edgemcp.camera.clock import camera_now
+from edgemcp.camera.analytics.scenarios import Alarm
+from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.events.model import SUBTREE, Event
 from edgemcp.camera.events.states import read_states
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.tools import EdgeError, Result, arg
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.shapes import flag
 
 ListenSeconds = Annotated[float, arg("How long to listen.", ge=1, le=25)]

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from edgemcp.camera.apps import require_app
+from edgemcp.camera.device.apps import require_app
 from edgemcp.camera.events.model import SUBTREE, Event
 from edgemcp.camera.events.states import read_states
 from edgemcp.camera.events.subscription import subscribe
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, tool
 from edgemcp.tools.analytics.alarms import ListenSeconds, Times, is_state, state_of, summary
-from edgemcp.vapix.json_api import given
-from edgemcp.vapix.xml_api import XmlApi
+from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.dialects.xml_api import XmlApi
 
 TOOLSET = "analytics"
 

@@ -1,6 +1,6 @@
 """Video Motion Detection 4 and the three Guards, which share one API."""
 
-from edgemcp.camera.analytics import (
+from edgemcp.camera.analytics.scenarios import (
     FENCE_GUARD,
     LOITERING_GUARD,
     MOTION_GUARD,

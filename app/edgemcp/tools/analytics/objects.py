@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from edgemcp.camera.analytics import (
+from edgemcp.camera.analytics.scenarios import (
     COUNTING,
     OBJECT_ANALYTICS,
     Scenario,
@@ -11,7 +11,7 @@ from edgemcp.camera.analytics import (
     read_scenarios,
 )
 from edgemcp.camera.parts import gather_parts
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.tools.analytics.alarms import alarm_states
 from edgemcp.vapix.client import Camera

@@ -4,19 +4,19 @@ import base64
 import re
 from typing import Annotated, Any, Literal
 
-from edgemcp.camera.apps import require_app
-from edgemcp.camera.clock import camera_now
+from edgemcp.camera.analytics.plates import PACKAGE, PLATE_TOPICS, merge_live_plates, read_stored_plates
+from edgemcp.camera.device.apps import require_app
+from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.events.subscription import subscribe
 from edgemcp.camera.parts import attempt, gather_parts, unavailable
-from edgemcp.camera.plates import PACKAGE, PLATE_TOPICS, merge_live_plates, read_stored_plates
-from edgemcp.redaction import MASK
-from edgemcp.timespan import parse_time
+from edgemcp.common.redaction import MASK
+from edgemcp.common.times import parse_time
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.analytics.alarms import ListenSeconds
+from edgemcp.vapix.dialects.image import read_jpeg
+from edgemcp.vapix.dialects.xml_api import XmlApi, child_texts
 from edgemcp.vapix.exchange import decode
-from edgemcp.vapix.image import read_jpeg
 from edgemcp.vapix.shapes import misshapen
-from edgemcp.vapix.xml_api import XmlApi, child_texts
 
 TOOLSET = "analytics"
 

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Any, Literal
 
-from edgemcp.camera.apps import OWN_PACKAGE, app_summary, read_apps, set_app_running
-from edgemcp.names import pick
+from edgemcp.camera.device.apps import OWN_PACKAGE, app_summary, read_apps, set_app_running
+from edgemcp.common.names import pick
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Result, arg, tool
 
 TOOLSET = "apps"

@@ -3,14 +3,14 @@
 import re
 from typing import Annotated, Any
 
-from edgemcp.camera.change import change, unverifiable
-from edgemcp.names import pick
+from edgemcp.camera.writing.change import change, unverifiable
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
-from edgemcp.vapix.parameters import list_parameters, members, read_group
+from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.dialects.text_api import TextApi
+from edgemcp.vapix.parameters.param_cgi import list_parameters, members, read_group
 from edgemcp.vapix.shapes import records, scalar
-from edgemcp.vapix.text_api import TextApi
 
 TOOLSET = "audio"
 

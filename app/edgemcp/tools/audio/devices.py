@@ -12,7 +12,7 @@ from edgemcp.tools.audio.power import (
     refuse_hazardous_power,
 )
 from edgemcp.tools.audio.tree import DeviceTree, branch
-from edgemcp.vapix.json_api import Json, given
+from edgemcp.vapix.dialects.json_api import Json, given
 
 TOOLSET = "audio"
 

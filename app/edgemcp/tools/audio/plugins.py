@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any
 
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Context, Fields, Needs, Result, arg, tool
 from edgemcp.tools.audio.tree import DeviceTree, branch
-from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "audio"

@@ -6,7 +6,7 @@ from typing import Annotated
 from edgemcp.camera.parts import or_else
 from edgemcp.tools import Code, EdgeError, Result, arg
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import Shape
 
 DEVICE_CONTROL = JsonApi("/axis-cgi/audiodevicecontrol.cgi", errors=COMMON_ERRORS)

@@ -2,12 +2,12 @@
 
 from typing import Annotated, Any, Literal
 
-from edgemcp.camera.audio import Audio, find_audio, read_audio, typed
-from edgemcp.camera.parameter_writes import write_parameters
+from edgemcp.camera.device.audio import Audio, find_audio, read_audio, typed
+from edgemcp.camera.writing.parameters import write_parameters
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.audio.power import AllowHazard, ask_again, refuse_hazardous_power
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "audio"
 

@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from edgemcp.camera.change import change
-from edgemcp.names import pick
+from edgemcp.camera.writing.change import change
+from edgemcp.common.names import pick
 from edgemcp.tools import Code, EdgeError, Fields, Result
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import Json, JsonApi
+from edgemcp.vapix.dialects.json_api import Json, JsonApi
 from edgemcp.vapix.shapes import records
 
 _BRANCHES = ("devices", "inputs", "outputs", "connectionTypes", "signalingTypes", "channels", "plugins")

@@ -1,7 +1,7 @@
 """Addresses for listening and talking. The streams never end, so they are not fetched."""
 
-from edgemcp.camera.addresses import public_host, public_origin, read_rtsp_port, rtsp_origin
-from edgemcp.camera.audio import read_audio
+from edgemcp.camera.device.addresses import public_host, public_origin, read_rtsp_port, rtsp_origin
+from edgemcp.camera.device.audio import read_audio
 from edgemcp.camera.parts import gather_parts
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, tool
 from edgemcp.tools.audio.settings import AUDIO, sound

@@ -3,14 +3,14 @@
 import re
 from typing import Annotated
 
-from edgemcp.camera.change import change, previewing, read_back, unverifiable
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.names import pick
+from edgemcp.camera.writing.change import change, previewing, read_back, unverifiable
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.camstreamer_api import CamStreamerApi, Json, masked_url
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
-from edgemcp.vapix.parameters import read_parameters
+from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, Json, masked_url
+from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.parameters.param_cgi import read_parameters
 from edgemcp.vapix.shapes import flag, number, records
 
 TOOLSET = "camstreamer"

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from edgemcp.camera.change import change
-from edgemcp.camera.clock import camera_now
+from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.parts import attempt, or_else, unavailable
-from edgemcp.names import pick
+from edgemcp.camera.writing.change import change
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.camstreamer_api import CamStreamerApi, Json, masked_url
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, Json, masked_url
+from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.shapes import Shape, flag, records
 
 TOOLSET = "camstreamer"

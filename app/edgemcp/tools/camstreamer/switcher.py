@@ -3,14 +3,14 @@
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeVar
 
-from edgemcp.camera.change import change, unverifiable
 from edgemcp.camera.parts import attempt, or_else, unavailable
-from edgemcp.names import pick
+from edgemcp.camera.writing.change import change, unverifiable
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.camstreamer_api import CamStreamerApi, Json, masked_url
 from edgemcp.vapix.client import Camera
+from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, Json, masked_url
+from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.exchange import Arguments
-from edgemcp.vapix.json_api import given
 from edgemcp.vapix.shapes import misshapen, records, texts
 
 TOOLSET = "camstreamer"

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from edgemcp.camera.equipment import equipment_of
+from edgemcp.camera.device.equipment import equipment_of
 from edgemcp.catalog.search import index_of
 from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
 from edgemcp.catalog.tool import Outcome, Tool

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 
-from edgemcp.camera.steps import write_in_turn
+from edgemcp.camera.writing.steps import write_in_turn
 from edgemcp.catalog.size import to_text
 from edgemcp.catalog.tool import Outcome
 from edgemcp.catalog.undo import Undo

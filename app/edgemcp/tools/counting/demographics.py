@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from edgemcp.camera.clock import camera_now
-from edgemcp.camera.counters import app_api
+from edgemcp.camera.analytics.counters import app_api
+from edgemcp.camera.device.clock import camera_now
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
 from edgemcp.tools.counting.history import ROWS, history, series_rows
 from edgemcp.tools.counting.periods import Dates, Res, iso, read_period

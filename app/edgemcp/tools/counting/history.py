@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import Field, PositiveInt
 
-from edgemcp.camera.counters import WallTime
+from edgemcp.camera.analytics.counters import WallTime
 from edgemcp.tools import Paged, Result
 from edgemcp.tools.counting.periods import Period, Span, iso, readings
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.counter_api import CounterApi
+from edgemcp.vapix.dialects.counter_api import CounterApi
 from edgemcp.vapix.shapes import Shape, misshapen, number
 
 Values = dict[str, int | float | None]

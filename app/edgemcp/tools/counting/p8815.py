@@ -2,15 +2,15 @@
 
 from typing import Annotated, Literal
 
-from edgemcp.camera.clock import camera_now
-from edgemcp.camera.counters import read_occupancy
-from edgemcp.camera.equipment import COUNTER_3D
-from edgemcp.timespan import parse_time
+from edgemcp.camera.analytics.counters import read_occupancy
+from edgemcp.camera.device.clock import camera_now
+from edgemcp.camera.device.equipment import COUNTER_3D
+from edgemcp.common.times import parse_time
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.counting.history import ROWS, Interval, Values, history, place
 from edgemcp.tools.counting.periods import DAY, MAX_DAYS, compact, iso, midnight
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.counter_api import CounterApi
+from edgemcp.vapix.dialects.counter_api import CounterApi
 from edgemcp.vapix.shapes import number, records
 
 TOOLSET = "counting"

@@ -4,7 +4,7 @@ import asyncio
 import datetime as dt
 from typing import Annotated, Literal
 
-from edgemcp.camera.counters import PEOPLE_COUNTER, app_api, read_passages
+from edgemcp.camera.analytics.counters import PEOPLE_COUNTER, app_api, read_passages
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.tools.counting.history import ROWS, Row, history, read_csv_rows, series_rows

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Annotated, Literal
 
-from edgemcp.camera.clock import camera_now
-from edgemcp.timespan import parse_time
+from edgemcp.camera.device.clock import camera_now
+from edgemcp.common.times import parse_time
 from edgemcp.tools import Code, EdgeError, arg
 from edgemcp.vapix.client import Camera
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from edgemcp.camera.counters import QUEUE_MONITOR, app_api, read_queues
-from edgemcp.redaction import MASK, is_secret_name
+from edgemcp.camera.analytics.counters import QUEUE_MONITOR, app_api, read_queues
+from edgemcp.common.redaction import MASK, is_secret_name
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.counting.history import ROWS, Row, history, read_csv_rows
 from edgemcp.tools.counting.periods import Dates, read_period, recent_time

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from edgemcp.camera.clock import read_time
+from edgemcp.camera.device.clock import read_time
+from edgemcp.camera.device.system import read_identity, read_readiness, read_temperatures
 from edgemcp.camera.parts import gather_parts
-from edgemcp.camera.storage import read_disks
-from edgemcp.camera.system import read_identity, read_readiness, read_temperatures
-from edgemcp.names import pick
+from edgemcp.camera.recording.storage import read_disks
+from edgemcp.common.names import pick
 from edgemcp.tools import READONLY, Context, Result, arg, tool
 
 TOOLSET = "device"

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from edgemcp.camera.equipment import is_ptz_enabled
+from edgemcp.camera.device.equipment import is_ptz_enabled
 from edgemcp.camera.parts import gather_parts
 from edgemcp.tools import READONLY, Context, Result, tool
 from edgemcp.vapix.client import Camera
+from edgemcp.vapix.dialects.rest_api import discover_rest
 from edgemcp.vapix.discovery import read_api_list
-from edgemcp.vapix.parameters import list_parameters, read_group
-from edgemcp.vapix.rest_api import discover_rest
+from edgemcp.vapix.parameters.param_cgi import list_parameters, read_group
 
 TOOLSET = "device"
 

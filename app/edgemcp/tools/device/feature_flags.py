@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from edgemcp.camera.change import change
+from edgemcp.camera.writing.change import change
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "device"

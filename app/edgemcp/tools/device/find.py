@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Annotated
 
-from edgemcp.camera.change import unverifiable
+from edgemcp.camera.writing.change import unverifiable
 from edgemcp.tools import OPERATE, Code, Context, Needs, Result, arg, tool
-from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi, given
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi, given
 
 TOOLSET = "device"
 

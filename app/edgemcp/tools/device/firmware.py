@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from edgemcp.camera.change import unverifiable
+from edgemcp.camera.writing.change import unverifiable
 from edgemcp.tools import FULL, READONLY, Code, Context, Result, arg, tool
-from edgemcp.vapix.json_api import JsonApi
+from edgemcp.vapix.dialects.json_api import JsonApi
 
 TOOLSET = "device"
 

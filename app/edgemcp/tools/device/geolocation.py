@@ -3,12 +3,12 @@
 import re
 from typing import Annotated
 
-from edgemcp.camera.change import change, holds
+from edgemcp.camera.writing.change import change, holds
 from edgemcp.tools import FULL, READONLY, Code, Context, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.dialects.xml_api import XmlApi, child_texts
 from edgemcp.vapix.shapes import flag, misshapen, number
-from edgemcp.vapix.xml_api import XmlApi, child_texts
 
 TOOLSET = "device"
 

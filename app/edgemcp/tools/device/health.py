@@ -1,6 +1,6 @@
 """One verdict on the camera."""
 
-from edgemcp.camera.health import check_health
+from edgemcp.camera.health.checks import check_health
 from edgemcp.tools import READONLY, Context, Result, tool
 
 TOOLSET = "device"

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from edgemcp.camera.change import change
-from edgemcp.names import pick
+from edgemcp.camera.writing.change import change
+from edgemcp.common.names import pick
 from edgemcp.tools import FULL, READONLY, Context, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "device"

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from edgemcp.camera.rest_items import Collection
+from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.catalog.undo import removal
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.json_api import Json, given
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.dialects.json_api import Json, given
+from edgemcp.vapix.dialects.rest_api import RestApi
 
 TOOLSET = "events"
 

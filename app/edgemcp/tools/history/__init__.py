@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from edgemcp.timespan import FORMS
+from edgemcp.common.times import FORMS
 from edgemcp.tools import arg
 
 Start = Annotated[str, arg(f"The period's start, at most 31 days before its end: {FORMS}.")]

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Annotated, Any, Literal
 
 from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
+from edgemcp.common.times import Period
 from edgemcp.journal.clock import iso, moment
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.event_queries import (
@@ -21,10 +22,9 @@ from edgemcp.journal.event_queries import (
 )
 from edgemcp.journal.kinds import DETECTIONS, Kind, Occurrence
 from edgemcp.journal.store import EVENTS
-from edgemcp.timespan import Period
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.history import End, Start
-from edgemcp.vapix.image import parse_jpeg
+from edgemcp.vapix.dialects.image import parse_jpeg
 
 TOOLSET = "history"
 

@@ -3,8 +3,8 @@
 import sqlite3
 from typing import Annotated, Literal
 
+from edgemcp.camera.analytics.tracks import require_tracks
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.camera.tracks import require_tracks
 from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.store import TRACKS

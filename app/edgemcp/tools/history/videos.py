@@ -5,10 +5,10 @@ from datetime import tzinfo
 
 from yarl import URL
 
-from edgemcp.camera.addresses import public_origin
-from edgemcp.camera.coverage import NOT_LOCAL, local_recordings, unknown_ends
+from edgemcp.camera.device.addresses import public_origin
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.camera.recordings import Recording, link_facts
+from edgemcp.camera.recording.coverage import NOT_LOCAL, local_recordings, unknown_ends
+from edgemcp.camera.recording.recordings import Recording, link_facts
 from edgemcp.journal.clock import moment
 from edgemcp.tools import Context, EdgeError, Result
 

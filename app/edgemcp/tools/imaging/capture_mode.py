@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from edgemcp.camera.change import change, unverifiable
-from edgemcp.names import pick
+from edgemcp.camera.writing.change import change, unverifiable
+from edgemcp.common.names import pick
 from edgemcp.tools import FULL, READONLY, Channel, Code, Context, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import JsonApi
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "imaging"

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Annotated, Literal
 
-from edgemcp.camera.change import change
-from edgemcp.camera.steps import write_in_turn
+from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.steps import write_in_turn
 from edgemcp.tools import OPERATE, READONLY, Channel, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi, given
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi, given
 from edgemcp.vapix.shapes import misshapen, records
 
 TOOLSET = "imaging"

@@ -4,13 +4,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
 
-from edgemcp.camera.change import change
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.camera.steps import Step, write_in_turn
-from edgemcp.names import pick
+from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.steps import Step, write_in_turn
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import JsonApi
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import Shape, records
 
 TOOLSET = "imaging"

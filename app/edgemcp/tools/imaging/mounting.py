@@ -2,14 +2,14 @@
 
 from typing import Annotated, Literal
 
-from edgemcp.camera.parameter_writes import write_parameters
 from edgemcp.camera.parts import gather_parts
-from edgemcp.camera.views import list_views
+from edgemcp.camera.video.views import list_views
+from edgemcp.camera.writing.parameters import write_parameters
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.parameters import read_group, read_parameters
+from edgemcp.vapix.dialects.xml_api import XmlApi
+from edgemcp.vapix.parameters.param_cgi import read_group, read_parameters
 from edgemcp.vapix.shapes import number, scalar
-from edgemcp.vapix.xml_api import XmlApi
 
 TOOLSET = "imaging"
 

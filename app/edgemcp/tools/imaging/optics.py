@@ -2,16 +2,16 @@
 
 from typing import Annotated, Any
 
-from edgemcp.camera.change import change, previewing, read_back, unverifiable
 from edgemcp.camera.parts import attempt, or_else, unavailable
-from edgemcp.camera.ptz import Head
+from edgemcp.camera.video.ptz import Head
+from edgemcp.camera.writing.change import change, previewing, read_back, unverifiable
 from edgemcp.catalog.undo import Way
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
+from edgemcp.vapix.dialects.text_api import TextApi
 from edgemcp.vapix.shapes import records, texts
-from edgemcp.vapix.text_api import TextApi
 
 TOOLSET = "imaging"
 

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict
 
-from edgemcp.camera.parameter_writes import write_parameters
-from edgemcp.camera.views import view_number
+from edgemcp.camera.video.views import view_number
+from edgemcp.camera.writing.parameters import write_parameters
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Code, Context, EdgeError, Fields, Result, View, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.parameters import parameter_name, read_parameters, within
+from edgemcp.vapix.parameters.param_cgi import parameter_name, read_parameters, within
 
 TOOLSET = "imaging"
 

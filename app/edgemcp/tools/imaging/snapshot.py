@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from edgemcp.camera.frames import HARDER_COMPRESSION, IMAGE_PATH, MAX_BYTES, small_resolution
-from edgemcp.camera.views import list_views, view_number
+from edgemcp.camera.video.frames import HARDER_COMPRESSION, IMAGE_PATH, MAX_BYTES, small_resolution
+from edgemcp.camera.video.views import list_views, view_number
 from edgemcp.tools import READONLY, VIDEO, Code, Context, EdgeError, Result, View, arg, tool
-from edgemcp.vapix.image import read_jpeg
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.image import read_jpeg
+from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "imaging"
 

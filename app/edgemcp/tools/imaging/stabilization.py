@@ -4,15 +4,15 @@ import re
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from edgemcp.camera.change import change
-from edgemcp.camera.parameter_writes import update_checked
 from edgemcp.camera.parts import gather_parts, or_else
-from edgemcp.camera.steps import write_in_turn
-from edgemcp.names import pick
+from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.parameters import update_checked
+from edgemcp.camera.writing.steps import write_in_turn
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Channel, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import COMMON_ERRORS, JsonApi, given
-from edgemcp.vapix.parameters import list_parameters, read_parameters
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi, given
+from edgemcp.vapix.parameters.param_cgi import list_parameters, read_parameters
 from edgemcp.vapix.shapes import flag, number, records
 
 TOOLSET = "imaging"

@@ -2,12 +2,12 @@
 
 from typing import Annotated, Literal
 
-from edgemcp.camera.change import change
-from edgemcp.camera.parameter_writes import update_checked, write_parameters
+from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.parameters import update_checked, write_parameters
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Channel, Code, Context, EdgeError, Result, ViewIndex, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
-from edgemcp.vapix.parameters import members, read_group
+from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.parameters.param_cgi import members, read_group
 from edgemcp.vapix.shapes import flag, number, scalar
 
 TOOLSET = "imaging"

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from edgemcp.camera.change import change
-from edgemcp.camera.views import view_number
+from edgemcp.camera.video.views import view_number
+from edgemcp.camera.writing.change import change
 from edgemcp.catalog.undo import Way
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import Json, JsonApi, given
+from edgemcp.vapix.dialects.json_api import Json, JsonApi, given
 from edgemcp.vapix.shapes import Shape, records
 
 TOOLSET = "imaging"

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from edgemcp.camera.change import change, not_applied, previewing, read_back, unverifiable
-from edgemcp.camera.ports import Port, pulse_output, read_ports, set_output
+from edgemcp.camera.automation.ports import Port, pulse_output, read_ports, set_output
+from edgemcp.camera.writing.change import change, not_applied, previewing, read_back, unverifiable
 from edgemcp.catalog.undo import Way
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.vapix.client import Camera
 

@@ -3,10 +3,10 @@
 import re
 from typing import Annotated
 
-from edgemcp.camera.logs import matching
+from edgemcp.camera.device.logs import matching
+from edgemcp.camera.device.server_report import read_server_report
 from edgemcp.camera.parts import unavailable
-from edgemcp.camera.server_report import read_server_report
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.logs.system import FilterText
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from edgemcp.camera.logs import ACCESS_LOG, AUDIT_LOG, matching, read_log, read_system_log
+from edgemcp.camera.device.logs import ACCESS_LOG, AUDIT_LOG, matching, read_log, read_system_log
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
 
 TOOLSET = "logs"

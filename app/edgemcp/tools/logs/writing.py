@@ -3,12 +3,12 @@
 import re
 from typing import Annotated
 
-from edgemcp.camera.change import change, unverifiable
-from edgemcp.camera.logs import read_system_log
-from edgemcp.redaction import redact_text
+from edgemcp.camera.device.logs import read_system_log
+from edgemcp.camera.writing.change import change, unverifiable
+from edgemcp.common.redaction import redact_text
 from edgemcp.tools import FULL, OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import misshapen
 
 TOOLSET = "logs"

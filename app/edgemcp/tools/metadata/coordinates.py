@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import Shape, misshapen
 
 TOOLSET = "metadata"

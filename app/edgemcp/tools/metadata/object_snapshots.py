@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from edgemcp.camera.change import change
 from edgemcp.camera.parts import or_else
+from edgemcp.camera.writing.change import change
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.dialects.rest_api import RestApi
 
 TOOLSET = "metadata"
 

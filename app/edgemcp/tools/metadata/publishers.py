@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from edgemcp.camera.rest_items import Collection
+from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.catalog.undo import removal
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import FULL, READONLY, Context, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import Json, given
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.dialects.json_api import Json, given
+from edgemcp.vapix.dialects.rest_api import RestApi
 
 TOOLSET = "metadata"
 

@@ -2,12 +2,12 @@
 
 from typing import Annotated, Literal
 
-from edgemcp.camera.change import change, holds
-from edgemcp.camera.mqtt_config import checked, merged, rerouted, settings_of
+from edgemcp.camera.automation.mqtt_config import checked, merged, rerouted, settings_of
+from edgemcp.camera.writing.change import change, holds
 from edgemcp.catalog.undo import Way
 from edgemcp.tools import FULL, READONLY, Context, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import COMMON_ERRORS, Json, JsonApi, given
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, Json, JsonApi, given
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "mqtt"

@@ -3,10 +3,10 @@
 import re
 from typing import Annotated, Literal
 
-from edgemcp.camera.change import change
+from edgemcp.camera.writing.change import change
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import COMMON_ERRORS, Json, JsonApi, given
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, Json, JsonApi, given
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "mqtt"

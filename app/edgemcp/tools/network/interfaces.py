@@ -1,7 +1,7 @@
 """The network configuration."""
 
 from edgemcp.tools import READONLY, Context, Needs, Result, tool
-from edgemcp.vapix.json_api import NETWORK_ERRORS, JsonApi
+from edgemcp.vapix.dialects.json_api import NETWORK_ERRORS, JsonApi
 
 TOOLSET = "network"
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Annotated
 
-from edgemcp.camera.change import change
+from edgemcp.camera.writing.change import change
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.json_api import NETWORK_ERRORS, JsonApi, given
+from edgemcp.vapix.dialects.json_api import NETWORK_ERRORS, JsonApi, given
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "network"

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import StrictInt
 
-from edgemcp.camera.change import change
-from edgemcp.camera.timekeeping import NTP
+from edgemcp.camera.device.timekeeping import NTP
+from edgemcp.camera.writing.change import change
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
-from edgemcp.vapix.json_api import Json, given
+from edgemcp.vapix.dialects.json_api import Json, given
 from edgemcp.vapix.shapes import Shape, records, texts
 
 TOOLSET = "network"

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from edgemcp.camera.clock import camera_now
+from edgemcp.camera.device.clock import camera_now
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import Moment, Shape, misshapen, records
 
 TOOLSET = "network"

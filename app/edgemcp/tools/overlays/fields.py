@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, StrictFloat
 
 from edgemcp.tools import Fields, View, arg
-from edgemcp.vapix.json_api import Json
+from edgemcp.vapix.dialects.json_api import Json
 from edgemcp.vapix.shapes import Shape, scalar
 
 _PLACES = ("topLeft", "top", "topRight", "bottomLeft", "bottom", "bottomRight")

@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import Annotated, Literal
 
 from edgemcp.camera.parts import or_else
-from edgemcp.camera.rest_items import Collection, secret_would_move
+from edgemcp.camera.writing.rest_items import Collection, secret_would_move
 from edgemcp.catalog.undo import Way, removal
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import Json, given
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.dialects.json_api import Json, given
+from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import misshapen
 
 TOOLSET = "pairing"

@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from edgemcp.camera.change import change
 from edgemcp.camera.parts import or_else
-from edgemcp.camera.rest_items import Collection
+from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.catalog.undo import removal
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import FULL, OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import Json, given
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.dialects.json_api import Json, given
+from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import misshapen, records
 
 TOOLSET = "pairing"

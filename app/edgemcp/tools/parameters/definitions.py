@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.imaging.settings import is_picture_setting
-from edgemcp.vapix.definitions import Definition, read_definitions
-from edgemcp.vapix.parameters import list_parameters
+from edgemcp.vapix.parameters.definitions import Definition, read_definitions
+from edgemcp.vapix.parameters.param_cgi import list_parameters
 
 TOOLSET = "parameters"
 

@@ -7,14 +7,21 @@ tree can be paged.
 import re
 from typing import Annotated, Any
 
-from edgemcp.camera.change import change
-from edgemcp.camera.parameter_writes import checked_values
-from edgemcp.redaction import MASK, redact
+from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.parameters import checked_values
+from edgemcp.common.redaction import MASK, redact
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.never_write import protection_of, refuse_protected
-from edgemcp.vapix.parameter_tree import COLLECTION, imported_parameters, nested, node_of, numbered_group, parameters_in
-from edgemcp.vapix.rest_api import RestApi, discover_rest
+from edgemcp.vapix.dialects.rest_api import RestApi, discover_rest
+from edgemcp.vapix.parameters.never_write import protection_of, refuse_protected
+from edgemcp.vapix.parameters.tree import (
+    COLLECTION,
+    imported_parameters,
+    nested,
+    node_of,
+    numbered_group,
+    parameters_in,
+)
 from edgemcp.vapix.shapes import misshapen
 
 TOOLSET = "parameters"

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from edgemcp.camera.parameter_writes import write_parameters
 from edgemcp.camera.parts import unavailable
+from edgemcp.camera.writing.parameters import write_parameters
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
-from edgemcp.vapix.parameters import group_name, list_parameters, parameter_name
+from edgemcp.vapix.parameters.param_cgi import group_name, list_parameters, parameter_name
 
 TOOLSET = "parameters"
 

@@ -1,6 +1,6 @@
 """Pan, tilt and zoom."""
 
-from edgemcp.camera.ptz import AXES, JITTER
+from edgemcp.camera.video.ptz import AXES, JITTER
 from edgemcp.catalog.undo import Way
 from edgemcp.tools import Needs
 

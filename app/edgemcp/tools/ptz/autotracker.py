@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from pydantic import StrictBool, StrictInt
 
-from edgemcp.camera.change import change
 from edgemcp.camera.parts import gather_parts
+from edgemcp.camera.writing.change import change
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import Json, JsonApi
+from edgemcp.vapix.dialects.json_api import Json, JsonApi
 from edgemcp.vapix.shapes import Shape
 
 TOOLSET = "ptz"

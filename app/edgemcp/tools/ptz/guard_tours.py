@@ -3,17 +3,17 @@
 import re
 from typing import Annotated, Any, Literal
 
-from edgemcp.camera.change import change
-from edgemcp.camera.parameter_writes import update_checked
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.camera.ptz import Head
-from edgemcp.camera.tours import Tour, as_parameters, read_guard_tours, tour_view
+from edgemcp.camera.video.ptz import Head
+from edgemcp.camera.video.tours import Tour, as_parameters, read_guard_tours, tour_view
+from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.parameters import update_checked
 from edgemcp.catalog.undo import removal
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, View, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
-from edgemcp.vapix.parameters import add_group, remove_group
+from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.parameters.param_cgi import add_group, remove_group
 
 TOOLSET = "ptz"
 

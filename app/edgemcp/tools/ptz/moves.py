@@ -3,13 +3,13 @@
 import asyncio
 from typing import Annotated, Any, Literal
 
-from edgemcp.camera.change import not_applied, unverifiable
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.ptz import AXES, STUCK, Head, Position, has_arrived, has_moved, offset
+from edgemcp.camera.video.ptz import AXES, STUCK, Head, Position, has_arrived, has_moved, offset
+from edgemcp.camera.writing.change import not_applied, unverifiable
 from edgemcp.tools import OPERATE, Code, Context, EdgeError, Result, View, arg, tool
 from edgemcp.tools.ptz import MOVE_BACK, PTZ
+from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.exchange import Arguments
-from edgemcp.vapix.json_api import given
 
 TOOLSET = "ptz"
 

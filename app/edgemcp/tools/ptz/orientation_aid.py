@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Annotated, TypeVar
 
-from edgemcp.camera.change import change, unverifiable
 from edgemcp.camera.parts import or_else
-from edgemcp.names import pick
+from edgemcp.camera.writing.change import change, unverifiable
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import Json, JsonApi
+from edgemcp.vapix.dialects.json_api import Json, JsonApi
 from edgemcp.vapix.shapes import flag, records
 
 TOOLSET = "ptz"

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any
 
-from edgemcp.camera.change import change, not_applied, previewing, unverifiable
 from edgemcp.camera.parts import unavailable
-from edgemcp.camera.ptz import Head, has_arrived, has_moved
+from edgemcp.camera.video.ptz import Head, has_arrived, has_moved
+from edgemcp.camera.writing.change import change, not_applied, previewing, unverifiable
 from edgemcp.catalog.undo import Way
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, View, arg, tool
 from edgemcp.tools.ptz import MOVE_BACK, PTZ
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from edgemcp.camera.parts import gather_parts
-from edgemcp.camera.ptz import Head
+from edgemcp.camera.video.ptz import Head
 from edgemcp.tools import READONLY, Context, Result, View, arg, tool
 from edgemcp.tools.ptz import PTZ
 

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from edgemcp.camera.change import change
-from edgemcp.camera.tours import Tour, command_recorded_tours, read_recorded_tours, tour_view
-from edgemcp.names import pick
+from edgemcp.camera.video.tours import Tour, command_recorded_tours, read_recorded_tours, tour_view
+from edgemcp.camera.writing.change import change
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, View, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "ptz"
 

@@ -3,16 +3,16 @@
 import asyncio
 from typing import Annotated
 
-from edgemcp.camera.change import previewing
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.ptz import Head
-from edgemcp.camera.views import view_number
+from edgemcp.camera.video.ptz import Head
+from edgemcp.camera.video.views import view_number
+from edgemcp.camera.writing.change import previewing
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, View, arg, tool
 from edgemcp.tools.ptz import MOVE_BACK
+from edgemcp.vapix.dialects.websocket import Socket, open_socket
 from edgemcp.vapix.discovery import read_api_list
 from edgemcp.vapix.exchange import Request
 from edgemcp.vapix.shapes import misshapen
-from edgemcp.vapix.websocket import Socket, open_socket
 
 TOOLSET = "ptz"
 

@@ -3,11 +3,11 @@
 from datetime import MAXYEAR, datetime
 from typing import Annotated
 
-from edgemcp.camera.certificates import read_certificates
-from edgemcp.camera.clock import camera_now
-from edgemcp.camera.hardening import check_hardening
+from edgemcp.camera.device.certificates import read_certificates
+from edgemcp.camera.device.clock import camera_now
+from edgemcp.camera.health.hardening import check_hardening
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "security"
 

@@ -5,9 +5,9 @@ import re
 from edgemcp.camera.parts import or_else
 from edgemcp.tools import READONLY, VIDEO, Channel, Context, Paged, Result, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.parameters import read_parameters
+from edgemcp.vapix.dialects.text_api import TextApi
+from edgemcp.vapix.parameters.param_cgi import read_parameters
 from edgemcp.vapix.shapes import flag, records, scalar
-from edgemcp.vapix.text_api import TextApi
 
 TOOLSET = "security"
 

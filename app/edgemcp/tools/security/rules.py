@@ -4,12 +4,12 @@ import re
 from xml.etree.ElementTree import Element
 
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.redaction import MASK, is_secret_name
+from edgemcp.common.redaction import MASK, is_secret_name
 from edgemcp.tools import READONLY, Context, EdgeError, Paged, Result, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.dialects.soap import call_soap
 from edgemcp.vapix.shapes import flag, misshapen
-from edgemcp.vapix.soap import call_soap
 
 TOOLSET = "security"
 

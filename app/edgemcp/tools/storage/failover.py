@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from edgemcp.camera.change import change, holds
-from edgemcp.camera.destinations import REMOTE_STORAGE
+from edgemcp.camera.recording.destinations import REMOTE_STORAGE
+from edgemcp.camera.writing.change import change, holds
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import Json, given
+from edgemcp.vapix.dialects.json_api import Json, given
 from edgemcp.vapix.shapes import misshapen
 
 TOOLSET = "storage"

@@ -5,18 +5,18 @@ from typing import Annotated
 
 from yarl import URL
 
-from edgemcp.camera.addresses import public_host, public_origin, read_rtsp_port, rtsp_origin
-from edgemcp.camera.clock import camera_now
-from edgemcp.camera.coverage import NOT_LOCAL, gaps_in, local_recordings, read_coverage, unknown_ends
+from edgemcp.camera.device.addresses import public_host, public_origin, read_rtsp_port, rtsp_origin
+from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.parts import attempt, gather_parts, unavailable
-from edgemcp.camera.recordings import Recording, export_size_kb, link_facts, nearest_recording
-from edgemcp.camera.views import list_views
-from edgemcp.names import pick
-from edgemcp.timespan import FORMS, parse_period, parse_time
+from edgemcp.camera.recording.coverage import NOT_LOCAL, gaps_in, local_recordings, read_coverage, unknown_ends
+from edgemcp.camera.recording.recordings import Recording, export_size_kb, link_facts, nearest_recording
+from edgemcp.camera.video.views import list_views
+from edgemcp.common.names import pick
+from edgemcp.common.times import FORMS, parse_period, parse_time
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.streaming.urls import Host
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "storage"
 

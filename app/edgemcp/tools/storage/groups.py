@@ -2,12 +2,12 @@
 
 from typing import Annotated, Any, Literal
 
-from edgemcp.camera.destinations import DESTINATIONS
-from edgemcp.camera.rest_items import Collection
+from edgemcp.camera.recording.destinations import DESTINATIONS
+from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.catalog.undo import removal
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.json_api import given
-from edgemcp.vapix.rest_api import RestApi
+from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.dialects.rest_api import RestApi
 
 TOOLSET = "storage"
 

@@ -2,16 +2,16 @@
 
 from typing import Annotated, Any
 
-from edgemcp.camera.change import change, not_applied, previewing, read_back
-from edgemcp.camera.clock import camera_now
-from edgemcp.camera.storage import read_disks, read_recordings
-from edgemcp.camera.views import view_number
+from edgemcp.camera.device.clock import camera_now
+from edgemcp.camera.recording.storage import read_disks, read_recordings
+from edgemcp.camera.video.views import view_number
+from edgemcp.camera.writing.change import change, not_applied, previewing, read_back
 from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
-from edgemcp.names import pick
-from edgemcp.timespan import FORMS, parse_time
+from edgemcp.common.names import pick
+from edgemcp.common.times import FORMS, parse_time
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, View, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.xml_api import XmlApi
+from edgemcp.vapix.dialects.xml_api import XmlApi
 
 TOOLSET = "storage"
 

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from edgemcp.camera.destinations import DESTINATIONS, REMOTE_STORAGE, STORE_KINDS
-from edgemcp.camera.rest_items import secret_would_move
+from edgemcp.camera.recording.destinations import DESTINATIONS, REMOTE_STORAGE, STORE_KINDS
+from edgemcp.camera.writing.rest_items import secret_would_move
 from edgemcp.catalog.undo import Way, removal
-from edgemcp.redaction import MASK
+from edgemcp.common.redaction import MASK
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.json_api import Json, given
+from edgemcp.vapix.dialects.json_api import Json, given
 
 TOOLSET = "storage"
 

@@ -2,13 +2,13 @@
 
 from dataclasses import asdict
 
-from edgemcp.camera.clock import camera_now
-from edgemcp.camera.disks import MEANINGS, Disk, days_since, disk_states, with_wear
+from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.camera.recordings import oldest_recording_start
+from edgemcp.camera.recording.disks import MEANINGS, Disk, days_since, disk_states, with_wear
+from edgemcp.camera.recording.recordings import oldest_recording_start
 from edgemcp.tools import READONLY, Context, EdgeError, Result, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "storage"
 

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from edgemcp.camera.change import change
 from edgemcp.camera.parts import unavailable
-from edgemcp.names import pick
+from edgemcp.camera.writing.change import change
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Fields, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import Json, JsonApi, given
+from edgemcp.vapix.dialects.json_api import Json, JsonApi, given
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "streaming"

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from edgemcp.camera.change import change
+from edgemcp.camera.writing.change import change
 from edgemcp.catalog.undo import removal
-from edgemcp.names import pick
+from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.json_api import Json, JsonApi
+from edgemcp.vapix.dialects.json_api import Json, JsonApi
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "streaming"

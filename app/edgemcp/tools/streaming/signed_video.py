@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from edgemcp.camera.change import change
-from edgemcp.camera.parameter_writes import update_checked
+from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.parameters import update_checked
 from edgemcp.tools import FULL, READONLY, Context, Needs, Result, ViewIndex, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.parameters import read_group
+from edgemcp.vapix.parameters.param_cgi import read_group
 from edgemcp.vapix.shapes import flag
 
 TOOLSET = "streaming"

@@ -1,6 +1,6 @@
 """The streams that are running."""
 
-from edgemcp.camera.recording_health import STREAM_STATUS
+from edgemcp.camera.health.recording import STREAM_STATUS
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, tool
 from edgemcp.vapix.shapes import records
 

@@ -4,14 +4,14 @@ from typing import Annotated, Any, Literal
 
 from yarl import URL
 
-from edgemcp.camera.addresses import RTSP_PORT, public_host, public_origin, read_rtsp_port, rtsp_origin
+from edgemcp.camera.device.addresses import RTSP_PORT, public_host, public_origin, read_rtsp_port, rtsp_origin
 from edgemcp.camera.parts import gather_parts
-from edgemcp.camera.views import view_number
+from edgemcp.camera.video.views import view_number
 from edgemcp.tools import READONLY, VIDEO, Code, Context, EdgeError, Needs, Result, View, arg, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.discovery import read_api_list
 from edgemcp.vapix.exchange import encode_arguments
-from edgemcp.vapix.parameters import read_group
+from edgemcp.vapix.parameters.param_cgi import read_group
 
 TOOLSET = "streaming"
 

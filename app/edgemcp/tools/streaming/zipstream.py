@@ -2,12 +2,19 @@
 
 from typing import Annotated, Literal
 
-from edgemcp.camera.change import holds
-from edgemcp.camera.views import view_number
-from edgemcp.camera.zipstream import BALANCING, by_channel, change_settings, highest_levels, list_choices, read_status
+from edgemcp.camera.video.views import view_number
+from edgemcp.camera.video.zipstream import (
+    BALANCING,
+    by_channel,
+    change_settings,
+    highest_levels,
+    list_choices,
+    read_status,
+)
+from edgemcp.camera.writing.change import holds
 from edgemcp.catalog.undo import Way
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Code, Context, EdgeError, Needs, OptionalView, Result, arg, tool
-from edgemcp.vapix.json_api import given
+from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "streaming"
 

@@ -4,8 +4,8 @@ from contextlib import AbstractAsyncContextManager
 from typing import Annotated
 
 from edgemcp.tools import Context, Result, arg
-from edgemcp.watch.editing import Edit, editing
-from edgemcp.watch.roster import Roster
+from edgemcp.watch.setup.editing import Edit, editing
+from edgemcp.watch.setup.roster import Roster
 
 MonitorFilter = Annotated[str | None, arg("Only this monitor.", max_length=200)]
 UseCaseFilter = Annotated[str | None, arg("Only this use case.", max_length=200)]

@@ -8,17 +8,24 @@ from functools import partial
 from typing import Annotated, Literal
 
 from edgemcp.catalog.size import MAX_RESULT_BYTES, leading, size_of
+from edgemcp.common.times import FORMS, Period, parse_period
 from edgemcp.journal.clock import millis
-from edgemcp.timespan import FORMS, Period, parse_period
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.tools.history.videos import videos_of
 from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, read_roster, shows_images
-from edgemcp.watch import outbox
-from edgemcp.watch.alerts import Alert, acknowledge, acknowledgements, read_alerts, read_observations, shown_observation
-from edgemcp.watch.definitions import ReportRequest, Severity
-from edgemcp.watch.figures import Figures, Table, filter_of, resolved
-from edgemcp.watch.observations import Status
-from edgemcp.watch.reports import calendar_period, counted, filter_in
+from edgemcp.watch.delivery import outbox
+from edgemcp.watch.engine.observations import Status
+from edgemcp.watch.queries.alerts import (
+    Alert,
+    acknowledge,
+    acknowledgements,
+    read_alerts,
+    read_observations,
+    shown_observation,
+)
+from edgemcp.watch.queries.figures import Figures, Table, filter_of, resolved
+from edgemcp.watch.queries.reports import calendar_period, counted, filter_in
+from edgemcp.watch.setup.definitions import ReportRequest, Severity
 
 TOOLSET = "watch"
 

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.watch import MonitorFilter, edit_watches, edited, read_roster, shows_images
-from edgemcp.watch.compose import Composition, read_composition, write_composition
-from edgemcp.watch.definitions import NAME, Monitor, MonitorName
-from edgemcp.watch.editing import Edit, draft
-from edgemcp.watch.roster import Roster
-from edgemcp.watch.states import monitor_states, stored_state
+from edgemcp.watch.engine.states import monitor_states, stored_state
+from edgemcp.watch.setup.compose import Composition, read_composition, write_composition
+from edgemcp.watch.setup.definitions import NAME, Monitor, MonitorName
+from edgemcp.watch.setup.editing import Edit, draft
+from edgemcp.watch.setup.roster import Roster
 
 TOOLSET = "watch"
 

@@ -5,16 +5,16 @@ import sqlite3
 from datetime import date, tzinfo
 from typing import Annotated, Any, Literal
 
+from edgemcp.common.times import parse_time
 from edgemcp.journal.clock import iso, millis
-from edgemcp.timespan import parse_time
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.watch import MonitorFilter, edit_watches, edited, read_roster
-from edgemcp.watch.alerts import shown_observation
-from edgemcp.watch.definitions import NAME, Name, Rule
-from edgemcp.watch.observer import facts_of
-from edgemcp.watch.roster import Plan, rule_of
-from edgemcp.watch.rules import Step, decide, look_up
-from edgemcp.watch.soundness import plan_paths, rule_faults
+from edgemcp.watch.engine.observer import facts_of
+from edgemcp.watch.queries.alerts import shown_observation
+from edgemcp.watch.setup.definitions import NAME, Name, Rule
+from edgemcp.watch.setup.roster import Plan, rule_of
+from edgemcp.watch.setup.rules import Step, decide, look_up
+from edgemcp.watch.setup.soundness import plan_paths, rule_faults
 
 TOOLSET = "watch"
 

@@ -5,13 +5,15 @@ import sqlite3
 from datetime import datetime
 from typing import Annotated, Literal
 
+from edgemcp.common.times import FORMS, Period, parse_period
 from edgemcp.journal.clock import iso
 from edgemcp.journal.kinds import Kind
-from edgemcp.timespan import FORMS, Period, parse_period
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, edit_watches, edited, read_roster
-from edgemcp.watch import outbox
-from edgemcp.watch.definitions import (
+from edgemcp.watch.delivery import outbox
+from edgemcp.watch.engine.schedules import next_due
+from edgemcp.watch.queries.reports import calendar_period, compute, shifted, store_report
+from edgemcp.watch.setup.definitions import (
     CLOCK,
     NAME,
     Name,
@@ -23,9 +25,7 @@ from edgemcp.watch.definitions import (
     Span,
     Weekday,
 )
-from edgemcp.watch.reports import calendar_period, compute, shifted, store_report
-from edgemcp.watch.roster import Roster
-from edgemcp.watch.schedules import next_due
+from edgemcp.watch.setup.roster import Roster
 
 TOOLSET = "watch"
 

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from edgemcp.camera.frames import read_frame
-from edgemcp.camera.views import view_number
+from edgemcp.camera.video.frames import read_frame
+from edgemcp.camera.video.views import view_number
 from edgemcp.tools import READONLY, VIDEO, Context, Result, View, arg, tool
 
 TOOLSET = "watch"

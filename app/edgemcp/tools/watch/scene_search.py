@@ -5,15 +5,15 @@ from typing import Annotated
 
 from edgemcp.camera.parts import gather_parts
 from edgemcp.catalog.size import MAX_RESULT_BYTES, leading, size_of
+from edgemcp.common.times import parse_period
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.store import TRACKS
-from edgemcp.timespan import parse_period
 from edgemcp.tools import READONLY, Context, Result, arg, tool
 from edgemcp.tools.history import End, Start
 from edgemcp.tools.history.videos import videos_of
-from edgemcp.watch.definitions import ReportRequest
-from edgemcp.watch.figures import Figures
-from edgemcp.watch.search import Found, in_descriptions, in_tracks, words_of
+from edgemcp.watch.queries.figures import Figures
+from edgemcp.watch.queries.search import Found, in_descriptions, in_tracks, words_of
+from edgemcp.watch.setup.definitions import ReportRequest
 
 TOOLSET = "watch"
 

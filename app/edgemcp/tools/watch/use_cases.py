@@ -4,8 +4,8 @@ from typing import Annotated
 
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.watch import edit_watches, edited, read_roster
-from edgemcp.watch.checks import Reviewer
-from edgemcp.watch.definitions import (
+from edgemcp.watch.setup.checks import Reviewer
+from edgemcp.watch.setup.definitions import (
     Cooldown,
     ModelField,
     Monitor,
@@ -16,8 +16,8 @@ from edgemcp.watch.definitions import (
     UseCase,
     UseCaseName,
 )
-from edgemcp.watch.roster import Roster, Watched, rule_of
-from edgemcp.watch.soundness import plan_paths
+from edgemcp.watch.setup.roster import Roster, Watched, rule_of
+from edgemcp.watch.setup.soundness import plan_paths
 
 TOOLSET = "watch"
 

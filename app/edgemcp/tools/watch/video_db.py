@@ -9,8 +9,8 @@ from pydantic import WithJsonSchema
 from edgemcp.catalog.size import MAX_RESULT_BYTES, leading, size_of
 from edgemcp.journal.clock import millis
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
-from edgemcp.watch.sql import MOST_ROWS, select
-from edgemcp.watch.sql_tables import TABLES
+from edgemcp.watch.queries.sql import MOST_ROWS, select
+from edgemcp.watch.queries.sql_tables import TABLES
 
 TOOLSET = "watch"
 

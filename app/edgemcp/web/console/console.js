@@ -1,20 +1,20 @@
 // The frame around the screens: navigation, the theme and the count of pending approvals.
 
-import { every } from "./api.js";
-import { fill, h, notice } from "./dom.js";
-import { loadSettings } from "./forms.js";
-import { onPending, refreshPending } from "./pending.js";
-import access from "./screen-access.js";
-import alerts from "./screen-alerts.js";
-import approvals from "./screen-approvals.js";
-import audit from "./screen-audit.js";
-import history from "./screen-history.js";
-import keys from "./screen-keys.js";
-import limits from "./screen-limits.js";
-import log from "./screen-log.js";
-import newKey from "./screen-new-key.js";
-import settings from "./screen-settings.js";
-import status from "./screen-status.js";
+import { every } from "./lib/api.js";
+import { fill, h, notice } from "./lib/dom.js";
+import { loadSettings } from "./lib/forms.js";
+import { onPending, refreshPending } from "./lib/pending.js";
+import access from "./screens/access.js";
+import alerts from "./screens/alerts.js";
+import approvals from "./screens/approvals.js";
+import audit from "./screens/audit.js";
+import history from "./screens/history.js";
+import keys from "./screens/keys.js";
+import limits from "./screens/limits.js";
+import log from "./screens/log.js";
+import newKey from "./screens/new-key.js";
+import settings from "./screens/settings.js";
+import status from "./screens/status.js";
 
 // A screen is { id, title, render({ settings, signal }) }. The signal fires when it is left.
 // One with `under` has no link of its own, and marks that screen's.

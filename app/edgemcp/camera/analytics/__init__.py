@@ -1,0 +1,1 @@
+"""What the analytics apps detect and count."""

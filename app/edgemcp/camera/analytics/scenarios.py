@@ -1,0 +1,116 @@
+"""The scenarios of Object Analytics, and the profiles of VMD 4 and the Guards, with the topics of their alarms."""
+
+import re
+from dataclasses import dataclass, replace
+
+from edgemcp.camera.events.model import Event, bare
+from edgemcp.camera.parts import attempt
+from edgemcp.errors import Code, EdgeError
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.dialects.json_api import Json, JsonApi
+from edgemcp.vapix.shapes import Shape, number, records
+
+APP_TOPICS = "tnsaxis:CameraApplicationPlatform"
+COUNTING = {"crosslinecounting": "getAccumulatedCounts", "occupancyInArea": "getOccupancy"}
+"""The types of scenario that count, and the method that reads each."""
+
+_ERRORS = {
+    2000: Code.NOT_SUPPORTED,
+    2004: Code.INVALID_ARGUMENT,
+    2005: Code.NOT_SUPPORTED,
+    8000: Code.NOT_SUPPORTED,
+    9000: Code.NOT_CONFIGURED,
+}
+
+
+class _Versions(Shape):
+    api_versions: list[str]
+
+
+@dataclass(frozen=True)
+class Alarm:
+    id: int
+    name: str
+    path: str
+    """A regular expression for its stateful topic, without prefixes."""
+
+    def is_about(self, event: Event) -> bool:
+        return re.fullmatch(self.path, event.path) is not None
+
+
+@dataclass(frozen=True)
+class AnalyticsApp:
+    package: str
+    node: str
+    """Its part of a topic."""
+
+    @property
+    def topic(self) -> str:
+        return f"{APP_TOPICS}/{self.node}"
+
+    async def read(self, camera: Camera, method: str, params: Json | None = None, *, expect: str) -> Json:
+        api = JsonApi(f"/local/{self.package}/control.cgi", "1.2", _ERRORS)
+        try:
+            return await api.read(camera, method, params, expect=expect)
+        except EdgeError as error:
+            # Devices send this code as a number or as text.
+            if str(error.details.get("camera", {}).get("code")) != "2000":
+                raise
+            answer = await attempt(api.read(camera, "getSupportedVersions", expect="apiVersions"))
+            offered = [] if isinstance(answer, EdgeError) else _Versions.of(answer).api_versions
+            if not (known := [version for version in offered if version.startswith("1.")]):
+                raise
+        return await replace(api, version=known[0]).read(camera, method, params, expect=expect)
+
+
+OBJECT_ANALYTICS = AnalyticsApp("objectanalytics", "ObjectAnalytics")
+VMD4 = AnalyticsApp("vmd", "VMD")
+FENCE_GUARD = AnalyticsApp("fenceguard", "FenceGuard")
+LOITERING_GUARD = AnalyticsApp("loiteringguard", "LoiteringGuard")
+MOTION_GUARD = AnalyticsApp("motionguard", "MotionGuard")
+
+
+class Scenario(Shape):
+    id: int
+    name: str
+    type: str
+
+    @property
+    def alarm(self) -> Alarm | None:
+        """A counting scenario's own topic carries counts. Occupancy raises its alarm on another."""
+        if self.type == "crosslinecounting":
+            return None
+        leaf = rf"Device\d+Scenario{self.id}{'Threshold' if self.type in COUNTING else ''}"
+        return Alarm(self.id, self.name, f"{bare(OBJECT_ANALYTICS.topic)}/{leaf}")
+
+
+class _Profile(Shape):
+    uid: int
+    name: str
+
+
+async def read_object_analytics(camera: Camera) -> Json:
+    configuration = await OBJECT_ANALYTICS.read(camera, "getConfiguration", expect="scenarios")
+    records(configuration["scenarios"], "id")
+    return configuration
+
+
+async def read_scenarios(camera: Camera) -> list[Scenario]:
+    return [Scenario.of(scenario) for scenario in (await read_object_analytics(camera))["scenarios"]]
+
+
+async def read_counts(camera: Camera, scenario: Scenario) -> Json:
+    """Of a scenario that counts. `total` is a number."""
+    counts = await OBJECT_ANALYTICS.read(camera, COUNTING[scenario.type], {"scenario": scenario.id}, expect="total")
+    return counts | {"total": number(str(counts["total"]), "total")}
+
+
+async def read_profiles(camera: Camera, app: AnalyticsApp) -> Json:
+    configuration = await app.read(camera, "getConfiguration", expect="profiles")
+    records(configuration["profiles"], "uid")
+    return configuration
+
+
+async def read_profile_alarms(camera: Camera, app: AnalyticsApp) -> list[Alarm]:
+    profiles = map(_Profile.of, (await read_profiles(camera, app))["profiles"])
+    return [Alarm(each.uid, each.name, rf"{bare(app.topic)}/Camera\d+Profile{each.uid}") for each in profiles]

@@ -1,0 +1,1 @@
+"""How the camera acts on its surroundings: ports and MQTT."""

@@ -1,0 +1,1 @@
+"""The device itself: identity, clock, apps, logs and certificates."""

@@ -1,0 +1,41 @@
+"""The server report, split into its sections."""
+
+import re
+from dataclasses import dataclass
+
+from edgemcp.common.redaction import redact_dump
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.dialects.text_api import TextApi, lines_of
+
+_REPORT = TextApi("/axis-cgi/serverreport.cgi")
+_SECONDS = 45
+"""A camera can take half a minute to gather it."""
+# The parameters have no heading of their own, and would pass for the end of the access log.
+_HEADING = re.compile(r"^(?:----- (\S.{0,200}?) -----[ \r]*|# Axis Parameter list\b.*)$", re.MULTILINE)
+_NAMES = {"Server Report Start": "Product", None: "Parameters"}
+
+
+@dataclass(frozen=True)
+class ServerReport:
+    _texts: dict[str, str]
+    _secrets: list[str]
+    is_whole: bool
+
+    @property
+    def line_counts(self) -> dict[str, int]:
+        return {name: len(lines_of(text)) for name, text in self._texts.items()}
+
+    def lines(self, section: str) -> list[str]:
+        """With secrets masked."""
+        return [line.rstrip() for line in lines_of(redact_dump(self._texts[section], self._secrets))]
+
+
+async def read_server_report(camera: Camera) -> ServerReport:
+    report = await _REPORT.read(camera, {"mode": "text"}, expect="----- Server Report Start -----", timeout=_SECONDS)
+    _, *pieces = _HEADING.split(report.lstrip())
+    texts: dict[str, str] = {}
+    for heading, text in zip(pieces[::2], pieces[1::2], strict=True):
+        name = _NAMES.get(heading, heading)
+        texts[name] = texts.get(name, "") + text
+    is_whole = texts.pop("Server Report End", None) is not None
+    return ServerReport(texts, camera.secrets, is_whole)

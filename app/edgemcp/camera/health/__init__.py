@@ -1,0 +1,1 @@
+"""Checks of a camera, and the numbers that they rest on."""

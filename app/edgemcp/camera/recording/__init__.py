@@ -1,0 +1,1 @@
+"""Disks, recordings and where they are uploaded."""

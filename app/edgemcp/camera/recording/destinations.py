@@ -1,0 +1,30 @@
+"""The object stores that a camera can upload recordings to."""
+
+import re
+
+from edgemcp.camera.writing.rest_items import Collection
+from edgemcp.common.redaction import MASK
+from edgemcp.vapix.dialects.json_api import Json
+from edgemcp.vapix.dialects.rest_api import RestApi
+from edgemcp.vapix.shapes import records
+
+REMOTE_STORAGE = RestApi("remote-object-storage", 1)
+STORE_KINDS = ("s3", "azure")
+
+
+def _without_signatures(destination: Json) -> Json:
+    """Azure hands out URLs whose query is the SAS token."""
+    for store in records(list(filter(None, map(destination.get, STORE_KINDS)))):
+        if isinstance(store.get("url"), str):
+            store["url"] = re.sub(r"\?.+", f"?{MASK}", store["url"])
+    return destination
+
+
+DESTINATIONS = Collection(
+    REMOTE_STORAGE,
+    "destinations",
+    "storage destination",
+    names=("description",),
+    secrets=("s3.accessKeyId", "s3.secretAccessKey", "s3.sessionToken", "azure.sharedKey", "azure.sas"),
+    tidy=_without_signatures,
+)

@@ -1,0 +1,157 @@
+"""The recordings of a period, and the addresses at which they can be watched."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from yarl import URL
+
+from edgemcp.camera.device.clock import camera_now
+from edgemcp.camera.recording.storage import read_recordings
+from edgemcp.errors import Code, EdgeError
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.dialects.xml_api import XmlApi
+from edgemcp.vapix.exchange import encode_arguments
+from edgemcp.vapix.shapes import Moment, Shape, misshapen, number
+
+PAGE_SIZE = 1000
+MAX_RECORDINGS = 50_000
+
+_EXPORT = XmlApi("/axis-cgi/record/export/properties.cgi")
+
+
+@dataclass(frozen=True)
+class Recording:
+    id: str
+    disk: str
+    start: datetime
+    end: datetime
+    """The camera's time of asking while it goes on; the same as `start` where the camera does not know the end."""
+    ongoing: bool = False
+    end_known: bool = True
+    kind: str | None = None
+    """continuous, triggered or scheduled."""
+    trigger: str | None = None
+    source: str | None = None
+    """The view area's number, or Quad."""
+
+
+class _Row(Shape):
+    recordingid: str
+    diskid: str
+    starttime: Moment
+    stoptime: Moment | None
+    recordingstatus: str
+    recordingtype: str | None = None
+    eventtrigger: str | None = None
+    source: str | None = None
+
+
+async def recordings_between(
+    camera: Camera, start: datetime, end: datetime, view: int | None = None
+) -> list[Recording]:
+    """Every video recording with any part in the period, oldest first, with the camera's offsets."""
+    found = await _all_pages(camera, {"starttime": _utc(start), "stoptime": _utc(end, up=True), "source": view})
+    return sorted(await _videos(camera, found), key=lambda recording: recording.start)
+
+
+async def oldest_recording_start(camera: Camera, disk: str) -> datetime | None:
+    page = await read_recordings(camera, {"diskid": disk, "sortorder": "ascending", "maxnumberofresults": 1})
+    if page.matching and not page.recordings:
+        raise misshapen(f"it counts {page.matching} recordings but lists none")
+    return min((_Row.of(row).starttime for row in page.recordings), default=None)
+
+
+async def nearest_recording(camera: Camera, moment: datetime, view: int | None, *, later: bool) -> Recording | None:
+    """The last one to begin before a moment without video, or the first one after it."""
+    side = {"starttime": _utc(moment, up=True), "sortorder": "ascending"} if later else {"stoptime": _utc(moment)}
+    page = await read_recordings(camera, side | {"source": view, "maxnumberofresults": 20})
+    recordings = await _videos(camera, page.recordings)
+    if later:
+        return min(recordings, key=lambda recording: recording.start, default=None)
+    return max(recordings, key=lambda recording: recording.end, default=None)
+
+
+def link_facts(
+    recordings: Iterable[Recording], start: datetime, end: datetime, web: URL | None = None, rtsp: URL | None = None
+) -> list[dict[str, Any]]:
+    """One entry for each recording with video in the span, which may be a moment. An empty list: no video then.
+
+    `web` and `rtsp` are origins from `camera.addresses`; each adds its URL. Times go out in the zone of `start`.
+    """
+    links = []
+    for recording in recordings:
+        first = max(start.timestamp(), recording.start.timestamp())
+        last = min(end.timestamp(), recording.end.timestamp())
+        if not recording.end_known or first > last or (first == last and start.timestamp() != end.timestamp()):
+            continue
+        since, until = (datetime.fromtimestamp(edge, start.tzinfo) for edge in (first, last))
+        link: dict[str, Any] = {
+            "recordingid": recording.id,
+            "diskid": recording.disk,
+            "source": recording.source,
+            "start": since.isoformat(timespec="seconds"),
+            "end": until.isoformat(timespec="seconds"),
+            "offset_seconds": math.floor(first - recording.start.timestamp()),
+        }
+        if rtsp:
+            link["playback_url"] = f"{rtsp}/axis-media/media.amp?{encode_arguments({'recordingid': recording.id})}"
+        if web:
+            link["export_url"] = f"{web}/axis-cgi/record/export/exportrecording.cgi?{_export(recording, since, until)}"
+        links.append(link)
+    return links
+
+
+async def export_size_kb(camera: Camera, link: dict[str, Any]) -> int | float | None:
+    """The camera's estimate for an entry of `link_facts`, if it has one. It fails where the export would."""
+    query = dict(URL(link["export_url"]).query)
+    del query["exportformat"]
+    size = number((await _EXPORT.read(camera, query, expect="ExportProperties")).get("EstimatedFileSize"), "the size")
+    return size if size >= 0 else None
+
+
+def _export(recording: Recording, start: datetime, end: datetime) -> str:
+    which = {"schemaversion": "1", "recordingid": recording.id, "diskid": recording.disk, "exportformat": "matroska"}
+    # A moment still needs a length.
+    stop = datetime.fromtimestamp(max(end.timestamp(), math.floor(start.timestamp()) + 1), UTC)
+    return encode_arguments(which | {"starttime": _utc(start), "stoptime": _utc(stop, up=True)})
+
+
+async def _all_pages(camera: Camera, query: dict[str, Any]) -> list[dict[str, Any]]:
+    """Newest first, so that the clean-up of old recordings between two pages shifts none out of sight."""
+    rows: dict[tuple[Any, Any], dict[str, Any]] = {}
+    offset = 0
+    while True:
+        page = await read_recordings(camera, query | {"maxnumberofresults": PAGE_SIZE, "startatresultnumber": offset})
+        if max(page.matching, offset) > MAX_RECORDINGS:
+            message = f"The period has more than {MAX_RECORDINGS} recordings."
+            raise EdgeError(Code.INVALID_ARGUMENT, message, "Ask for a shorter one.")
+        known = len(rows)
+        rows |= {(row.get("diskid"), row["recordingid"]): row for row in page.recordings}
+        offset += len(page.recordings)
+        if len(rows) >= page.matching and (len(page.recordings) < PAGE_SIZE or len(rows) == known):
+            return list(rows.values())
+        if len(rows) == known:
+            raise misshapen(f"it counts {page.matching} recordings but lists {known}")
+
+
+async def _videos(camera: Camera, found: list[dict[str, Any]]) -> list[Recording]:
+    rows = [_Row.of(row) for row in found if "video" in row or "audio" not in row]
+    now = await camera_now(camera) if any(row.recordingstatus == "recording" for row in rows) else None
+    return [_typed(row, now) for row in rows]
+
+
+def _typed(row: _Row, now: datetime | None) -> Recording:
+    ongoing = row.recordingstatus == "recording"
+    stop = now if ongoing else row.stoptime
+    end = max(row.starttime, stop or row.starttime)
+    known = stop is not None and (ongoing or stop >= row.starttime)
+    facts = (row.recordingtype, row.eventtrigger, row.source)
+    return Recording(row.recordingid, row.diskid, row.starttime, end, ongoing, known, *facts)
+
+
+def _utc(moment: datetime, *, up: bool = False) -> str:
+    seconds = (math.ceil if up else math.floor)(moment.timestamp())
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -1,0 +1,1 @@
+"""The picture: view areas, frames, Zipstream, PTZ and tours."""

@@ -1,0 +1,46 @@
+"""Small pictures of the live view. The camera does the scaling."""
+
+import re
+
+from edgemcp.camera.parts import attempt
+from edgemcp.errors import Code, EdgeError
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.dialects.image import Jpeg, read_jpeg
+from edgemcp.vapix.parameters.param_cgi import list_parameters
+
+IMAGE_PATH = "/axis-cgi/jpg/image.cgi"
+MAX_BYTES = 700_000
+HARDER_COMPRESSION = (50, 70, 90)
+
+
+async def read_frame(camera: Camera, view: int, longest_side: int = 768) -> Jpeg:
+    """Its sides are longer only if the camera offers nothing so small. It never has more than MAX_BYTES."""
+    query = {"camera": view, "resolution": await small_resolution(camera, view, longest_side)}
+    for compression in (None, *HARDER_COMPRESSION):
+        frame = await read_jpeg(camera, IMAGE_PATH, {**query, "compression": compression})
+        if len(frame.content) <= MAX_BYTES:
+            return frame
+    message = f"The camera's picture is {len(frame.content)} bytes even when compressed hard; the limit is {MAX_BYTES}."
+    raise EdgeError(Code.CAMERA_ERROR, message, "Use another view area, or lower this one's resolution.")
+
+
+async def small_resolution(camera: Camera, view: int, longest_side: int) -> str | None:
+    """The largest small one of the view's own shape, since any other is cropped. None leaves it to the camera."""
+    names = (f"Properties.Image.I{view - 1}.Resolution", "Properties.Image.Resolution")
+    current = f"Image.I{view - 1}.Appearance.Resolution"
+    listing = await attempt(list_parameters(camera, *names, current))
+    if isinstance(listing, EdgeError):
+        if listing.code in (Code.CAMERA_UNREACHABLE, Code.CAMERA_AUTH):
+            raise listing
+        return None
+    offered = _sizes(listing.values.get(names[0]) or listing.values.get(names[1], ""))
+    if not offered:
+        return None
+    width, height = (_sizes(listing.values.get(current, "")) or offered)[0]
+    alike = [size for size in offered if abs(size[0] * height / (size[1] * width) - 1) < 0.02] or offered
+    best = max((size for size in alike if max(size) <= longest_side), default=min(alike))
+    return f"{best[0]}x{best[1]}"
+
+
+def _sizes(text: str) -> list[tuple[int, int]]:
+    return [(int(width), int(height)) for width, height in re.findall(r"([1-9]\d{0,5})x([1-9]\d{0,5})", text)]

@@ -1,0 +1,143 @@
+"""Pan, tilt and zoom: position, limits, presets, and waiting for a move to end."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from edgemcp.camera.video.views import view_number
+from edgemcp.camera.writing.change import not_applied, previewing, read_back
+from edgemcp.errors import Code, EdgeError
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.dialects.text_api import TextApi, lines_of
+from edgemcp.vapix.exchange import Arguments
+from edgemcp.vapix.shapes import misshapen, scalar
+
+Position = dict[str, Any]
+
+AXES = ("pan", "tilt", "zoom")
+MOVE_SECONDS = 25
+"""How long a move is waited for."""
+START_POLLS = 8
+"""A camera that stands still for so many polls after a command is not going to move."""
+STUCK = "It may be at a limit (ptz_query), locked, or steered by a guard tour. A digital PTZ pans only when zoomed in."
+
+_ERRORS = {
+    "no such preset": Code.NOT_FOUND,
+    r"disabled|not enabled|locked|not supported|unknown value": Code.NOT_SUPPORTED,
+}
+_CONTROL = TextApi("/axis-cgi/com/ptz.cgi", errors=_ERRORS)
+_CONFIG = TextApi("/axis-cgi/com/ptzconfig.cgi", errors=_ERRORS)
+_PRESET = re.compile(r"presetposno(\d+)=(.*)")
+# How far from its target a motor may stop, and the least difference that counts as a move.
+_TOLERANCE = {"pan": 1.0, "tilt": 1.0, "zoom": 100}
+JITTER = {"pan": 0.05, "tilt": 0.05, "zoom": 1}
+
+
+def offset(axis: str, start: float, end: float) -> float:
+    """From start to end, the short way round for pan."""
+    return (end - start + 180) % 360 - 180 if axis == "pan" else end - start
+
+
+def has_moved(before: Position, after: Position) -> bool:
+    shared = (axis for axis in AXES if axis in before and axis in after)
+    return any(abs(offset(axis, before[axis], after[axis])) > JITTER[axis] for axis in shared)
+
+
+def has_arrived(before: Position, after: Position, target: Mapping[str, float]) -> bool:
+    """Near the target, and for a small move nearer to it than to the start, so that no move at all does not pass."""
+
+    def is_near(axis: str) -> bool:
+        distance = abs(offset(axis, before[axis], target[axis]))
+        return abs(offset(axis, after[axis], target[axis])) <= min(_TOLERANCE[axis], max(distance / 2, JITTER[axis]))
+
+    return all(axis in before and axis in after and is_near(axis) for axis in target)
+
+
+@dataclass(frozen=True)
+class Head:
+    """The PTZ of one view area."""
+
+    camera: Camera
+    view: int
+
+    @classmethod
+    async def of(cls, camera: Camera, view: str, *, whole: bool = False) -> "Head":
+        return cls(camera, await view_number(camera, view, whole=whole))
+
+    async def query(self, what: str) -> dict[str, Any]:
+        pairs = await _CONTROL.read_pairs(self.camera, {"query": what, "camera": self.view})
+        return {name: scalar(value) for name, value in pairs.items()}
+
+    async def position(self) -> Position:
+        return await self._numbers("position", AXES)
+
+    async def limits(self) -> dict[str, Any]:
+        return await self._numbers("limits", tuple(end + axis.title() for axis in AXES for end in ("Min", "Max")))
+
+    async def _numbers(self, what: str, names: tuple[str, ...]) -> dict[str, Any]:
+        values = await self.query(what)
+        known = [values[name] for name in names if name in values]
+        if not known or any(isinstance(value, str) for value in known):
+            raise misshapen(f"expected numbers for {', '.join(names)}")
+        return values
+
+    async def commands(self) -> list[str]:
+        text = await _CONTROL.read(self.camera, {"info": 1, "camera": self.view}, expect="Available commands")
+        return [line.rstrip() for line in lines_of(text)[1:] if "=" in line and not line.startswith("{")]
+
+    async def presets(self) -> dict[int, str]:
+        query: Arguments = {"query": "presetposcam", "camera": self.view}
+        text = await _CONTROL.read(self.camera, query, expect=rf"Preset Positions for camera {self.view}\b")
+        found = [_PRESET.fullmatch(line) for line in lines_of(text)[1:]]
+        if not all(found):
+            raise misshapen("a line of the preset list is not a preset")
+        return dict(sorted((int(preset[1]), preset[2]) for preset in found if preset))
+
+    async def preset_position(self, number: int) -> dict[str, float] | None:
+        """None where the camera does not say: the reply is known from one client only, and older firmware lacks it."""
+        try:
+            reply = await _CONTROL.call(
+                self.camera, {"query": "presetposcamdata", "format": "json", "camera": self.view}
+            )
+        except EdgeError:
+            return None
+        entry = re.search(rf'presetposno{number}=((?:[^"\\\n]|\\.)*)', reply.text)
+        axes = re.findall(r":(pan|tilt|zoom)=(-?\d+(?:\.\d+)?)", entry[1]) if entry else []
+        return {axis: float(value) for axis, value in axes} or None
+
+    async def command(self, arguments: Arguments) -> None:
+        await _CONTROL.write(self.camera, {**arguments, "camera": self.view}, expect=None)
+
+    async def move_from(self, before: Position, arguments: Arguments) -> None:
+        with previewing(before=before):
+            await self.command(arguments)
+
+    async def configure(self, arguments: Arguments) -> None:
+        await _CONFIG.write(self.camera, {**arguments, "camera": self.view}, expect=None)
+
+    async def come_to_rest(self, is_there: Callable[[Position], bool]) -> Position:
+        """Where the camera stands after a command. It acknowledges before it starts to move."""
+        seen: list[Position] = []
+
+        def is_at_rest(position: Position) -> bool:
+            seen.append(position)
+            polls = 2 if is_there(position) else START_POLLS
+            return len(seen) >= polls and not has_moved(seen[-polls], position)
+
+        position = await read_back(self.position, is_at_rest, MOVE_SECONDS)
+        if len(seen) < 2 or has_moved(seen[-2], position):
+            raise EdgeError(
+                Code.OUTCOME_UNKNOWN,
+                f"The camera is still moving after {MOVE_SECONDS} s.",
+                "Its speed may be low, or a guard tour or another user may be steering. Check with ptz_query.",
+                after=position,
+            )
+        return position
+
+    async def after_any_move(self, before: Position) -> dict[str, Any]:
+        """The result of a command that has a direction but no target."""
+        after = await self.come_to_rest(lambda position: has_moved(before, position))
+        if not has_moved(before, after):
+            raise not_applied(before, after, STUCK)
+        return {"camera": self.view, "before": before, "after": after, "verified": True}

@@ -1,0 +1,1 @@
+"""Changing a camera, and reading the change back."""

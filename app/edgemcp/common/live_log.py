@@ -1,0 +1,43 @@
+"""The newest log lines, kept in memory for log.cgi."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Collection
+from datetime import UTC, datetime
+from typing import Any
+
+from edgemcp.common.redaction import redact_text
+
+KEPT_LINES = 1000
+_LONGEST_LINE = 4000
+
+
+class SafeFormatter(logging.Formatter):
+    """One line a record, without secrets, whatever a client or the camera put into it."""
+
+    def __init__(self, layout: str = "%(message)s", secrets: Callable[[], Collection[str]] = tuple) -> None:
+        super().__init__(layout)
+        self._secrets = secrets
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = redact_text(super().format(record), self._secrets())[:_LONGEST_LINE]
+        return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+class LiveLog(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.INFO)
+        self._entries: deque[dict[str, Any]] = deque(maxlen=KEPT_LINES)
+        self._last = 0
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._last += 1
+        time = datetime.fromtimestamp(record.created, UTC).astimezone().isoformat(timespec="milliseconds")
+        level = record.levelname.lower()
+        self._entries.append({"id": self._last, "time": time, "level": level, "message": self.format(record)})
+
+    def since(self, seen: int) -> dict[str, Any]:
+        """The entries after number `seen`. A number from before a restart starts over."""
+        seen = 0 if seen > self._last else seen
+        entries = [entry for entry in list(self._entries) if entry["id"] > seen]
+        return {"entries": entries, "next": self._last, "missed": self._last - seen - len(entries)}

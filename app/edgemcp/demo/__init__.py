@@ -1,0 +1,1 @@
+"""The demo's made-up past and its site."""

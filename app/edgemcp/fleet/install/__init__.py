@@ -1,0 +1,1 @@
+"""Installing the app on the cameras of an inventory."""

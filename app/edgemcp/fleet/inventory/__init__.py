@@ -1,0 +1,1 @@
+"""The files that describe a fleet: the inventory and its secrets."""

@@ -1,0 +1,1 @@
+"""The tools that ask or change many cameras at once."""

@@ -1,0 +1,118 @@
+"""Is anything wrong, and did any camera miss recording: one call each, problems first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated
+
+from edgemcp.catalog.tool import Outcome
+from edgemcp.common.times import FORMS, parse_time
+from edgemcp.fleet.dispatcher import fleet_of
+from edgemcp.fleet.pages import Answer, Row, excluded, failed
+from edgemcp.fleet.site import Member
+from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep
+from edgemcp.fleet.tools.arguments import Cursor, Devices, Seconds, Tag
+from edgemcp.tools import READONLY, Context, Result, arg, tool
+
+TOOLSET = "fleet"
+
+_GAPS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class _Checkup:
+    name: str
+    tool: str
+    arguments: Result
+    sections: Sequence[str]
+    sort: Callable[[str, Result], Row]
+    note: str
+
+    async def run(self, ctx: Context, devices: list[str] | None, tag: str | None, seconds: float | None) -> Outcome:
+        fleet = fleet_of(ctx)
+        fleet.camera_tool(ctx.caller, self.tool)
+        selection = await fleet.select(ctx.caller, devices, tag)
+
+        async def ask(member: Member) -> Outcome:
+            return await fleet.read(ctx.caller, member, self.tool, self.arguments)
+
+        rows = [
+            failed(member, outcome) if outcome.is_error else self.sort(member.name, outcome.data)
+            for member, outcome in await sweep(selection.members, ask, seconds or CAMERA_SECONDS)
+        ]
+        rows.sort(key=lambda row: -row.content["gap_seconds"] if row.section == "missed" else 0)
+        answer = Answer((*self.sections, "excluded"), {"note": self.note}).add(rows + excluded(selection.excluded))
+        return await fleet.pages.first(ctx.caller, self.name, answer)
+
+
+@tool(READONLY, evidence=None)
+async def fleet_health(
+    ctx: Context, devices: Devices = None, tag: Tag = None, timeout_seconds: Seconds = None, cursor: Cursor = None
+) -> Outcome:
+    """Is anything wrong at the site? Runs health_check on all cameras, and lists `problems` first, then those that
+    `failed` to answer (offline), `warnings`, those partly `unknown`, and the names of the `healthy`.
+    """
+    if cursor:
+        return await fleet_of(ctx).pages.following(ctx.caller, "fleet_health", cursor)
+    sections = ("problems", "failed", "warnings", "unknown", "healthy")
+    note = "A camera under failed or unknown is not known to be fine. health_check on one gives the next steps."
+    return await _Checkup("fleet_health", "health_check", {}, sections, _by_health, note).run(
+        ctx, devices, tag, timeout_seconds
+    )
+
+
+def _by_health(device: str, report: Result) -> Row:
+    if report["verdict"] == "ok":
+        return Row("healthy", device)
+    findings = [each for each in report["findings"] if each["status"] in ("problem", "warning")]
+    facts = {
+        "findings": [f"{each['check']}: {each['summary']}" for each in findings],
+        "not_checked": sorted({each["check"] for each in report["findings"] if each["status"] == "unknown"}),
+    }
+    section = {"problem": "problems", "warning": "warnings"}.get(report["verdict"], "unknown")
+    return Row(section, {"device": device} | {name: listed for name, listed in facts.items() if listed})
+
+
+@tool(READONLY, evidence=None, example={"start": "-12h"})
+async def fleet_recording_gaps(
+    ctx: Context,
+    start: Annotated[str, arg(f"{FORMS}.")] = "-24h",
+    end: Annotated[str, arg("Written like start; at most 31 days later.")] = "now",
+    devices: Devices = None,
+    tag: Tag = None,
+    timeout_seconds: Seconds = None,
+    cursor: Cursor = None,
+) -> Outcome:
+    """Did any camera miss recording last night? Lists the cameras that `missed` continuous recording in a period, with
+    their longest gaps, then those that `failed` to answer, those that are `unclear`, and the names of the `complete`.
+    Only video on the cameras' own storage is seen.
+    """
+    if cursor:
+        return await fleet_of(ctx).pages.following(ctx.caller, "fleet_recording_gaps", cursor)
+    for text in (start, end):
+        parse_time(text, datetime.now(UTC))
+    sections = ("missed", "failed", "unclear", "complete")
+    note = "Each camera reads the period by its own clock and zone. Of one under failed, nothing is known."
+    checkup = _Checkup(
+        "fleet_recording_gaps", "recording_coverage", {"start": start, "end": end}, sections, _by_gaps, note
+    )
+    return await checkup.run(ctx, devices, tag, timeout_seconds)
+
+
+def _by_gaps(device: str, coverage: Result) -> Row:
+    if not coverage["records_locally"]:
+        return Row("unclear", {"device": device, "why": "It does not record locally."})
+    views = {view: percent for view, percent in coverage.get("percent_by_camera", {}).items() if percent < 100}
+    facts = {"device": device} | {name: coverage[name] for name in ("mode", "coverage_percent")}
+    if doubts := coverage.get("unavailable"):
+        return Row("unclear", facts | {"why": doubts[0]["reason"]})
+    if not coverage["gap_count"]:
+        why = "Some view was recorded all the time, but not each."
+        return Row("unclear", facts | {"why": why, "percent_by_camera": views}) if views else Row("complete", device)
+    if coverage["mode"] != "continuous":
+        return Row("unclear", facts | {"why": coverage["gap_meaning"].partition(",")[0].partition(".")[0] + "."})
+    listed = {gap["start"]: gap for gap in (coverage["longest_gap"], *coverage["gaps"])}
+    facts |= {name: coverage[name] for name in ("gap_count", "gap_seconds", "note") if name in coverage}
+    return Row(
+        "missed", facts | {"longest_gaps": sorted(listed.values(), key=lambda gap: -gap["seconds"])[:_GAPS_SHOWN]}
+    )

@@ -1,0 +1,171 @@
+"""Reading many cameras: which there are, one tool on each, and where they differ."""
+
+import asyncio
+from collections import defaultdict
+from dataclasses import replace
+from typing import Annotated, Any
+
+from edgemcp.camera.parts import attempt
+from edgemcp.catalog.tool import Outcome
+from edgemcp.catalog.validation import validate
+from edgemcp.common.redaction import MASK
+from edgemcp.fleet.dispatcher import fleet_of
+from edgemcp.fleet.pages import Answer, Row, excluded, failed, fitted
+from edgemcp.fleet.site import Member
+from edgemcp.fleet.sweep import CAMERA_SECONDS, SWEEP_SECONDS, sweep
+from edgemcp.fleet.tools.arguments import Cursor, Devices, Seconds, Tag
+from edgemcp.fleet.tools.thumbnails import thumbnail
+from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
+
+TOOLSET = "fleet"
+
+_LOOKING = ("take_snapshot", "scene_query")
+_SAY_NOTHING_OF_IT = (Code.BUSY, Code.RATE_LIMITED, Code.PERMISSION_DENIED)
+_MOST_PARAMETERS = 1000
+_MOST_NAMED = 10
+
+
+@tool(READONLY, evidence=None)
+async def list_devices(
+    ctx: Context, devices: Devices = None, tag: Tag = None, timeout_seconds: Seconds = None, cursor: Cursor = None
+) -> Outcome:
+    """List the site's cameras: name, model, serial number, firmware, EdgeMCP version, tags and whether each answers
+    (is online) now. Those that do not come first. `access` is `login` where the fleet does not use the app on the
+    camera, which history and watch tools need.
+    """
+    fleet = fleet_of(ctx)
+    if cursor:
+        return await fleet.pages.following(ctx.caller, "list_devices", cursor)
+    selection = await fleet.select(ctx.caller, devices, tag)
+
+    async def ask(member: Member) -> Outcome:
+        outcome = await fleet.identify(member)
+        if member.remote is None or outcome.is_error:
+            return outcome
+        version = await attempt(member.remote.version())
+        return Outcome(outcome.data | {"edgemcp": None if isinstance(version, EdgeError) else version})
+
+    answers = await sweep(selection.members, ask, timeout_seconds or CAMERA_SECONDS)
+    rows = [Row("devices", _device(*each)) for each in sorted(answers, key=lambda each: not each[1].is_error)]
+    head = {"answering": sum(not outcome.is_error for _, outcome in answers)}
+    answer = Answer(("devices", "excluded"), head).add(rows + excluded(selection.excluded))
+    return await fleet.pages.first(ctx.caller, "list_devices", answer)
+
+
+def _device(member: Member, outcome: Outcome) -> Result:
+    facts: Result = {"name": member.name, "tags": member.entry.tags, "access": "key" if member.remote else "login"}
+    if outcome.is_error:
+        answers = None if outcome.data["code"] in _SAY_NOTHING_OF_IT else False
+        return facts | {"answers": answers, "code": outcome.data["code"], "message": outcome.data["message"]}
+    names = {"model": "ProdNbr", "serial": "SerialNumber", "firmware": "Version", "edgemcp": "edgemcp"}
+    return facts | {"answers": True} | {name: outcome.data[key] for name, key in names.items() if key in outcome.data}
+
+
+@tool(READONLY, evidence=None, open_world=True, example={"tool": "get_time"})
+async def fleet_query(
+    ctx: Context,
+    tool: Annotated[str, arg("A read-only tool for one camera.", max_length=200)],
+    arguments: Annotated[dict[str, Any] | None, arg("Its arguments, without device.")] = None,
+    devices: Devices = None,
+    tag: Tag = None,
+    timeout_seconds: Seconds = None,
+    cursor: Cursor = None,
+) -> Outcome:
+    """Run one read-only tool on all or many cameras at once. Every camera is under `results`, `failed` or `excluded`
+    (outside this key's scope), or counted in `truncated` for a further page. Snapshots come as labelled thumbnails,
+    twelve a page.
+    """
+    fleet = fleet_of(ctx)
+    if cursor:
+        return await fleet.pages.following(ctx.caller, "fleet_query", cursor)
+    found = fleet.camera_tool(ctx.caller, tool)
+    if not found.is_read_only:
+        raise EdgeError(Code.PERMISSION_DENIED, f"{tool} is not read-only.", "fleet_apply makes a write on many.")
+    validate(found, arguments or {})
+    selection = await fleet.select(ctx.caller, devices, tag)
+
+    async def ask(member: Member) -> Outcome:
+        outcome = await fleet.read(ctx.caller, member, tool, arguments or {})
+        return replace(
+            outcome, images=[await asyncio.to_thread(thumbnail, each, member.name) for each in outcome.images]
+        )
+
+    async def rows(members: list[Member]) -> list[Row]:
+        answers = await sweep(members, ask, timeout_seconds or (SWEEP_SECONDS if found.slow else CAMERA_SECONDS))
+        return [
+            failed(member, outcome)
+            if outcome.is_error
+            else Row("results", {"device": member.name, "result": outcome.data}, outcome.images)
+            for member, outcome in answers
+        ]
+
+    answer = Answer(("failed", "results", "excluded"), {"tool": tool}).add(excluded(selection.excluded))
+    if tool in _LOOKING:
+        answer.unasked, answer.ask = selection.members.copy(), rows
+        answer.head["note"] = "`pictures` numbers this page's thumbnails. Sizes in a result are those of the original."
+    else:
+        answer.add(await rows(selection.members))
+    return await fleet.pages.first(ctx.caller, "fleet_query", answer)
+
+
+@tool(READONLY, evidence=None, example={"group": "Time"})
+async def fleet_compare(
+    ctx: Context,
+    group: Annotated[str, arg("Parameter groups or names, such as Time or Image.I0.", pattern=r"\w", max_length=2000)],
+    devices: Devices = None,
+    tag: Tag = None,
+    timeout_seconds: Seconds = None,
+    cursor: Cursor = None,
+) -> Outcome:
+    """Compare settings across cameras, to find the odd one out: only the parameters of a group that differ, each with
+    its values, the commonest first, and the cameras that have them. A value of null means that the camera lacks it.
+    """
+    fleet = fleet_of(ctx)
+    if cursor:
+        return await fleet.pages.following(ctx.caller, "fleet_compare", cursor)
+    fleet.camera_tool(ctx.caller, "get_params")
+    selection = await fleet.select(ctx.caller, devices, tag)
+    holders: dict[str, dict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
+
+    async def ask(member: Member) -> Outcome:
+        values: Result = {}
+        while True:
+            page = await fleet.read(ctx.caller, member, "get_params", {"group": group, "offset": len(values)})
+            if page.is_error:
+                return page
+            more = page.data.get("truncated", {})
+            if "shortened" in more or more.get("total", 0) > _MOST_PARAMETERS:
+                message = f"It has too much in this group to compare: at most {_MOST_PARAMETERS} parameters."
+                raise EdgeError(Code.INVALID_ARGUMENT, message, "Compare a smaller group.")
+            values |= page.data["parameters"]
+            if not more:
+                break
+        for name, value in values.items():
+            holders[name][value].append(member.name)
+        return Outcome({})
+
+    answers = await sweep(selection.members, ask, timeout_seconds or CAMERA_SECONDS)
+    compared = [member.name for member, outcome in answers if not outcome.is_error]
+    differences = [each for name in sorted(holders) if (each := _difference(name, holders[name], compared))]
+    head: Result = {"parameters_compared": len(holders)}
+    if masked := sum(MASK in values for values in holders.values()):
+        head["secrets_not_compared"] = masked
+    if len(compared) == 1:
+        head["note"] = "Only one camera was read, so nothing was compared."
+    rows = [failed(*each) for each in answers if each[1].is_error] + excluded(selection.excluded)
+    rows += [fitted("differences", each) for each in differences] + [Row("compared", name) for name in compared]
+    answer = Answer(("failed", "differences", "compared", "excluded"), head).add(rows)
+    return await fleet.pages.first(ctx.caller, "fleet_compare", answer)
+
+
+def _difference(name: str, holders: dict[str | None, list[str]], compared: list[str]) -> Result | None:
+    having = {device for devices in holders.values() for device in devices}
+    if lacking := [device for device in compared if device not in having]:
+        holders[None] = lacking
+    if len(holders) == 1:
+        return None
+    ranked = sorted(holders.items(), key=lambda each: (-len(each[1]), str(each[0])))
+    values: list[Result] = [{"value": value, "count": len(names), "devices": sorted(names)} for value, names in ranked]
+    if values[0]["count"] > _MOST_NAMED:
+        values[0] = {"value": values[0]["value"], "count": values[0]["count"], "all_others": True}
+    return {"parameter": name, "values": values}

@@ -1,0 +1,1 @@
+"""Addresses, TLS and HTTP bodies."""

@@ -1,0 +1,1 @@
+"""Files in the data folder: databases, files that hold secrets, and locks."""

@@ -1,0 +1,74 @@
+"""The CGIs of CamStreamer, CamSwitcher and CamOverlay.
+
+Their replies hold stream keys in forms that redaction cannot recognise, so no error made here quotes a body.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from edgemcp.common.redaction import MASK
+from edgemcp.errors import Code
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.exchange import Arguments, Reply, Request, encode_arguments
+
+Json = dict[str, Any]
+Verb = Literal["GET", "POST", "FORM"]
+"""GET and POST carry the arguments in the query; FORM posts them as the body."""
+
+# An @ after the host may end a password that holds a slash, and then the "host" would be a part of the login.
+_URL = re.compile(
+    r"([a-z][a-z0-9+]*://)(?:[^/?#@]*@)?((?:[\w.-]+|\[[0-9a-f:]+\])(?::\d+)?)([/?#][^@]*)?", re.IGNORECASE
+)
+
+
+def masked_url(url: object) -> str | None:
+    """Scheme, host and port, since a key may be in any other part. None where there is no URL."""
+    if not isinstance(url, str) or not url:
+        return None
+    parts = _URL.fullmatch(url)
+    return f"{parts[1]}{parts[2]}{f'/{MASK}' if parts[3] else ''}" if parts else MASK
+
+
+@dataclass(frozen=True)
+class CamStreamerApi:
+    base: str
+
+    async def read(self, camera: Camera, cgi: str, arguments: Arguments | None = None) -> Json:
+        """The `data` of an envelope whose status is 200."""
+        reply = await self.call(camera, cgi, arguments)
+        if reply.json.get("status") != 200 or not isinstance(data := reply.json.get("data"), dict):
+            raise reply.request.unanswered(Code.BAD_REPLY, "did not answer with status 200 and data")
+        return data
+
+    async def write(self, camera: Camera, cgi: str, arguments: Arguments | None = None, verb: Verb = "GET") -> None:
+        """A write that must say that it succeeded. One that is read back can do with `call`."""
+        reply = await self.call(camera, cgi, arguments, verb, write=True)
+        if _status_in(reply.json) is None and str(reply.json.get("message")).lower() not in ("ok", "success"):
+            raise reply.request.unanswered(Code.BAD_REPLY, "did not say whether it succeeded")
+
+    async def call(
+        self, camera: Camera, cgi: str, arguments: Arguments | None = None, verb: Verb = "GET", *, write: bool = False
+    ) -> Reply:
+        """A reply that is a JSON object and reports no failure."""
+        request = Request(f"{self.base}/{cgi}", "GET" if verb == "GET" else "POST", write=write)
+        if verb == "FORM":
+            body = encode_arguments(arguments or {}).encode()
+            request = replace(request, body=body, content_type="application/x-www-form-urlencoded")
+        else:
+            request = replace(request, query=arguments or {})
+        reply = await camera.send(request)
+        answer = reply.json if isinstance(reply.json, dict) else {}
+        said = re.sub(r"\w+://\S+", lambda url: masked_url(url[0]) or "", str(answer.get("message") or ""))
+        replace(reply, body=said.encode()).require_success_status()
+        if answer.get("error") or _status_in(answer) not in (None, "200", "ok"):
+            raise reply.refused(Code.CAMERA_ERROR, _status_in(answer), said or "The app gave no reason.")
+        if not isinstance(reply.json, dict):
+            raise request.unanswered(Code.BAD_REPLY, "did not answer with a JSON object")
+        return reply
+
+
+def _status_in(answer: Json) -> str | None:
+    """Some of CamOverlay's CGIs call it `code`."""
+    status = answer.get("status", answer.get("code"))
+    return None if status is None else str(status).lower() if isinstance(status, int | str) else "unknown"

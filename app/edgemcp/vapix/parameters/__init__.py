@@ -1,0 +1,1 @@
+"""The camera's parameters: reading, writing, definitions, and those that nobody may write."""

@@ -1,0 +1,1 @@
+"""Carrying the watches out."""

@@ -1,0 +1,157 @@
+"""Turns each trigger into an observation, and an observation that matches into an alert."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict, deque
+from typing import Any
+
+from edgemcp.camera.parts import attempt
+from edgemcp.camera.video.frames import read_frame
+from edgemcp.common.redaction import redact_text
+from edgemcp.errors import Code, EdgeError
+from edgemcp.journal.clock import moment
+from edgemcp.journal.kinds import Occurrence, Sighting
+from edgemcp.vapix.client import Camera
+from edgemcp.watch.engine.observations import Observation, Status
+from edgemcp.watch.engine.triggers import Measure, event_fields, fires, in_words, track_fields
+from edgemcp.watch.setup.roster import Watched, rule_of
+from edgemcp.watch.setup.rules import Facts, decide
+from edgemcp.watch.store import Memory, Watch
+from edgemcp.watch.vision.model import STANDARD_FIELDS
+
+log = logging.getLogger(__name__)
+
+MODEL_QUEUE = 8
+ALERTS_PER_MINUTE = 30
+"""Of one monitor, whatever its cooldown."""
+
+
+def facts_of(watched: Watched, when: int, zone: Any, *parts: dict[str, Any]) -> Facts:
+    """All that a rule can name. `parts` are the trigger's fields, the model's, and the monitor's state."""
+    return {name: value for part in parts for name, value in part.items()} | {
+        "time": moment(when, zone),
+        "plan": watched.plans_at(when),
+    }
+
+
+class Observer:
+    def __init__(self, watch: Watch, camera: Camera) -> None:
+        self._watch = watch
+        self._camera = camera
+        self._asking: set[asyncio.Task[None]] = set()
+        self._model_slot = asyncio.Lock()
+        self._alerted: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=ALERTS_PER_MINUTE))
+
+    def on_event(self, occurrence: Occurrence) -> None:
+        for watched in self._watch.started.values():
+            if fires(watched.trigger, watched.view, occurrence):
+                self._observe(watched, occurrence.start, event_fields(occurrence))
+
+    def on_track(self, sighting: Sighting) -> None:
+        for watched in self._watch.started.values():
+            if watched.trigger.type == "tracks" and sighting.view in (None, watched.view):
+                self._observe(watched, sighting.end, track_fields(sighting))
+
+    async def on_interval(self, watched: Watched) -> None:
+        now = self._watch.journal.clock.now()
+        reading = await attempt(self._measure(watched))
+        if self._watch.started.get(watched.name) is None:
+            return
+        if isinstance(reading, EdgeError):
+            self._watch.troubles[watched.name] = f"Its last reading failed: {reading.message}"
+            self._end(self._new(watched, now, {}), "failed", reading.message)
+        else:
+            self._watch.troubles.pop(watched.name, None)
+            self._observe(watched, now, reading)
+
+    async def close(self) -> None:
+        for task in self._asking:
+            task.cancel()
+        await asyncio.gather(*self._asking, return_exceptions=True)
+
+    async def _measure(self, watched: Watched) -> dict[str, Any]:
+        if self._watch.journal.clock.zone is None:
+            await self._watch.now(self._camera)
+        return await Measure(self._camera, watched.view).read(watched.trigger.measure)
+
+    def _new(self, watched: Watched, when: int, trigger: dict[str, Any]) -> Observation:
+        return Observation(watched, when, trigger, self._state(watched, when))
+
+    def _state(self, watched: Watched, when: int) -> dict[str, Any]:
+        memory = self._memory(watched)
+        since = None if memory.last_alert is None else round((when - memory.last_alert) / 1000)
+        monitor = {"seconds_since_alert": since, "unacknowledged": memory.unacknowledged}
+        return {"monitor": monitor, "previous": memory.previous}
+
+    def _memory(self, watched: Watched) -> Memory:
+        return self._watch.memories.get(watched.name) or Memory()
+
+    def _facts(self, seen: Observation) -> Facts:
+        return facts_of(seen.watched, seen.time, self._watch.journal.clock.zone, seen.trigger, seen.fields, seen.state)
+
+    def _observe(self, watched: Watched, when: int, trigger: dict[str, Any]) -> None:
+        seen, use_case = self._new(watched, when, trigger), watched.use_case
+        awaited = [each.name for each in (*STANDARD_FIELDS, *use_case.fields)]
+        if not use_case.prompt:
+            self._conclude(seen, in_words(trigger))
+        elif decide(rule_of(use_case), self._facts(seen), awaited).matches is False:
+            self._end(seen, "skipped", "The rule cannot match whatever the model says, so no frame was sent.")
+        elif self._is_cooling(seen):
+            self._end(seen, "skipped", "Within the cooldown, so no frame was sent.")
+        elif len(self._asking) >= MODEL_QUEUE:
+            self._end(seen, "failed", f"Not looked at: {MODEL_QUEUE} frames were waiting for the model.")
+        else:
+            self._watch.backlog.add(seen, is_asked=True)
+            self._asking.add(task := asyncio.create_task(self._ask(seen)))
+            task.add_done_callback(self._asking.discard)
+
+    async def _ask(self, seen: Observation) -> None:
+        use_case = seen.watched.use_case
+        try:
+            frame = await read_frame(self._camera, seen.watched.view)  # Now, while it shows what set it off.
+            async with self._model_slot:
+                if seen.watched.name not in self._watch.started:
+                    return self._end(seen, "skipped", "The monitor was stopped.", is_asked=True)
+                if self._is_cooling(seen):
+                    return self._end(seen, "skipped", "Within the cooldown, so no frame was sent.", is_asked=True)
+                seen.fields = await self._watch.vision.fill(use_case.prompt or "", use_case.fields, frame)
+        except EdgeError as error:
+            unseen = "Not looked at: " if error.code is Code.RATE_LIMITED else ""
+            return self._end(seen, "failed", unseen + error.message, is_asked=True)
+        except asyncio.CancelledError:
+            self._end(seen, "failed", INTERRUPTED, is_asked=True)
+            raise
+        except Exception as error:
+            log.exception("Asking the vision model failed")
+            return self._end(seen, "failed", f"EdgeMCP failed with {type(error).__name__}.", is_asked=True)
+        seen.state = self._state(seen.watched, seen.time)
+        return self._conclude(seen, seen.fields["desc"], is_asked=True)
+
+    def _conclude(self, seen: Observation, description: str, *, is_asked: bool = False) -> None:
+        verdict, memory = decide(rule_of(seen.watched.use_case), self._facts(seen)), self._memory(seen.watched)
+        memory.previous = seen.trigger | seen.fields
+        if verdict.matches is None:
+            self._end(seen, "failed", f"The rule could not be decided: {verdict.doubts}.", is_asked=is_asked)
+            return
+        seen.description = description
+        seen.outcome = "no_match" if not verdict.matches else "cooldown" if self._is_cooling(seen) else "alert"
+        if seen.outcome == "alert":
+            memory.last_alert, memory.unacknowledged = seen.time, memory.unacknowledged + 1
+            self._alerted[seen.watched.name].append(time.monotonic())
+            log.info("Alert from the monitor %s", seen.watched.name)
+        self._end(seen, "completed", None, is_asked=is_asked)
+
+    def _is_cooling(self, seen: Observation) -> bool:
+        last, recent = self._memory(seen.watched).last_alert, self._alerted[seen.watched.name]
+        is_flood = len(recent) == ALERTS_PER_MINUTE and time.monotonic() - recent[0] < 60
+        # Either way round, so that a clock set back silences a monitor for no longer than its cooldown.
+        return is_flood or (last is not None and abs(seen.time - last) < seen.watched.cooldown_seconds * 1000)
+
+    def _end(self, seen: Observation, status: Status, reason: str | None, *, is_asked: bool = False) -> None:
+        secrets = self._camera.secrets + self._watch.settings().secrets()
+        seen.status, seen.reason = status, reason and redact_text(reason, secrets)[:500]
+        self._watch.backlog.add(seen, is_asked=is_asked)
+
+
+INTERRUPTED = "EdgeMCP was stopped before the model had answered."

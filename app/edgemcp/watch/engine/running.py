@@ -1,0 +1,143 @@
+"""Carries the watches out, in the one process that holds the data folder's lock."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+
+from edgemcp.camera.parts import attempt
+from edgemcp.errors import EdgeError
+from edgemcp.vapix.client import Camera
+from edgemcp.watch.delivery.sender import deliver_forever
+from edgemcp.watch.engine.observer import INTERRUPTED, Observer
+from edgemcp.watch.engine.schedules import make_due_reports
+from edgemcp.watch.schema import prune
+from edgemcp.watch.setup.checks import Reviewer, recheck
+from edgemcp.watch.store import Watch
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS, IDLE_TICK_SECONDS = 1.0, 3.0
+SCHEDULE_SECONDS = 20.0
+RECHECK_SECONDS = 300.0
+"""How often the camera is asked for its zone, and whether it can still fire each trigger."""
+DEFAULT_INTERVAL = 60
+_PRUNE_SECONDS = 600.0
+
+
+@asynccontextmanager
+async def watching(watch: Watch, camera: Camera) -> AsyncIterator[None]:
+    engine = _Engine(watch, camera)
+    await engine.take_over()
+    jobs = (engine.tick, engine.store, engine.report, engine.recheck, engine.tidy, engine.deliver)
+    tasks = [asyncio.create_task(engine.repeat(job)) for job in jobs]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        await engine.stop()
+
+
+class _Engine:
+    def __init__(self, watch: Watch, camera: Camera) -> None:
+        self._watch = watch
+        self._camera = camera
+        self._observer = Observer(watch, camera)
+        self._readings: dict[str, tuple[float, asyncio.Task[None]]] = {}
+        self._settings = watch.settings()
+        self._has_lock = asyncio.Event()
+
+    async def take_over(self) -> None:
+        watch = self._watch
+        if watch.is_running or not watch.journal.files.lock():
+            return
+        abandon = "UPDATE observations SET status = 'failed', reason = ? WHERE status = 'pending'"
+        with suppress(EdgeError):
+            await watch.database.run(lambda db: db.execute(abandon, (INTERRUPTED,)))
+            await watch.refresh()
+        watch.journal.watchers.add(self._observer.on_event)
+        watch.journal.track_watchers.add(self._observer.on_track)
+        watch.is_running = True
+        self._has_lock.set()
+
+    async def stop(self) -> None:
+        watch = self._watch
+        watch.journal.watchers.discard(self._observer.on_event)
+        watch.journal.track_watchers.discard(self._observer.on_track)
+        for _, reading in self._readings.values():
+            reading.cancel()
+        await self._observer.close()
+        watch.mark()
+        watch.is_running = False
+        watch.mark()
+        if watch.backlog.has_news:
+            await attempt(watch.flush())
+
+    async def repeat(self, job: Callable[[], Awaitable[None]]) -> None:
+        """Each job does its own waiting. What fails is told by the monitors' state and by status.cgi."""
+        while True:
+            try:
+                if job != self.tick:
+                    await self._has_lock.wait()
+                await job()
+            except EdgeError:
+                await asyncio.sleep(IDLE_TICK_SECONDS)
+            except Exception:
+                log.exception("The watches failed")
+                await asyncio.sleep(SCHEDULE_SECONDS)
+
+    async def tick(self) -> None:
+        watch = self._watch
+        await self.take_over()
+        if watch.is_running:
+            await attempt(watch.refresh())  # With a failing store the monitors go on, and their findings wait.
+            watch.mark()
+            self._start_readings()
+            if self._settings is not watch.settings() and self._settings != watch.settings():
+                watch.has_mail.set()
+            self._settings = watch.settings()
+        await asyncio.sleep(TICK_SECONDS if watch.started else IDLE_TICK_SECONDS)
+
+    async def store(self) -> None:
+        backlog = self._watch.backlog
+        with suppress(TimeoutError):
+            await asyncio.wait_for(backlog.is_urgent.wait(), SCHEDULE_SECONDS)
+        if backlog.is_urgent.is_set() or backlog.is_due:
+            await self._watch.flush()
+
+    async def report(self) -> None:
+        if self._watch.roster.schedules:
+            await make_due_reports(self._watch, self._camera)
+        await asyncio.sleep(SCHEDULE_SECONDS)
+
+    async def recheck(self) -> None:
+        if self._watch.started:
+            await self._watch.now(self._camera)
+            await recheck(self._watch, Reviewer(self._watch, self._camera))
+        # A camera that is starting declares its apps' events late.
+        await asyncio.sleep(RECHECK_SECONDS / 10 if self._watch.troubles else RECHECK_SECONDS)
+
+    async def tidy(self) -> None:
+        """By age only once the clock has kept pace for a while, since a camera can start with a wrong date."""
+        clock = self._watch.journal.clock
+        before = clock.now()
+        await asyncio.sleep(_PRUNE_SECONDS)
+        is_steady = abs(clock.now() - before - _PRUNE_SECONDS * 1000) < 10_000
+        await self._watch.run(lambda db: prune(db, clock.now() if is_steady else None))
+
+    async def deliver(self) -> None:
+        await deliver_forever(self._watch)
+
+    def _start_readings(self) -> None:
+        now, started = time.monotonic(), self._watch.started
+        self._readings = {name: each for name, each in self._readings.items() if name in started or not each[1].done()}
+        for name, watched in started.items():
+            if watched.use_case.trigger.type != "interval":
+                continue
+            last, reading = self._readings.get(name, (None, None))
+            every = watched.use_case.trigger.every_seconds or DEFAULT_INTERVAL
+            if last is None or (now - last >= every - TICK_SECONDS / 2 and reading and reading.done()):
+                self._readings[name] = (now, asyncio.create_task(self._observer.on_interval(watched)))

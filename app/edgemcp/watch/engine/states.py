@@ -1,0 +1,50 @@
+"""What a monitor was asked to do, beside what it does."""
+
+import sqlite3
+from typing import Any
+
+from edgemcp.journal.clock import iso
+from edgemcp.watch.queries.alerts import FAILING, last_observation, shown_observation
+from edgemcp.watch.setup.roster import Watched
+from edgemcp.watch.store import Memory, Watch
+
+Json = dict[str, Any]
+
+
+def stored_state(watched: Watched) -> Json:
+    return watched.monitor.model_dump(mode="json", exclude_none=True) | {
+        "camera": watched.view if watched.monitor.camera.isdigit() else watched.monitor.camera,
+        "trigger": watched.trigger.model_dump(mode="json", exclude_defaults=True),
+        "cooldown_seconds": watched.cooldown_seconds,
+        "plans": list(watched.plans),
+        "stored": "started" if watched.is_started else "stopped",
+    }
+
+
+async def monitor_states(watch: Watch, names: list[str], *, shows_images: bool) -> list[Json]:
+    def read(db: sqlite3.Connection) -> list[sqlite3.Row | None]:
+        return [last_observation(db, name) for name in names]
+
+    states: list[Json] = []
+    zone = watch.journal.clock.zone
+    shows = {"shows_images": shows_images, "shows_plates": shows_images and watch.settings().journal_plates}
+    for name, row in zip(names, await watch.run(read), strict=True):
+        if name not in watch.roster.monitors:
+            states.append({"name": name, "stored": "not_registered", "actual": "stopped"})
+            continue
+        watched, memory = watch.roster.watched(name), watch.memories.get(name) or Memory()
+        last = shown_observation(row, zone, **shows) if row else None
+        past = {"last_observation": last, "last_alert": memory.last_alert and iso(memory.last_alert, zone)}
+        states.append(stored_state(watched) | _actual(watch, watched, last) | past)
+        states[-1]["unacknowledged"] = memory.unacknowledged
+    return states
+
+
+def _actual(watch: Watch, watched: Watched, last: Json | None) -> Json:
+    if not watched.is_started:
+        return {"actual": "stopped"}
+    if obstacle := watch.obstacle(watched):
+        return {"actual": "not_watching" if watch.is_running else "unknown", "reason": obstacle}
+    if last and last["status"] == "failed":
+        return {"actual": "failing", "reason": f"{FAILING} {last['reason']}"}
+    return {"actual": "watching"}

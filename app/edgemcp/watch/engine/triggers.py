@@ -1,0 +1,121 @@
+"""What sets a monitor off, and the fields that this gives its observation."""
+
+import asyncio
+import re
+from dataclasses import dataclass, replace
+from datetime import UTC, timedelta
+from typing import Any
+
+from edgemcp.camera.device.clock import camera_now
+from edgemcp.camera.events.declarations import read_declarations
+from edgemcp.camera.events.model import Event
+from edgemcp.camera.health.measurements import SOURCES, Reading
+from edgemcp.camera.parts import attempt
+from edgemcp.camera.recording.coverage import NOT_LOCAL
+from edgemcp.camera.recording.disks import disk_states
+from edgemcp.camera.recording.recordings import recordings_between
+from edgemcp.camera.recording.storage import read_continuous_profiles
+from edgemcp.common.names import pick
+from edgemcp.errors import Code, EdgeError
+from edgemcp.journal.episodes import topic_of
+from edgemcp.journal.kinds import DETECTIONS, Occurrence, Sighting, meaning_of
+from edgemcp.journal.labels import Labels
+from edgemcp.vapix.client import Camera
+from edgemcp.watch.setup.definitions import Trigger
+
+Json = dict[str, Any]
+
+RECORDING = "recording"
+_VIEW = re.compile(r"/Camera(\d+)Profile|/Device(\d+)Scenario|/Channel_(\d+)|/Tampering\[channel=(\d+)\]")
+_LACKING = (Code.NOT_SUPPORTED, Code.APP_NOT_INSTALLED, Code.APP_NOT_RUNNING)
+_MARGIN = timedelta(minutes=1)
+
+
+def fires(trigger: Trigger, view: int, occurrence: Occurrence) -> bool:
+    """An event that names no view, such as a door's, counts for every view."""
+    kinds = trigger.kinds or (() if trigger.scenario else DETECTIONS)
+    if trigger.type != "events" or (kinds and occurrence.kind not in kinds):
+        return False
+    if trigger.scenario and trigger.scenario.strip().casefold() != occurrence.scenario.casefold():
+        return False
+    named = _VIEW.search(occurrence.topic)
+    return named is None or str(view) in named.groups()
+
+
+def event_fields(occurrence: Occurrence) -> Json:
+    classes = [name for name in occurrence.data.get("classTypes", "").lower().split(",") if name]
+    facts = {"classes": classes, "plate": occurrence.data.get("text")}
+    return {"kind": occurrence.kind, "scenario": occurrence.scenario} | {k: v for k, v in facts.items() if v}
+
+
+def track_fields(sighting: Sighting) -> Json:
+    facts = {"class": sighting.object_class, "colours": sighting.colours or None, "seconds": sighting.seconds}
+    return {name: value for name, value in facts.items() if value is not None}
+
+
+def in_words(fields: Json) -> str:
+    """A description where no model gives one. It never holds the plate."""
+    if "scenario" in fields:
+        seen = f": {', '.join(fields['classes'])}" if "classes" in fields else ""
+        return f"{fields['scenario']} ({fields['kind'].replace('_', ' ')}){seen}"
+    if "value" in fields:
+        return f"{fields['metric']} is {fields['value']:.10g} {fields['unit']}"
+    if RECORDING in fields:
+        return "The view is being recorded" if fields[RECORDING] else "The view is not being recorded locally"
+    stay = f" in view for {fields['seconds']:.0f} s" if "seconds" in fields else ""
+    return " ".join([*fields.get("colours", ()), fields.get("class", "object")]) + stay
+
+
+async def possible_occurrences(camera: Camera) -> list[Occurrence]:
+    """One for each event that the camera declares now. A stopped app declares none."""
+    labels = Labels()
+    await labels.refresh(camera)
+    found = []
+    for declared in await read_declarations(camera):
+        event = Event(declared["topic"], data={item.get("name", ""): "" for item in declared.get("data", ())})
+        source: Json = next(iter(declared.get("source", ())), {})
+        sources = [{source["name"]: value} for value in source.get("values", ())] if "name" in source else []
+        found += [
+            Occurrence(meaning.kind, labels.scenario(each, meaning), topic_of(each), 0)
+            for each in (replace(event, source=items) for items in sources or [{}])
+            if (meaning := meaning_of(each))
+        ]
+    return found
+
+
+@dataclass(frozen=True)
+class Measure:
+    camera: Camera
+    view: int
+
+    async def read(self, name: str | None) -> Json:
+        """Fresh from the camera. A reading that is missing raises, and is never 0."""
+        if name is None:
+            return {}
+        if name.lower() == RECORDING:
+            return {RECORDING: await self._is_recording()}
+        family = name.lower().partition(".")[0]
+        sources = [each for each in SOURCES if family in each.families] or SOURCES
+        answers = await asyncio.gather(*(attempt(source.read(self.camera)) for source in sources))
+        readings: dict[str, Reading] = {
+            each.name: each for answer in answers if not isinstance(answer, EdgeError) for each in answer
+        }
+        faults = [each for each in answers if isinstance(each, EdgeError) and each.code not in _LACKING]
+        try:
+            reading = readings[pick(name, {key: key for key in readings}, "measure")]
+        except EdgeError as error:
+            error.hint = "Give the monitor one of the candidates as its measure." if readings else error.hint
+            raise faults[0] if faults and error.code is Code.NOT_FOUND else error from None
+        return {"metric": reading.name, "value": reading.value, "unit": reading.unit}
+
+    async def require_continuous_recording(self) -> None:
+        profiles = await read_continuous_profiles(self.camera)
+        if not any(profile.source.lower() in (str(self.view), "quad") for profile in profiles):
+            has_disk = any(disk.is_present for disk in await disk_states(self.camera))
+            message = f"View {self.view} is not set to record continuously." if has_disk else NOT_LOCAL
+            raise EdgeError(Code.NOT_SUPPORTED, message, "Set up continuous recording on the camera first.")
+
+    async def _is_recording(self) -> bool:
+        now = (await camera_now(self.camera)).astimezone(UTC)
+        recent = await recordings_between(self.camera, now - _MARGIN, now + _MARGIN)
+        return any(each.ongoing and each.source in (None, "Quad", str(self.view)) for each in recent)

@@ -1,0 +1,1 @@
+"""Questions about stored alerts and observations."""

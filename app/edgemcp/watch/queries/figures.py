@@ -1,0 +1,126 @@
+"""Counting alerts and observations over a period, and saying how much of it was watched."""
+
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Literal
+
+from edgemcp.common.intervals import gaps
+from edgemcp.common.names import pick
+from edgemcp.common.times import Period
+from edgemcp.journal.clock import iso, millis
+from edgemcp.journal.coverage import Coverage
+from edgemcp.watch.schema import known_since
+from edgemcp.watch.setup.definitions import ReportRequest
+from edgemcp.watch.setup.rules import SEVERITIES
+
+Json = dict[str, Any]
+Table = Literal["alerts", "observations"]
+
+STATUSES = ("completed", "failed", "skipped", "pending")
+_GAPS_SHOWN = 3
+
+
+def resolved(db: sqlite3.Connection, request: ReportRequest, use_cases: list[str]) -> ReportRequest:
+    """With whole names, past ones included. A name that never was must not read as "no alerts"."""
+    changes = {}
+    for column, own in (("monitor", "SELECT name FROM monitors"), ("use_case", "SELECT name FROM use_cases")):
+        if wanted := getattr(request, column):
+            past = f"SELECT {column} FROM observations UNION SELECT {column} FROM alerts WHERE NOT test"
+            names = [name for (name,) in db.execute(f"{own} UNION {past}")]
+            names += (
+                use_cases if column == "use_case" else [name for (name,) in db.execute("SELECT monitor FROM watched")]
+            )
+            changes[column] = pick(wanted, dict(zip(names, names, strict=True)), column.replace("_", " "))
+    return request.model_copy(update=changes)
+
+
+def filter_of(request: ReportRequest, table: Table) -> tuple[str, list[object]]:
+    tests = [(f"{name} = ?", value) for name in ("monitor", "use_case") if (value := getattr(request, name))]
+    values: list[object] = [value for _, value in tests]
+    if request.severity and table == "alerts":
+        grave = SEVERITIES[SEVERITIES.index(request.severity) :]
+        return " AND ".join([*(test for test, _ in tests), f"severity IN ({','.join('?' * len(grave))})"]), [
+            *values,
+            *grave,
+        ]
+    return " AND ".join(test for test, _ in tests) or "1", values
+
+
+@dataclass(frozen=True)
+class Figures:
+    db: sqlite3.Connection
+    period: Period
+    request: ReportRequest
+    unstored: list[tuple[str, int, int]]
+
+    def coverage(self, table: Table) -> Json:
+        """For each monitor. One that was stopped or deaf, or whose rows are pruned, has not watched."""
+        monitors = []
+        for name, each in self._coverages(table).items():
+            shown = each.as_json()
+            longest = sorted(shown["gaps"], key=lambda gap: -gap["seconds"])[:_GAPS_SHOWN]
+            monitors.append({"monitor": name, "percent": shown["percent"], "gap_count": len(each.gaps)})
+            monitors[-1] |= {"longest_gaps": longest} if longest else {}
+        is_complete = bool(monitors) and not any(each["gap_count"] for each in monitors)
+        span = {"start": self._iso(millis(self.period.start)), "end": self._iso(millis(self.period.end))}
+        note = "Nothing is known of the gaps: no monitor raises an alert while it is not watching."
+        notes = {} if is_complete else {"note": note if monitors else "No monitor watched in this period."}
+        return span | {"complete": is_complete, "monitors": monitors} | notes
+
+    def observation_counts(self) -> Json:
+        counts: Json = dict.fromkeys(STATUSES, 0) | self._grouped("observations", "status")
+        counts["held_back_by_cooldown"] = self._grouped("observations", "outcome").get("cooldown", 0)
+        if counts["failed"]:
+            counts["note"] = "A failed observation is not an all-clear. alert_query with show=observations says why."
+        return counts
+
+    def totals(self, table: Table) -> Json:
+        columns = ("monitor", "use_case", "severity" if table == "alerts" else "outcome")
+        groups = {f"by_{column}": self._grouped(table, column) for column in columns}
+        coverages = list(self._coverages(table).values())
+        unit: Literal["hour", "day"] = "hour" if self.period.seconds <= 2 * 86400 else "day"
+        buckets: list[Json] = []
+        for start, end in pairwise(map(millis, self.period.edges(unit))):
+            count = sum(self._grouped(table, "1", (start, end)).values())
+            percent = min((each.percent(start, end) for each in coverages), default=0)
+            is_known = count or any(each.percent(start, end) for each in coverages)
+            buckets.append({"start": self._iso(start), "count": count if is_known else None})
+            buckets[-1] |= {"covered_percent": percent} if percent < 100 else {}
+        known = [bucket["count"] for bucket in buckets if bucket["count"] is not None]
+        totals: Json = {"total": sum(known) if known else None}
+        if table == "alerts":
+            totals["unacknowledged"] = self._grouped(table, "acknowledged IS NULL").get(1, 0)
+        return totals | groups | {f"by_{unit}": buckets}
+
+    def _grouped(self, table: Table, column: str, bounds: tuple[int, int] | None = None) -> dict[Any, int]:
+        where, values = filter_of(self.request, table)
+        amount, real = ("count(*)", "NOT test") if table == "alerts" else ("sum(count)", "1")
+        query = f"""
+            SELECT {column} AS name, {amount} FROM {table} WHERE time >= ? AND time < ? AND {where} AND {real}
+            GROUP BY name HAVING name IS NOT NULL ORDER BY 2 DESC"""
+        return dict(self.db.execute(query, (*(bounds or self._bounds), *values)).fetchall())
+
+    def _coverages(self, table: Table) -> dict[str, Coverage]:
+        (start, end), since = self._bounds, known_since(self.db, table)
+        stored = self.db.execute("SELECT * FROM watched WHERE end >= ? AND start < ?", self._bounds).fetchall()
+        spans = defaultdict(list)
+        for name, first, last in (*stored, *self.unstored):
+            spans[name].append((max(first, since), last))
+        uses = dict(self.db.execute("SELECT DISTINCT monitor, use_case FROM observations").fetchall())
+        uses |= dict(self.db.execute("SELECT name, use_case FROM monitors").fetchall())
+        started = [name for (name,) in self.db.execute("SELECT name FROM monitors WHERE started")]
+        names = [self.request.monitor] if self.request.monitor else sorted({*spans, *started})
+        return {
+            name: Coverage(self.period, gaps(spans[name], start, end), 0, is_simulated=False)
+            for name in names
+            if self.request.use_case in (None, uses.get(name))
+        }
+
+    @property
+    def _bounds(self) -> tuple[int, int]:
+        return millis(self.period.start), millis(self.period.end)
+
+    def _iso(self, milliseconds: int) -> str:
+        return iso(milliseconds, self.period.start.tzinfo)

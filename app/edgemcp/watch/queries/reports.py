@@ -1,0 +1,123 @@
+"""Reports. Every figure is counted from the stored rows; no model has a word in them."""
+
+import calendar
+import json
+import sqlite3
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from edgemcp.common.times import Period, parse_time
+from edgemcp.errors import Code, EdgeError
+from edgemcp.journal.clock import iso, millis
+from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.event_queries import Selection
+from edgemcp.journal.kinds import DETECTIONS
+from edgemcp.journal.store import EVENTS
+from edgemcp.vapix.client import Camera
+from edgemcp.watch.queries.figures import Figures, resolved
+from edgemcp.watch.setup.definitions import ReportRequest, Span
+from edgemcp.watch.store import Watch
+
+Json = dict[str, Any]
+
+_FILTERS = {"alerts": {"monitor", "use_case", "severity"}, "observations": {"monitor", "use_case"}}
+_SCENARIOS_LISTED = 50
+
+
+def shifted(moment: datetime, span: Span, steps: int) -> datetime:
+    """By the calendar and the local clock, so a day may have 23 or 25 hours."""
+    if span != "monthly":
+        return moment + timedelta(days=steps * (7 if span == "weekly" else 1))
+    year, month = divmod(moment.year * 12 + moment.month - 1 + steps, 12)
+    return moment.replace(year=year, month=month + 1, day=min(moment.day, calendar.monthrange(year, month + 1)[1]))
+
+
+def calendar_period(date: str, span: Span, now: datetime) -> Period:
+    """The day, the week from Monday or the month that holds a date, as far as it is past."""
+    day = parse_time(date, now).replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
+    start = day - timedelta(days={"daily": 0, "weekly": day.weekday(), "monthly": day.day - 1}[span])
+    if start.timestamp() > now.timestamp():
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{date} is in the future: the camera's date is {now:%Y-%m-%d}.")
+    return Period(start, min(shifted(start, span, 1), now, key=datetime.timestamp))
+
+
+def filter_in(request: ReportRequest) -> Json:
+    """Raises for one that its source would ignore."""
+    given = {
+        name: value for name in ReportRequest.model_fields if name != "source" and (value := getattr(request, name))
+    }
+    if foreign := sorted(given.keys() - _FILTERS.get(request.source, {"kind", "scenario"})):
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{request.source} cannot be filtered by {foreign[0]}.")
+    return given
+
+
+async def compute(watch: Watch, camera: Camera, request: ReportRequest, period: Period) -> Json:
+    filter_in(request)
+    use_cases = list(watch.roster.use_cases)
+    request = await watch.run(lambda db: resolved(db, request, use_cases))
+    if request.source == "events":
+        figures = await _events(watch, camera, request, period)
+    else:
+        figures = await counted(watch, request, period)
+    edges = {name: iso(millis(edge), edge.tzinfo) for name, edge in (("start", period.start), ("end", period.end))}
+    head = {"source": request.source, **edges, "filter": filter_in(request)}
+    return head | {"summary": _summary(request.source, figures)} | figures
+
+
+async def counted(watch: Watch, request: ReportRequest, period: Period) -> Json:
+    table: Literal["alerts", "observations"] = "observations" if request.source == "observations" else "alerts"
+    watch.mark()
+    unstored = watch.backlog.spans()
+
+    def count(db: sqlite3.Connection) -> Json:
+        figures = Figures(db, period, request, unstored)
+        return figures.totals(table) | {
+            "observations": figures.observation_counts(),
+            "coverage": figures.coverage(table),
+        }
+
+    return await watch.run(count)
+
+
+def store_report(watch: Watch, db: sqlite3.Connection, report: Json, schedule: str | None, *, send: bool) -> int:
+    row = (watch.journal.clock.now(), schedule, json.dumps(report))
+    number = db.execute("INSERT INTO reports (time, schedule, body) VALUES (?, ?, ?)", row).lastrowid or 0
+    if send:
+        watch.send(db, "report", number, {"id": number, "schedule": schedule} | report)
+    return number
+
+
+async def _events(watch: Watch, camera: Camera, request: ReportRequest, period: Period) -> Json:
+    known, kinds = watch.journal.labels.names(), request.kind or (() if request.scenario else DETECTIONS)
+
+    def count(db: sqlite3.Connection, coverage: Coverage) -> Json:
+        events = Selection.of(db, coverage, kinds, request.scenario, known, is_live=False, shows_plates=False)
+        unit: Literal["hour", "day"] = "hour" if period.seconds <= 2 * 86400 else "day"
+        total, scenarios = events.count(*events.bounds), events.by_name("scenario")
+        more = {"scenarios_not_listed": rest} if (rest := len(scenarios[_SCENARIOS_LISTED:])) else {}
+        return more | {
+            "total": total if total or coverage.percent(*events.bounds) else None,
+            "by_kind": {each["kind"]: each["count"] for each in events.by_name("kind")},
+            "by_scenario": scenarios[:_SCENARIOS_LISTED],
+            f"by_{unit}": events.by_time(unit),
+            "coverage": coverage.as_json(),
+        }
+
+    return await watch.journal.read_period(camera, EVENTS, period, count)
+
+
+def _summary(source: str, figures: Json) -> str:
+    coverage, total = figures["coverage"], figures["total"]
+    if total is None:
+        return f"Nothing is known of {source} in this period: it was not watched."
+    sentences = [f"{total} {source.removesuffix('s') if total == 1 else source}."]
+    if figures.get("unacknowledged"):
+        sentences.append(f"{figures['unacknowledged']} not acknowledged.")
+    if failed := figures.get("observations", {}).get("failed"):
+        sentences.append(f"Failed observations: {failed}.")
+    sentences += [
+        f"{each['monitor']} watched {each['percent']:g} % of the period."
+        for each in coverage.get("monitors", [coverage | {"monitor": "The journal"}])
+        if each["percent"] < 100
+    ]
+    return " ".join(sentences)

@@ -1,0 +1,1 @@
+"""What is set up to be watched: definitions, their checks, and editing them."""

@@ -1,0 +1,126 @@
+"""Changes what is set up: checked first, stored whole or not at all, then read back."""
+
+import copy
+import json
+import sqlite3
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+from edgemcp.errors import Code, EdgeError
+from edgemcp.vapix.client import Camera
+from edgemcp.watch.queries.reports import filter_in
+from edgemcp.watch.setup.checks import Review, Reviewer
+from edgemcp.watch.setup.definitions import Monitor, Schedule, UseCase
+from edgemcp.watch.setup.roster import Plan, Roster
+from edgemcp.watch.setup.shipped import shipped
+from edgemcp.watch.setup.soundness import faults_of, monitor_faults
+from edgemcp.watch.store import Watch
+
+MOST = {"use cases": 50, "monitors": 50, "plans": 200, "report schedules": 20}
+MOST_PLAN_BYTES = 16_000
+MOST_BYTES = 120_000
+"""Of all definitions and plans together, so that an export can always be imported."""
+
+
+@dataclass
+class Edit:
+    old: Roster
+    new: Roster
+    reviewer: Reviewer
+    may_use_model: bool
+    """A key that withholds images must not have a model describe them."""
+    warnings: list[str] = field(default_factory=list)
+
+    def put_use_case(self, use_case: UseCase) -> None:
+        if use_case.name not in self.old.own_use_cases and any(each.name == use_case.name for each in shipped()):
+            raise EdgeError(
+                Code.INVALID_ARGUMENT, f"{use_case.name} is built in.", "Register yours under another name."
+            )
+        _refuse(f"Use case {use_case.name}", faults_of(use_case))
+        if use_case != self.old.own_use_cases.get(use_case.name):
+            self._require_model_right(use_case)
+        self.new.own_use_cases[use_case.name] = use_case
+
+    def put_monitor(self, monitor: Monitor, *, start: bool) -> None:
+        use_case = self.new.use_case(monitor.use_case, whole=False)
+        self.new.monitors[monitor.name] = monitor.model_copy(update={"use_case": use_case.name})
+        (self.new.started.add if start else self.new.started.discard)(monitor.name)
+
+    def put_plan(self, monitor: str, name: str, plan: Plan) -> None:
+        if len(json.dumps(plan.data)) > MOST_PLAN_BYTES:
+            raise EdgeError(Code.INVALID_ARGUMENT, f"The plan {name} is over {MOST_PLAN_BYTES} bytes of JSON.")
+        self.new.plans[monitor, name] = plan
+
+    def put_schedule(self, schedule: Schedule) -> None:
+        filter_in(schedule)
+        names = {"monitor": schedule.monitor and self.new.watched(schedule.monitor, whole=False).name}
+        names["use_case"] = schedule.use_case and self.new.use_case(schedule.use_case, whole=False).name
+        self.new.schedules[schedule.name] = schedule.model_copy(update=names)
+
+    def check_plans(self, monitor: str) -> None:
+        _refuse(f"Monitor {monitor}", monitor_faults(self.new.watched(monitor)))
+
+    async def review(self, name: str) -> Review:
+        """Against the camera. The monitor then has the whole names of what it meant."""
+        watched = self.new.watched(name)
+        self._require_model_right(watched.use_case)
+        review = await self.reviewer.review(watched)
+        self.new.monitors[name] = review.watched.monitor
+        self.warnings += [f"{name}: {warning}" for warning in review.warnings]
+        return review
+
+    async def require_sound(self, name: str) -> None:
+        """One that is stopped may wait for an app or a model, and is checked against the camera when it starts."""
+        if name in self.new.started:
+            (await self.review(name)).require_sound()
+        else:
+            self.check_plans(name)
+
+    def check_size(self) -> None:
+        new = self.new
+        counts = (len(new.own_use_cases), len(new.monitors), len(new.plans), len(new.schedules))
+        for (what, most), count in zip(MOST.items(), counts, strict=True):
+            if count > most:
+                raise EdgeError(Code.INVALID_ARGUMENT, f"There can be at most {most} {what}.", "Remove one first.")
+        size = sum(len(json.dumps(plan.data)) for plan in new.plans.values())
+        size += sum(len(each.model_dump_json(exclude_defaults=True)) for each in new.own_use_cases.values())
+        if size > MOST_BYTES:
+            raise EdgeError(Code.INVALID_ARGUMENT, f"Use cases and plans together can be at most {MOST_BYTES} bytes.")
+
+    def _require_model_right(self, use_case: UseCase) -> None:
+        if use_case.prompt and not self.may_use_model:
+            raise EdgeError(Code.PERMISSION_DENIED, "This key withholds images, so it cannot send frames to a model.")
+
+
+def _refuse(subject: str, faults: Iterable[str]) -> None:
+    if found := list(faults):
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{subject}: {'; '.join(found[:5])}.")
+
+
+async def draft(watch: Watch, camera: Camera, *, may_use_model: bool = True) -> Edit:
+    await watch.now(camera)
+    old = await watch.refresh(force=True)
+    return Edit(old, copy.deepcopy(old), Reviewer(watch, camera), may_use_model)
+
+
+@asynccontextmanager
+async def editing(watch: Watch, camera: Camera, who: str, *, may_use_model: bool = True) -> AsyncIterator[Edit]:
+    async with watch.editing:
+        edit = await draft(watch, camera, may_use_model=may_use_model)
+        yield edit
+        edit.check_size()
+        if edit.new == edit.old:
+            return
+
+        def store(db: sqlite3.Connection) -> None:
+            db.execute("BEGIN IMMEDIATE")
+            if Roster.read(db) != edit.old:
+                raise EdgeError(Code.BUSY, "Another process changed the watches meanwhile. Nothing was changed.")
+            edit.new.write(db, edit.old, watch.journal.clock.now(), who)
+            if serial := watch.journal.serial:
+                db.execute("INSERT OR IGNORE INTO owner VALUES (?)", (serial,))
+
+        await watch.run(store)
+        if await watch.refresh(force=True) != edit.new:
+            raise EdgeError(Code.NOT_APPLIED, "The watches read back differently from what was stored.")

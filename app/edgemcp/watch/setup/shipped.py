@@ -1,0 +1,48 @@
+"""The use cases that every camera has. None needs a model."""
+
+from functools import cache
+
+from edgemcp.watch.setup.definitions import UseCase
+
+_DEFINITIONS = (
+    {
+        "name": "after_hours_presence",
+        "description": (
+            "Movement, a person or a vehicle outside the opening hours. They are 06:00-22:00 unless the plan "
+            'opening_hours says otherwise, as in {"hours": ["mon-fri 08:00-18:00", "sat 09:00-13:00"]}.'
+        ),
+        "trigger": {"type": "events", "kinds": ["object", "motion", "fence", "loitering", "line_crossing", "pir"]},
+        "rule": {
+            "all": [
+                {"field": "time", "op": "not_during", "value_from": "plan.opening_hours.hours", "value": "06:00-22:00"}
+            ]
+        },
+    },
+    {
+        "name": "occupancy_over_limit",
+        "description": 'More than 10 in an area, or than the plan limit says, as in {"max": 25}. Read once a minute.',
+        "trigger": {"type": "interval", "measure": "occupancy"},
+        "rule": {"all": [{"field": "value", "op": "gt", "value_from": "plan.limit.max", "value": "10"}]},
+        "cooldown_seconds": 900,
+    },
+    {
+        "name": "recording_stopped",
+        "description": "The view is not being recorded to the SD card or network share. Read once a minute.",
+        "trigger": {"type": "interval", "measure": "recording"},
+        "rule": {"all": [{"field": "recording", "op": "eq", "value": "false"}]},
+        "severity": "critical",
+        "cooldown_seconds": 3600,
+    },
+    {
+        "name": "tampering",
+        "description": "The camera is covered, turned, opened or struck, or the whole scene changes.",
+        "trigger": {"type": "events", "kinds": ["tampering", "scene_change"]},
+        "severity": "critical",
+        "report": {"period": "weekly"},
+    },
+)
+
+
+@cache
+def shipped() -> tuple[UseCase, ...]:
+    return tuple(map(UseCase.model_validate, _DEFINITIONS))

@@ -1,0 +1,1 @@
+"""The CGIs of the admin application."""

@@ -1,0 +1,74 @@
+import { post } from "../lib/api.js";
+import { action, button, card, facts, fill, h, json, liveArea, notice, quiet, row, when } from "../lib/dom.js";
+import { choice, settingsForm } from "../lib/forms.js";
+import { onPending, refreshPending } from "../lib/pending.js";
+
+function requestCard(request, device, output) {
+  const { id, caller, address } = request;
+  const call = device ? `${request.tool} on ${device}` : request.tool;
+  const decide = (approve) =>
+    action(output, async () => {
+      await post("approvals.cgi", { id, approve });
+      fill(
+        output,
+        approve
+          ? notice("good", `Approved. ${call} runs once if ${caller} asks again within five minutes.`)
+          : notice("info", `Denied. ${call} was not run.`),
+      );
+      await refreshPending();
+    });
+  return card(
+    call,
+    quiet(request.description),
+    facts({
+      Camera: device && h("strong", {}, device),
+      "Asked by": [caller, address && ` from ${address}`],
+      Asked: when(request.asked),
+      Lapses: when(request.expires),
+      Request: id,
+      Arguments: json(request.arguments),
+    }),
+    row(
+      button("Approve", decide(true), { className: "primary" }),
+      button("Deny", decide(false), { className: "danger" }),
+    ),
+  );
+}
+
+async function render({ settings, signal }) {
+  const [list, output, none] = [
+    h("div", { className: "stack" }),
+    liveArea(),
+    quiet("Nothing is waiting for approval."),
+  ];
+  const cards = new Map();
+  // Cards stay in place and new ones go last, so that the focus is kept and no button slides under the pointer.
+  onPending((pending) => {
+    for (const [id, shown] of cards) if (!pending.some((request) => request.id === id)) shown.remove();
+    for (const request of pending.filter(({ id }) => !cards.has(id))) {
+      const device = settings.fleet && request.arguments.device;
+      cards.set(request.id, list.appendChild(requestCard(request, device, output)));
+    }
+    none.hidden = pending.length > 0;
+  }, signal);
+  await refreshPending();
+  return [
+    card(
+      "A person decides",
+      settingsForm(
+        settings,
+        choice(
+          "Require approval",
+          { name: "requireApproval" },
+          "Destructive calls, and all that need the Full level, wait here. An approval is for that caller and those " +
+            "arguments alone, shown in full but for passwords and plates.",
+        ),
+      ),
+    ),
+    output,
+    none,
+    list,
+  ];
+}
+
+export default { id: "approvals", title: "Approvals", render };

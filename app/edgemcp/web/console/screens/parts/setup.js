@@ -1,0 +1,147 @@
+// A new key, and what to paste into each client.
+
+import { get, post } from "../../lib/api.js";
+import { CLIENTS, setupText } from "./clients.js";
+import { action, card, code, copyable, facts, fill, h, liveArea, notice, quiet, row } from "../../lib/dom.js";
+import { choice, columns, field, input, numberInput, select } from "../../lib/forms.js";
+import { tryKey, waysIn } from "./ways.js";
+
+function verdict({ header, refusal, problem }) {
+  if (problem) return notice("warn", `${problem} Use the direct port.`);
+  if (!header) return notice("info", "Here a key works only on the direct port, which this page cannot try.");
+  return [
+    refusal
+      ? notice("warn", `The key gets through, but is refused from this computer: ${refusal}`)
+      : notice("good", "The key works. It was tried from this browser, without your login."),
+    header !== "Authorization" &&
+      notice("info", "The camera's web server drops the Authorization header, so the set-up uses X-EdgeMCP-Key."),
+  ];
+}
+
+function advice(way, isBridged, hasHttps) {
+  const isSecure = way.url.startsWith("https:");
+  return [
+    !isSecure &&
+      notice(
+        "warn",
+        "Plain HTTP shows the key and the pictures to anyone on the way. ",
+        hasHttps ? "Choose HTTPS unless you trust this network." : "Use it on a network you trust.",
+      ),
+    isSecure &&
+      notice(
+        isBridged ? "info" : "warn",
+        "Clients built on Node.js refuse a camera's self-signed certificate. ",
+        way.fingerprint
+          ? "The bridge trusts it by its fingerprint."
+          : "Its fingerprint could not be read: the bridge's first error shows it, to be added as --fingerprint.",
+      ),
+    isBridged &&
+      quiet(
+        "The bridge is the program ",
+        code("edgemcp"),
+        ", installed on the client's computer with ",
+        code("pip install ."),
+        " in EdgeMCP's source. If the client does not find it, write its full path.",
+      ),
+  ];
+}
+
+function chooser(key, ways, subject) {
+  const clients = Object.keys(CLIENTS).map((value, index) =>
+    choice(value, { type: "radio", name: "client", value, checked: !index }),
+  );
+  const name = input("server", { value: "edgemcp", maxLength: 16 });
+  const through = select(
+    "way",
+    ways.map(({ title }) => title),
+  );
+  const output = h("div", { className: "stack" });
+  const form = h(
+    "form",
+    { className: "stack", onsubmit: (event) => event.preventDefault() },
+    h("div", { className: "tabs", role: "radiogroup", ariaLabel: "Client" }, clients),
+    columns(field("Address", through), field(`The ${subject}'s name in the client`, name)),
+    choice("Connect through the bridge", { name: "bridge" }),
+  );
+  const { client: chosen, bridge } = form.elements;
+  let wantsBridge;
+
+  function update(event) {
+    if (event?.target === bridge) wantsBridge = bridge.checked;
+    const [client, way] = [CLIENTS[chosen.value], ways[through.value]];
+    bridge.disabled = Boolean(client.needsBridge);
+    bridge.checked = bridge.disabled || (wantsBridge ?? way.url.startsWith("https:"));
+    // Clients put this name in front of each tool's, and take few characters there.
+    const server = name.value.match(/[a-z0-9]+/gi)?.join("-") ?? "edgemcp";
+    fill(
+      output,
+      h("p", {}, client.where, client.view && " It lists the everyday tools, and a search that reaches the rest."),
+      copyable("Set-up", setupText(client, server, way, key, bridge.checked), "primary"),
+      advice(
+        way,
+        bridge.checked,
+        ways.some(({ url }) => url.startsWith("https:")),
+      ),
+    );
+  }
+
+  form.oninput = update;
+  update();
+  return [form, output];
+}
+
+function directPortOffer(port, onOpened) {
+  const [number, output] = [numberInput("directPort", 65535, { value: port }), liveArea()];
+  const onsubmit = action(output, async () => {
+    await post("settings.cgi", { directPortEnabled: true, directPort: number.valueAsNumber });
+    await onOpened();
+  });
+  return h(
+    "form",
+    { className: "stack", onsubmit },
+    field("Port", number, "It speaks plain HTTP to the whole network, and answers only to a key."),
+    row(h("button", { className: "primary" }, "Open the direct port")),
+    output,
+  );
+}
+
+// The key is shown at once, whatever becomes of the trial.
+export function keySetup({ name, key, withholdImages }, { https, cameras }, directPort) {
+  const connect = h("div", { className: "stack" }, quiet("Trying the key…"));
+
+  async function offer() {
+    const { endpoints } = await get("status.cgi");
+    const trial = endpoints.agent ? await tryKey(endpoints.agent, key) : {};
+    const ways = waysIn(endpoints, https, trial.header);
+    fill(
+      connect,
+      h("div", { className: "stack", role: "status" }, verdict(trial)),
+      ways.length
+        ? chooser(key, ways, cameras ? "fleet" : "camera")
+        : directPortOffer(directPort, () => offer().then(focusClients)),
+    );
+  }
+
+  const focusClients = () => connect.querySelector("input")?.focus();
+  offer().catch((error) => fill(connect, notice("bad", error.message)));
+  return [
+    card(
+      "Your new key",
+      h("p", {}, "The key for ", h("strong", {}, name), " is shown only now. EdgeMCP keeps just its hash."),
+      copyable("Key", key),
+    ),
+    card("Connect a client", connect),
+    card(
+      "What leaves the site",
+      h(
+        "p",
+        {},
+        "A client passes what it reads to whoever runs its model, usually a cloud service: settings, events, ",
+        withholdImages
+          ? "logs and addresses. This key withholds pictures and licence plates."
+          : "logs, addresses, pictures and licence plates. A key can be made to withhold the last two.",
+      ),
+      facts({ "Certificate (SHA-256)": https?.fingerprint && code(https.fingerprint) }),
+    ),
+  ];
+}

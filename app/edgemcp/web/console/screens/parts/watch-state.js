@@ -1,0 +1,29 @@
+// What keeps the watches from doing their job, and where their messages stand.
+
+import { badge, counted, h, notice } from "../../lib/dom.js";
+
+export const CHANNELS = { webhook: "Webhook", mqtt: "MQTT" };
+const STATE_TONES = { delivered: "good", waiting: "warn", failed: "bad" };
+
+export const UNREADABLE = "The watches cannot be read, so nothing is known of alerts and their delivery.";
+
+export const undelivered = ({ waiting, failed }) =>
+  [waiting && `${counted(waiting, "message")} waiting`, failed && `${counted(failed, "message")} given up`]
+    .filter(Boolean).join(", ");
+
+// Of one message, by channel.
+export const deliveryStates = (delivery) => Object.entries(delivery).map(([channel, { state, error }]) =>
+  h("div", {}, badge(STATE_TONES[state], `${CHANNELS[channel]}: ${state}`), error && h("small", {}, error)));
+
+// From status.cgi's `watches`.
+export function watchNotices({ notWatching, outbox, unacknowledged }) {
+  const link = (screen, text) => h("a", { href: `#${screen}` }, text);
+  return [
+    !outbox && notice("bad", UNREADABLE),
+    Object.entries(notWatching).map(([name, why]) =>
+      notice("bad", `The monitor ${name} is not watching. ${why} `, link("alerts", "See the monitors"))),
+    Object.entries(outbox ?? {}).map(([channel, state]) => undelivered(state) &&
+      notice("warn", `${CHANNELS[channel]}: ${undelivered(state)}. ${state.lastError ?? ""} `, link("settings", "See the delivery settings"))),
+    unacknowledged > 0 && notice("info", `${counted(unacknowledged, "alert")} not yet acknowledged. `, link("alerts", "See the alerts")),
+  ];
+}
