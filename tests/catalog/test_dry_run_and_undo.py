@@ -2,8 +2,8 @@
 
 import copy
 
-from edgemcp.camera.writing.change import holds
-from edgemcp.catalog.undo import Way
+from edgemcp.catalog.undo import UndoRule
+from edgemcp.common.json import matches_subset
 from tests.support.catalog import CATALOG, each_tool
 
 NOT_UNDOABLE = {
@@ -38,7 +38,7 @@ def state_of(device):
 
 
 def removes(tool):
-    return isinstance(tool.undo, Way) and tool.undo.removes
+    return isinstance(tool.undo, UndoRule) and tool.undo.removes
 
 
 async def prepare(tool, agent):
@@ -50,14 +50,14 @@ async def prepare(tool, agent):
 @each_write
 async def test_a_dry_run_changes_nothing_and_shows_what_the_real_call_does(tool, agent, simulator):
     before, boot = state_of(simulator.device), simulator.device.boot_id
-    rehearsed = await agent.call(tool.name, **tool.example, dry_run=True)
-    assert rehearsed["dry_run"] is True and "verified" not in rehearsed and rehearsed["would_send"]
+    preview = await agent.call(tool.name, **tool.example, dry_run=True)
+    assert preview["dry_run"] is True and "verified" not in preview and preview["would_send"]
     assert (state_of(simulator.device), simulator.device.boot_id) == (before, boot)
     done = await agent.call(tool.name, **tool.example)
     if "before" in done:
-        assert rehearsed["before"] == done["before"]
-    if "would_be" in rehearsed:
-        assert holds(done["after"], rehearsed["would_be"])
+        assert preview["before"] == done["before"]
+    if "would_be" in preview:
+        assert matches_subset(done["after"], preview["would_be"])
 
 
 def test_the_exceptions_are_writes():

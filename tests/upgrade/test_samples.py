@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from yarl import URL
 
-from edgemcp.camera.writing.change import holds
+from edgemcp.common.json import matches_subset
 from edgemcp.fleet.inventory.reading import read_inventory
 from edgemcp.settings import FORMAT_VERSION
 from tests.support.agent import Agent, config_for, in_own_task
@@ -55,14 +55,16 @@ async def assert_watches_are_there(server, simulator):
         {"hours": ["00:00-24:00"], "note": "Fermé"}
     ]
     (use_case,) = [each for each in (await agent.call("use_case_list"))["use_cases"] if each["name"] == "loading_bay"]
-    assert holds(use_case["rule"], {"all": [{"value": "22:00-06:00", "value_from": "plan.closed.hours"}]})
-    assert holds((await agent.call("report_list"))["schedules"], [{"name": "morning", "at": "07:00", "monitor": "bay"}])
+    assert matches_subset(use_case["rule"], {"all": [{"value": "22:00-06:00", "value_from": "plan.closed.hours"}]})
+    assert matches_subset(
+        (await agent.call("report_list"))["schedules"], [{"name": "morning", "at": "07:00", "monitor": "bay"}]
+    )
 
 
 async def test_a_data_folder_gives_the_same_answers(upgraded, frozen, simulator):
     for question in frozen["answers"]:
         assert all(question["answer"].values())
-        assert holds(now := await answer(upgraded, simulator, question), question["answer"]), (now, question)
+        assert matches_subset(now := await answer(upgraded, simulator, question), question["answer"]), (now, question)
     assert not (await upgraded.get("status.cgi"))["problems"]
     assert upgraded.core.store.current.webhook_secret == "sample-signing-secret"
 
@@ -79,7 +81,7 @@ async def test_a_backup_is_imported(sample, frozen, server, simulator):
     backup = json.loads((sample / "backup.json").read_text())
     await server.post("backup.cgi", backup)
     settings = await server.get("settings.cgi")
-    assert holds(settings | dict.fromkeys(settings["pinned"], ""), backup["settings"])
+    assert matches_subset(settings | dict.fromkeys(settings["pinned"], ""), backup["settings"])
     await assert_key_works(server, frozen["key"])
     await assert_watches_are_there(server, simulator)
 

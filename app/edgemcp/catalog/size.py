@@ -1,11 +1,11 @@
 """Keeps a result within what clients accept. Nothing is cut silently."""
 
 import copy
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from edgemcp.common.json import to_text
 from edgemcp.errors import Code, EdgeError
 
 MAX_RESULT_BYTES = 30_000
@@ -20,16 +20,11 @@ class Paged:
     """As in a log: pages are taken from the end."""
 
 
-def to_text(value: object) -> str:
-    # A lone surrogate from a JSON escape could not be sent as UTF-8.
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()
-
-
 def size_of(value: object) -> int:
     return len(to_text(value).encode())
 
 
-def leading(entries: Iterable[Any], room: int) -> list[Any]:
+def take_within_bytes(entries: Iterable[Any], room: int) -> list[Any]:
     """The first entries, as many as fit into so many bytes."""
     kept = []
     for entry in entries:
@@ -48,7 +43,7 @@ def page(result: dict[str, Any], paged: Paged, offset: int) -> dict[str, Any]:
         return result
     rest = (entries[::-1] if paged.newest_last else entries)[offset:]
     room = MAX_RESULT_BYTES - _ROOM_FOR_NOTICE - size_of(result | {paged.member: []})
-    kept = leading(rest, room) or rest[:1]
+    kept = take_within_bytes(rest, room) or rest[:1]
     result = result | {paged.member: type(whole)(kept[::-1] if paged.newest_last else kept)}
     if len(kept) < len(rest):
         following = offset + len(kept)
@@ -77,7 +72,7 @@ def fit(result: dict[str, Any]) -> dict[str, Any]:
         if isinstance(whole, str):
             holder[key] = whole[: max(0, len(whole) * room // size)]
         else:
-            holder[key] = type(whole)(leading(whole.items() if isinstance(whole, dict) else whole, room))
+            holder[key] = type(whole)(take_within_bytes(whole.items() if isinstance(whole, dict) else whole, room))
         if holder[key] == whole:
             raise EdgeError(Code.INVALID_ARGUMENT, "The result is too large to shorten.", notice["hint"])
         cuts[path] = {"total": len(whole)} | cuts.get(path, {}) | {"returned": len(holder[key])}

@@ -19,7 +19,7 @@ from edgemcp.vapix.dialects.image import Jpeg
 
 Result = dict[str, Any]
 Function = Callable[..., Awaitable["Result | Outcome"]]
-Back = Callable[[dict[str, Any], dict[str, Any]], dict[str, Any] | None]
+UndoArguments = Callable[[dict[str, Any], dict[str, Any]], dict[str, Any] | None]
 Evidence = Literal["device", "doc", "client", "unverified"] | None
 
 _CONFIRM = Annotated[bool, arg("Must be true. Set it only after the user has agreed to this very action.")]
@@ -69,7 +69,7 @@ class Tool:
     confirm: bool = False
     slow: bool = False
     private: bool = False
-    undo: Back | None = None
+    undo: UndoArguments | None = None
     paged: Paged | None = None
     example: Mapping[str, Any] = field(default_factory=dict)
     per_minute: int | None = None
@@ -156,7 +156,7 @@ def tool(
     confirm: bool = False,
     slow: bool = False,
     private: bool = False,
-    undo: Back | None = None,
+    undo: UndoArguments | None = None,
     paged: Paged | None = None,
     example: Mapping[str, Any] | None = None,
     per_minute: int | None = None,
@@ -175,7 +175,7 @@ def tool(
         confirm: It takes `confirm`, and runs only if that is true.
         slow: It listens or waits, and so takes one of the few slots for slow work.
         private: Its result can hold images or licence plates, which a key may withhold.
-        undo: How a change is set back: a function, a `Way` or a `removal` of `catalog.undo`.
+        undo: How a change is set back: a function, a `UndoRule` or a `removal` of `catalog.undo`.
             An idempotent tool whose `before` has the names of its arguments does not need it.
         paged: The member of its result that can outgrow the size limit. It then takes `offset`.
         example: Arguments with which it works on the demo camera, for the reference and the whole-catalog tests.

@@ -9,13 +9,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from edgemcp.catalog.schema import Schema
-from edgemcp.catalog.size import to_text
-from edgemcp.catalog.tool import Back, Result, Tool
+from edgemcp.catalog.tool import Result, Tool, UndoArguments
 from edgemcp.catalog.validation import validate
+from edgemcp.common.json import Json, to_text
 from edgemcp.common.redaction import MASK
 from edgemcp.errors import EdgeError
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -35,10 +33,10 @@ class Undo:
 
 
 @dataclass(frozen=True)
-class Way:
+class UndoRule:
     """For a tool's `undo`, where one function does not say it all."""
 
-    back: Back = lambda _call, _before: {}
+    back: UndoArguments = lambda _call, _before: {}
     """From the call (its arguments, then its result) and `before`: the arguments to set, with None to leave one out."""
     tool: str | None = None
     """Another tool to call, which gets only what `back` gives."""
@@ -56,34 +54,34 @@ class Way:
         return self.back(call, before)
 
 
-def removal(tool: str, *ids: str, members: Collection[str] = ()) -> Way:
+def removal(tool: str, *ids: str, members: Collection[str] = ()) -> UndoRule:
     """What was made is removed by this tool, which takes these members of the result as its arguments."""
-    return Way(lambda call, _: {name: call[name] for name in ids}, tool, removes=True, members=members)
+    return UndoRule(lambda call, _: {name: call[name] for name in ids}, tool, removes=True, members=members)
 
 
 def plan_undo(tool: Tool, arguments: Mapping[str, Any], result: Result) -> list[Undo] | None:
     """From the masked arguments and the redacted result. None if the change cannot be undone."""
     if result.get("verified") is not True or not (tool.undo or (tool.idempotent and not tool.destructive)):
         return None
-    way = tool.undo if isinstance(tool.undo, Way) else Way(tool.undo) if tool.undo else Way()
+    rule = tool.undo if isinstance(tool.undo, UndoRule) else UndoRule(tool.undo) if tool.undo else UndoRule()
     given = {name: value for name, value in arguments.items() if name != "dry_run"}
-    parts = [part for part in way.parts(result) if part.get("before") != part.get("after")]
-    plans = [plan for part in parts if (plan := _plan(tool, way, given, part))]
+    parts = [part for part in rule.parts(result) if part.get("before") != part.get("after")]
+    plans = [plan for part in parts if (plan := _plan(tool, rule, given, part))]
     return plans if plans and len(plans) == len(parts) else None
 
 
-def _plan(tool: Tool, way: Way, given: Json, result: Result) -> Undo | None:
-    before, left = result.get("before"), result.get(way.shown_in or "after")
-    if not isinstance(left, dict) or not (way.removes or isinstance(before, dict)):
+def _plan(tool: Tool, rule: UndoRule, given: Json, result: Result) -> Undo | None:
+    before, left = result.get("before"), result.get(rule.shown_in or "after")
+    if not isinstance(left, dict) or not (rule.removes or isinstance(before, dict)):
         return None
-    old = None if way.removes else before
-    if (arguments := way(given | result, old or {})) is None:
+    old = None if rule.removes else before
+    if (arguments := rule(given | result, old or {})) is None:
         return None
-    if old is not None and way.tool is None:
+    if old is not None and rule.tool is None:
         ids = {name: result[name] for name in tool.schema["properties"] if name in result}
         arguments = _by_names(tool.schema, given | ids, old, left) | arguments
     arguments = {name: value for name, value in arguments.items() if value is not None}
-    members = [name for name in (old or {}) | left if name.lower() in way.members] or None
+    members = [name for name in (old or {}) | left if name.lower() in rule.members] or None
     if old is not None:
         changed = [name for name in old | left if old.get(name) != left.get(name)]
         named = _named(arguments, old)
@@ -92,9 +90,9 @@ def _plan(tool: Tool, way: Way, given: Json, result: Result) -> Undo | None:
         was_unset = any(old[name] is None for name in changed if name in old)
         if was_unset or not set(members) & set(changed):
             return None
-    if MASK in to_text(arguments) or not (way.tool or _is_valid(tool, arguments)):
+    if MASK in to_text(arguments) or not (rule.tool or _is_valid(tool, arguments)):
         return None
-    return Undo(way.tool or tool.name, arguments, left, old, members, dict(way.jitter), way.shown_in or "before")
+    return Undo(rule.tool or tool.name, arguments, left, old, members, dict(rule.jitter), rule.shown_in or "before")
 
 
 def _by_names(schema: Schema, given: Json, before: Json, after: Json) -> Json:

@@ -35,7 +35,7 @@ class Core:
     @asynccontextmanager
     async def journaling(self) -> AsyncIterator[None]:
         """The journal and the watches, for the commands that stay."""
-        camera = self.dispatcher.camera.for_call(self.dispatcher.limits.camera, is_rehearsal=False)
+        camera = self.dispatcher.camera.for_call(self.dispatcher.limits.camera, is_dry_run=False)
         async with running(self.dispatcher.journal, camera), watching(self.dispatcher.watch, camera):
             yield
 

@@ -16,7 +16,7 @@ from edgemcp.protocol.server import build_server
 from edgemcp.web.admin import Admin
 from edgemcp.web.keyed import Keyed
 from edgemcp.web.listener import AGENT_PORT, LOOPBACK, Listener
-from edgemcp.web.settings_applier import Control
+from edgemcp.web.settings_applier import SettingsApplier
 
 
 @asynccontextmanager
@@ -30,7 +30,7 @@ async def serving(
         stack.callback(logging.getLogger().removeHandler, live_log)
         endpoint = await stack.enter_async_context(http_endpoint(build_server(core.dispatcher)))
         direct = Keyed(endpoint, core.dispatcher, core.keys, "direct", "/mcp", proxied=False)
-        control = Control(core.store, core.keys, core.config.pinned(), direct.application, direct_host)
+        control = SettingsApplier(core.store, core.keys, core.config.pinned(), direct.application, direct_host)
         stack.push_async_callback(control.close)
         admin = Admin(endpoint, core.dispatcher, control, live_log, core.database)
         try:

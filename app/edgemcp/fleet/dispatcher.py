@@ -13,13 +13,13 @@ from edgemcp.catalog.views import RUNNERS
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.inventory.entry import Entry
 from edgemcp.fleet.pages import Pages
-from edgemcp.fleet.routing import DEVICE, OnCamera, OnDevice, Routed, routed
+from edgemcp.fleet.routing import DEVICE, OnDevice, RemoteExecutor, Routed, routed
 from edgemcp.fleet.site import Member, Selection, named, serial_in
 from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep
 from edgemcp.guard.changes import Changes
 from edgemcp.guard.context import Context
 from edgemcp.guard.dispatcher import Dispatcher
-from edgemcp.guard.executor import Call, InProcess, Place
+from edgemcp.guard.executor import Call, Executor, LocalExecutor
 from edgemcp.guard.masking import Masked
 from edgemcp.guard.narrowing import Narrowing
 from edgemcp.guard.policy import Policy
@@ -112,7 +112,7 @@ class Fleet(Dispatcher):
         message = f"No camera that answers has the serial number {serial}.{doubt}"
         raise EdgeError(Code.NOT_FOUND, message, "list_devices has them all.")
 
-    async def _place(self, call: Call, values: dict[str, Any]) -> Place:
+    async def _place(self, call: Call, values: dict[str, Any]) -> Executor:
         wanted = values.pop(DEVICE, None)
         if wanted is not None and call.tool.name in RUNNERS:
             inner = values["arguments"] = {DEVICE: wanted} | (values["arguments"] or {})
@@ -126,11 +126,11 @@ class Fleet(Dispatcher):
         if not member.is_open_to(call.caller):
             raise EdgeError(Code.PERMISSION_DENIED, f"{member.name} is not among this key's cameras.")
         if member.remote:
-            return OnCamera(member.remote, member.limits, self._narrowing(call))
+            return RemoteExecutor(member.remote, member.limits, self._narrowing(call))
         self.require_offered(member, call.tool)
         tools = OnDevice(self, member.name, self.catalog, Changes(self._store, str(member.entry.url)))
         shared = (self.policy.settings(), self.journal, self.watch)
-        return InProcess(Context(member.camera, call.caller, tools, *shared, keeps_journal=False), member.limits)
+        return LocalExecutor(Context(member.camera, call.caller, tools, *shared, keeps_journal=False), member.limits)
 
     def _narrowing(self, call: Call) -> Narrowing:
         caller, level = call.caller, self.policy.level()

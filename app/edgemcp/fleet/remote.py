@@ -3,19 +3,17 @@
 import base64
 import json
 from dataclasses import dataclass
-from typing import Any
 
 import aiohttp
 from yarl import URL
 
 from edgemcp import __version__
 from edgemcp.catalog.tool import Outcome
+from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.inventory.entry import Entry
 from edgemcp.net.tls import distrust
 from edgemcp.vapix.dialects.image import whole_jpeg
-
-Json = dict[str, Any]
 
 AGENT_PATH, DIRECT_PATH = "/local/edgemcp/agent", "/mcp"
 _PROTOCOL = "2025-11-25"

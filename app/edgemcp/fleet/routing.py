@@ -69,7 +69,7 @@ class OnDevice:
 
 
 @dataclass(frozen=True)
-class OnCamera:
+class RemoteExecutor:
     """The camera's own EdgeMCP checks, runs, redacts and audits it."""
 
     remote: Remote

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from edgemcp.access import Caller
-from edgemcp.catalog.size import to_text
+from edgemcp.common.json import to_text
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.store import iso
 from edgemcp.storage.database import Database

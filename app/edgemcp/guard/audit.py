@@ -14,7 +14,7 @@ from operator import attrgetter
 from typing import Any, Literal
 
 from edgemcp.access import Caller
-from edgemcp.catalog.size import to_text
+from edgemcp.common.json import to_text
 from edgemcp.errors import EdgeError
 from edgemcp.guard.store import iso
 from edgemcp.storage.database import Database

@@ -8,8 +8,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from edgemcp.access import Caller
-from edgemcp.catalog.size import fit, to_text
+from edgemcp.catalog.size import fit
 from edgemcp.catalog.undo import Undo
+from edgemcp.common.json import to_text
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.audit import KEPT_DAYS
 from edgemcp.guard.store import iso

@@ -19,7 +19,7 @@ from edgemcp.guard.approvals import Approvals
 from edgemcp.guard.audit import Audit, Kind
 from edgemcp.guard.changes import Changes
 from edgemcp.guard.context import Context
-from edgemcp.guard.executor import Call, InProcess, Place, labelled
+from edgemcp.guard.executor import Call, Executor, LocalExecutor, labelled
 from edgemcp.guard.limits import Limits
 from edgemcp.guard.masking import Masked
 from edgemcp.guard.policy import Policy
@@ -108,7 +108,7 @@ class Dispatcher:
         except EdgeError as error:
             outcome = self._failure(call, error)
         finally:
-            if not ran_another:  # That one's row says it all.
+            if not ran_another:  # The inner call was already audited.
                 await self._record(call, outcome, round((time.monotonic() - started) * 1000))
         return outcome
 
@@ -150,9 +150,9 @@ class Dispatcher:
             call.kind = "write" if is_write else "read"
             return await place.run(call, values)
 
-    async def _place(self, call: Call, _values: dict[str, Any]) -> Place:
+    async def _place(self, call: Call, _values: dict[str, Any]) -> Executor:
         context = Context(self.camera, call.caller, self, self.policy.settings(), self.journal, self.watch)
-        return InProcess(context, self.limits)
+        return LocalExecutor(context, self.limits)
 
     def _secrets_of(self, _call: Call) -> list[str]:
         return self.secrets

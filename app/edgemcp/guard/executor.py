@@ -31,7 +31,7 @@ class Call:
     """Its kind in the audit, which changes once it has passed every check."""
 
 
-class Place(Protocol):
+class Executor(Protocol):
     @property
     def limits(self) -> Limits:
         """Only its slots count here; rates are the dispatcher's."""
@@ -40,16 +40,16 @@ class Place(Protocol):
 
 
 @dataclass(frozen=True)
-class InProcess:
+class LocalExecutor:
     context: Context
     limits: Limits
 
     async def run(self, call: Call, values: dict[str, Any]) -> Outcome:
         tool, context = call.tool, self.context
-        is_rehearsal = values.pop("dry_run") if tool.takes_dry_run else False
+        is_dry_run = values.pop("dry_run") if tool.takes_dry_run else False
         offset = values.pop("offset") if tool.paged else 0
         # Slow work has its own slots, and takes none of those that quick calls need.
-        camera = context.camera.for_call(None if tool.slow else self.limits.camera, is_rehearsal=is_rehearsal)
+        camera = context.camera.for_call(None if tool.slow else self.limits.camera, is_dry_run=is_dry_run)
         result = await run_tool(tool, replace(context, camera=camera), values)
         if isinstance(result, Outcome):
             return result
@@ -57,7 +57,7 @@ class InProcess:
         if images and call.caller.withholds_images:
             raise EdgeError(Code.PERMISSION_DENIED, "This key withholds images.")
         result = redact(result, call.masked.secrets + camera.secrets + context.settings.secrets())
-        if tool.takes_dry_run and not is_rehearsal:
+        if tool.takes_dry_run and not is_dry_run:
             result |= await self._remember(call, result)
         result = labelled(call.where, result)
         return Outcome(fit(page(result, tool.paged, offset) if tool.paged else result), images=images)

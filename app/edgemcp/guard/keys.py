@@ -25,7 +25,7 @@ BEARER_TOKEN = "bearerToken"  # noqa: S105 - a name
 _USE_NOTED_EVERY = 60
 
 
-class Terms(BaseModel):
+class KeyPolicy(BaseModel):
     """What an administrator says about a key."""
 
     model_config = ConfigDict(alias_generator=to_camel, extra="forbid", frozen=True)
@@ -56,7 +56,7 @@ class Terms(BaseModel):
         return None
 
 
-class StoredKey(Terms):
+class StoredKey(KeyPolicy):
     """As in an export."""
 
     hash: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
@@ -66,18 +66,18 @@ def _folded(names: Iterable[str]) -> frozenset[str]:
     return frozenset(name.strip().casefold() for name in names)
 
 
-def _terms_of(row: sqlite3.Row) -> Terms | None:
+def _policy_of(row: sqlite3.Row) -> KeyPolicy | None:
     try:
-        return Terms.model_validate_json(row["terms"])
+        return KeyPolicy.model_validate_json(row["terms"])
     except ValueError:
         return None
 
 
 def _shown(row: sqlite3.Row) -> dict[str, Any]:
     """A damaged key shows as expired, so that it can be revoked."""
-    if terms := _terms_of(row):
+    if terms := _policy_of(row):
         return terms.model_dump(mode="json", by_alias=True)
-    blank = Terms(name="damaged").model_dump(mode="json", by_alias=True)
+    blank = KeyPolicy(name="damaged").model_dump(mode="json", by_alias=True)
     return blank | {"name": row["name"], "expires": iso(row["created"]), "damaged": True}
 
 
@@ -101,7 +101,7 @@ class Keys:
         if not matches:
             raise KeyRefusedError("This key is not valid.")
         row = matches[0]
-        if (terms := _terms_of(row)) is None:
+        if (terms := _policy_of(row)) is None:
             raise KeyRefusedError("This key's record is damaged. The administrator has to make a new key.", row["name"])
         if objection := terms.objection_to(address):
             raise KeyRefusedError(objection, terms.name)
@@ -123,11 +123,11 @@ class Keys:
         ]
 
     async def exported(self) -> list[dict[str, Any]]:
-        return [_shown(row) | {"hash": row["hash"]} for row in await self._rows() if _terms_of(row)]
+        return [_shown(row) | {"hash": row["hash"]} for row in await self._rows() if _policy_of(row)]
 
     async def create(self, request: object, ceiling: Level) -> str:
         """Returns the key itself, for the only time."""
-        terms = validated(Terms, request)
+        terms = validated(KeyPolicy, request)
         if not ceiling.allows(terms.level):
             raise EdgeError(Code.INVALID_ARGUMENT, f"A key cannot be above the camera's level, which is '{ceiling}'.")
         if unknown := [name for name in terms.tools if name not in self._scopes]:
@@ -148,7 +148,7 @@ class Keys:
 
     async def adopt_bearer_token(self, digest: str) -> None:
         """It may do whatever the camera's level allows, as the single token always could."""
-        await self._save([(Terms(name=BEARER_TOKEN, level=Level.FULL), digest)], "REPLACE")
+        await self._save([(KeyPolicy(name=BEARER_TOKEN, level=Level.FULL), digest)], "REPLACE")
 
     async def revoke(self, name: str) -> None:
         if not await self._store.run(lambda db: db.execute("DELETE FROM keys WHERE name = ?", (name,)).rowcount):
@@ -157,7 +157,7 @@ class Keys:
     async def _rows(self) -> list[sqlite3.Row]:
         return await self._store.run(lambda db: db.execute("SELECT * FROM keys ORDER BY created").fetchall())
 
-    async def _save(self, keys: Sequence[tuple[Terms, str]], verb: str) -> None:
+    async def _save(self, keys: Sequence[tuple[KeyPolicy, str]], verb: str) -> None:
         rows = [
             (terms.name, digest, terms.model_dump_json(by_alias=True, exclude={"hash"}), time.time())
             for terms, digest in keys

@@ -43,8 +43,8 @@ class Policy:
 
     def needs_approval(self, caller: Caller, tool: Tool) -> bool:
         """A runner needs none itself: the tool that it runs is checked."""
-        is_grave = (tool.destructive or tool.level is Level.FULL) and tool.toolset != FINDERS
-        return is_grave and not caller.is_person and self.settings().require_approval
+        is_high_risk = (tool.destructive or tool.level is Level.FULL) and tool.toolset != FINDERS
+        return is_high_risk and not caller.is_person and self.settings().require_approval
 
 
 def is_in_scope(caller: Caller, tool: Tool) -> bool:

@@ -34,13 +34,13 @@ async def run_tool(tool: Tool, context: Context, values: dict[str, Any]) -> Resu
 async def _explained(tool: Tool, context: Context, values: dict[str, Any]) -> Result | Outcome:
     try:
         result = await tool.function(context, **values)
-    except WouldWriteError as rehearsed:
+    except WouldWriteError as preview:
         note = "Nothing was changed. Every check before the write passed; the camera itself may still refuse it."
-        return {"dry_run": True, **rehearsed.facts, "note": note}
+        return {"dry_run": True, **preview.facts, "note": note}
     except EdgeError as error:
         if tool.needs and tool.needs.apps:
             raise await blame_app(context.camera, tool.needs.apps, error) from None
         raise
-    if context.camera.is_rehearsal and isinstance(result, dict):
+    if context.camera.is_dry_run and isinstance(result, dict):
         return {"dry_run": True, "before": result.get("before"), "note": "It is so already; nothing would be sent."}
     return result

@@ -7,15 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Literal
 
+from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import iso, millis
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.kinds import PLATE_ITEMS
 from edgemcp.journal.schema import LASTING, LASTING_MS
-
-Json = dict[str, Any]
 
 MOST_CARRIED_OVER = 30
 MOST_RECAPPED = 10_000

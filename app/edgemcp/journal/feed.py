@@ -1,4 +1,4 @@
-"""One spell of listening. What it heard and how long it listened are committed together, so they cannot disagree."""
+"""One uninterrupted subscription. What it heard and how long it listened are committed together."""
 
 import asyncio
 import sqlite3

@@ -5,16 +5,15 @@ import sqlite3
 from dataclasses import replace
 from datetime import tzinfo
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Literal
 
 from edgemcp.camera.health.measurements import RUNNING_TOTAL
 from edgemcp.common.intervals import gaps
+from edgemcp.common.json import Json
 from edgemcp.common.names import pick
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import iso, millis
 from edgemcp.journal.coverage import Coverage
-
-Json = dict[str, Any]
 
 _SAMPLE_MS = 60_000
 """How long a sample speaks for."""

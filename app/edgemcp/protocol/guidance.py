@@ -6,7 +6,7 @@ import mcp_types as types
 from mcp import MCPError
 
 from edgemcp.access import Caller
-from edgemcp.catalog.size import to_text
+from edgemcp.common.json import to_text
 from edgemcp.guard.dispatcher import Dispatcher
 
 _ONE_CAMERA = """\
@@ -26,7 +26,7 @@ what it finds directly or through the tool named in `run_with`. After a change t
 Report only what a result says:
 - An error has a code, a message and a hint. It never means "none" or "off"; an empty list does.
 - What is listed under `unavailable` could not be read. It is unknown, not fine.
-- An answer about the past has `coverage`. Of its gaps nothing is known, which is not "nothing happened".
+- An answer about the past has `coverage`. What happened in its gaps is unknown. Do not report them as quiet.
 - `truncated` means that there is more, and says how to get it.
 - A change is done only if `verified` is true. If it is null, the camera accepted the change but cannot show it. \
 After OUTCOME_UNKNOWN, read the state before trying again.

@@ -11,8 +11,8 @@ from mcp.server.context import CallNext, HandlerResult
 
 from edgemcp import __version__
 from edgemcp.access import Caller
-from edgemcp.catalog.size import to_text
 from edgemcp.catalog.tool import Outcome, Tool
+from edgemcp.common.json import to_text
 from edgemcp.errors import EdgeError
 from edgemcp.guard.dispatcher import Dispatcher
 from edgemcp.guard.narrowing import NARROWING, narrowed

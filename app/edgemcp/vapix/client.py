@@ -32,37 +32,41 @@ class _Shared:
 
 
 class Camera:
-    """`typed` is asked before every request, so a changed address or login applies at once.
+    """`configured_target` is asked before every request, so a changed address or login applies at once.
 
     With a service account, EdgeMCP runs on this camera, and the typed login serves where that account fails.
     """
 
-    def __init__(self, typed: Callable[[], Target | None], service_account: ServiceAccount | None = None) -> None:
-        self._typed = typed
+    def __init__(
+        self, configured_target: Callable[[], Target | None], service_account: ServiceAccount | None = None
+    ) -> None:
+        self._configured_target = configured_target
         self._service_account = service_account
         self._shared = _Shared()
         self._slots: Slots | None = None
-        self.is_rehearsal = False
+        self.is_dry_run = False
 
-    def for_call(self, slots: Slots | None, *, is_rehearsal: bool) -> "Camera":
-        """The same camera for one tool call: each request takes one of the slots, and a rehearsal writes nothing."""
+    def for_call(self, slots: Slots | None, *, is_dry_run: bool) -> "Camera":
+        """The same camera for one tool call: each request takes one of the slots, and a dry run writes nothing."""
         camera = copy.copy(self)
-        camera._slots, camera.is_rehearsal = slots, is_rehearsal  # noqa: SLF001
+        camera._slots, camera.is_dry_run = slots, is_dry_run  # noqa: SLF001
         return camera
 
     @property
     def is_local(self) -> bool:
         """A typed login for another host wins outright: one answer must never mix two cameras."""
-        typed = self._typed()
-        return self._service_account is not None and (typed is None or is_loopback(typed.url.host or ""))
+        configured_target = self._configured_target()
+        return self._service_account is not None and (
+            configured_target is None or is_loopback(configured_target.url.host or "")
+        )
 
     @property
     def is_configured(self) -> bool:
-        return self._typed() is not None or bool(self._service_account and self._service_account.connection)
+        return self._configured_target() is not None or bool(self._service_account and self._service_account.connection)
 
     @property
     def url(self) -> URL:
-        return self._service_account.url if self._service_account and self.is_local else self._required_typed().url
+        return self._service_account.url if self._service_account and self.is_local else self._required_target().url
 
     @property
     def secrets(self) -> list[str]:
@@ -70,10 +74,10 @@ class Camera:
         return [connection.target.credentials.password for connection in connections if connection]
 
     async def send(self, request: Request) -> Reply:
-        self.vet(request)
+        self.check_request(request)
         async with self._slots.one() if self._slots else nullcontext():
             try:
-                reply = await self.through(lambda connection: connection.send(request))
+                reply = await self.with_connection(lambda connection: connection.send(request))
             except TurnedAwayError as error:
                 if error.code is Code.PERMISSION_DENIED:  # Only the status of a refusal comes this far.
                     self._shared.watcher(Reply(request, error.details["camera"]["status"], "text/plain", b""))
@@ -89,21 +93,21 @@ class Camera:
         """For a check and the write that relies on it."""
         return self._shared.locks.setdefault(name, asyncio.Lock())
 
-    def vet(self, request: Request) -> None:
+    def check_request(self, request: Request) -> None:
         """What every request passes before it goes out."""
         refuse_protected_writes(request)
-        if request.write and self.is_rehearsal:
+        if request.write and self.is_dry_run:
             raise WouldWriteError(request)
 
-    async def through(self, use: Callable[[Connection], Awaitable[T]]) -> T:
+    async def with_connection(self, use: Callable[[Connection], Awaitable[T]]) -> T:
         """Only a request that the camera turned away unread is tried under another login, so writes stay single."""
         if self._service_account and self.is_local:
             try:
-                return await self._service_account.through(use)
+                return await self._service_account.with_connection(use)
             except TurnedAwayError:
-                if self._typed() is None:
+                if self._configured_target() is None:
                     raise
-        return await use(await self._typed_connection())
+        return await use(await self._configured_connection())
 
     async def remember(self, key: str, read: Callable[[], Awaitable[T]]) -> T:
         """For what a camera can do, never for its values. A failure is not remembered."""
@@ -117,8 +121,8 @@ class Camera:
             if connection:
                 await connection.close()
 
-    def _required_typed(self) -> Target:
-        if target := self._typed():
+    def _required_target(self) -> Target:
+        if target := self._configured_target():
             return target
         raise EdgeError(
             Code.NOT_CONFIGURED,
@@ -126,8 +130,8 @@ class Camera:
             "Start it with --camera, --user and EDGEMCP_PASSWORD, or set vapixHost, vapixUser and vapixPass.",
         )
 
-    async def _typed_connection(self) -> Connection:
-        target, old = self._required_typed(), self._shared.connection
+    async def _configured_connection(self) -> Connection:
+        target, old = self._required_target(), self._shared.connection
         if old and old.target == target:
             return old
         self._shared.connection = new = Connection(target)

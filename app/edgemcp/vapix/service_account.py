@@ -50,7 +50,7 @@ class ServiceAccount:
         self._not_before = 0.0
         self._problem = ""
 
-    async def through(self, use: Callable[[Connection], Awaitable[T]]) -> T:
+    async def with_connection(self, use: Callable[[Connection], Awaitable[T]]) -> T:
         if self.connection is None:
             await self._renew(None)
         if (connection := self.connection) is None:

@@ -9,8 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.store import EVENTS, TRACKS, Journal
 from edgemcp.storage.database import DamagedError, Database, carry_over
@@ -23,7 +24,6 @@ from edgemcp.watch.setup.roster import Roster, Watched
 from edgemcp.watch.vision.model import Vision
 
 T = TypeVar("T")
-Json = dict[str, Any]
 
 
 @dataclass

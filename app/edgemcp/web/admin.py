@@ -25,7 +25,7 @@ from edgemcp.web.one_camera import refuse_camera_settings, refusing_camera_cgis
 from edgemcp.web.origin import reached_at, refuse_foreign_host
 from edgemcp.web.pages import page_routes
 from edgemcp.web.routing import PREFIX, Routes, application, finishing_posts, json_body, read_body, whole_number
-from edgemcp.web.settings_applier import Control
+from edgemcp.web.settings_applier import SettingsApplier
 
 _STATUS_SECONDS = 5
 _CANCELLABLE = ("/mcp", "/call.cgi", "/selftest.cgi")
@@ -36,7 +36,7 @@ _CANCELLABLE = ("/mcp", "/call.cgi", "/selftest.cgi")
 class Admin:
     endpoint: Endpoint
     dispatcher: Dispatcher
-    control: Control
+    control: SettingsApplier
     live_log: LiveLog
     database: Database
 

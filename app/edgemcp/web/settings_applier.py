@@ -16,7 +16,7 @@ from edgemcp.web.listener import AGENT_PORT, LOOPBACK, Listener
 log = logging.getLogger(__name__)
 
 
-class Control:
+class SettingsApplier:
     def __init__(
         self,
         store: SettingsStore,

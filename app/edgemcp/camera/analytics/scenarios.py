@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from edgemcp.camera.events.model import Event, bare
 from edgemcp.camera.parts import attempt
+from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, JsonApi
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import Shape, number, records
 
 APP_TOPICS = "tnsaxis:CameraApplicationPlatform"

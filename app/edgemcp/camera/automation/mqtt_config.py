@@ -2,9 +2,9 @@
 
 import re
 
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.redaction import redact
 from edgemcp.errors import Code, EdgeError
-from edgemcp.vapix.dialects.json_api import Json, given
 from edgemcp.vapix.shapes import Shape
 
 _PORTS = {"tcp": 1883, "ssl": 8883, "ws": 80, "wss": 443}
@@ -33,7 +33,7 @@ class _Stored(Shape):
 def checked(config: Json) -> Json:
     """The camera's configuration without its nulls, if what a merge computes from has its documented type."""
     _Stored.of(config)
-    return given(**config)
+    return without_none(**config)
 
 
 def settings_of(config: Json) -> Json:

@@ -5,9 +5,9 @@ from datetime import datetime
 from xml.etree.ElementTree import Element
 
 from edgemcp.camera.parts import attempt, unavailable
+from edgemcp.common.json import Json
 from edgemcp.errors import EdgeError
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json
 from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.dialects.soap import call_soap
 from edgemcp.vapix.shapes import misshapen

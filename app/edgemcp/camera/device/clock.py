@@ -7,8 +7,9 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from edgemcp.camera.parts import or_else
+from edgemcp.common.json import without_none
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import NETWORK_ERRORS, JsonApi, given
+from edgemcp.vapix.dialects.json_api import NETWORK_ERRORS, JsonApi
 from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import Moment, Shape, records
 
@@ -34,8 +35,8 @@ async def _from_rest(camera: Camera) -> dict[str, Any]:
     clock = {key: data["time"].get(key) for key in ("dateTime", "localDateTime")}
     _Time.of(clock)
     if active and active == posix.get("timeZone") and active != iana.get("timeZone"):
-        return given(**clock, posixTimeZone=active, dstEnabled=posix.get("dstEnabled"))
-    return given(**clock, timeZone=active)
+        return without_none(**clock, posixTimeZone=active, dstEnabled=posix.get("dstEnabled"))
+    return without_none(**clock, timeZone=active)
 
 
 async def camera_now(camera: Camera) -> datetime:

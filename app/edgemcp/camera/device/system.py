@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
+from edgemcp.common.json import without_none
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import JsonApi, given
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.dialects.text_api import TextApi
 from edgemcp.vapix.shapes import Shape, flag, misshapen, number, scalar
 
@@ -28,7 +29,7 @@ async def read_identity(camera: Camera) -> dict[str, str]:
 
 async def read_readiness(camera: Camera, wait: int | None = None) -> dict[str, Any]:
     """The camera sends only strings, and "no" would read as true; these are typed."""
-    params = given(timeout=wait) or None
+    params = without_none(timeout=wait) or None
     data = await _READY.read(camera, "systemready", params, expect="systemready", timeout=wait + 5 if wait else None)
     flags = {key: flag(str(data[key]), key) for key in ("systemready", "needsetup") if key in data}
     numbers = {key: number(str(data[key]), key) for key in ("uptime", "previewmode") if key in data}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from edgemcp.common.json import without_none
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.dialects.soap import SoapAnswer, call_soap, local_name
 from edgemcp.vapix.shapes import misshapen
 
@@ -33,7 +33,7 @@ def _below(
         attributes, here = _attributes(node), (*path, answer.name_as_written(node))
         flags = inherited | {flag: True for name, flag in _FLAGS.items() if attributes.get(name) == "true"}
         if attributes.get("topic") == "true":
-            yield given(topic="/".join(here), name=attributes.get("NiceName")) | _message(node) | flags
+            yield without_none(topic="/".join(here), name=attributes.get("NiceName")) | _message(node) | flags
         yield from _below(answer, node, here, flags)
 
 
@@ -50,7 +50,7 @@ def _message(topic: Element) -> dict[str, Any]:
 def _item(item: Element) -> dict[str, Any]:
     attributes = _attributes(item)
     values = {(value.text or "").strip(): _attributes(value).get("NiceName") for value in item.iterfind("{*}Value")}
-    return given(
+    return without_none(
         name=attributes.get("Name"),
         type=attributes.get("Type"),
         is_state=attributes.get("isPropertyState") == "true" or None,

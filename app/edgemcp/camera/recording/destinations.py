@@ -3,8 +3,8 @@
 import re
 
 from edgemcp.camera.writing.rest_items import Collection
+from edgemcp.common.json import Json
 from edgemcp.common.redaction import MASK
-from edgemcp.vapix.dialects.json_api import Json
 from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import records
 

@@ -6,10 +6,10 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from edgemcp.camera.video.views import list_views
+from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.dialects.xml_api import XmlApi, child_texts
 from edgemcp.vapix.exchange import Arguments
 from edgemcp.vapix.parameters.param_cgi import list_parameters, members
@@ -99,7 +99,7 @@ def _recorded_tour(texts: Mapping[str, str]) -> Tour:
     if not texts.get("Status"):
         raise misshapen("a recorded tour lacks Status")
     delay = texts.get("DefaultLoopDelay")
-    return given(
+    return without_none(
         recordedTourId=number(texts.get("RecordingId"), "RecordingId"),
         niceName=texts.get("NiceName"),
         status=texts["Status"],

@@ -5,11 +5,11 @@ from functools import partial
 
 from edgemcp.camera.parts import or_else
 from edgemcp.camera.video.views import view_number
-from edgemcp.camera.writing.change import change, holds
+from edgemcp.camera.writing.change import change
 from edgemcp.camera.writing.steps import write_in_turn
+from edgemcp.common.json import Json, matches_subset
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json
 from edgemcp.vapix.dialects.xml_api import XmlApi, child_texts
 from edgemcp.vapix.parameters.param_cgi import list_parameters, members, read_group
 from edgemcp.vapix.shapes import misshapen, number, records, scalar
@@ -91,7 +91,7 @@ async def change_settings(
             {f"camera {key}": partial(send, {"schemaversion": 1, **it, "camera": key}) for key, it in queries.items()}
         )
 
-    check = is_applied or (lambda now: holds(now, wanted))
+    check = is_applied or (lambda now: matches_subset(now, wanted))
     result = await change(read, write, lambda now: all(map(check, now.get("channels", [now]))))
     return {"cameras": numbers} | result
 

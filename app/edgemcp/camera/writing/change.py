@@ -1,12 +1,12 @@
 """A write is not done until it is read back."""
 
 import asyncio
-import math
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from edgemcp.common.json import matches_subset
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.exchange import WouldWriteError
 
@@ -31,10 +31,10 @@ async def change(
     before = await read()
     try:
         await write(before)
-    except WouldWriteError as rehearsed:
-        rehearsed.facts |= {"before": show(before)} | ({} if callable(wanted) else {"would_be": show(dict(wanted))})
+    except WouldWriteError as preview:
+        preview.facts |= {"before": show(before)} | ({} if callable(wanted) else {"would_be": show(dict(wanted))})
         raise
-    is_applied = wanted if callable(wanted) else lambda state: holds(state, wanted)
+    is_applied = wanted if callable(wanted) else lambda state: matches_subset(state, wanted)
     after = await read_back(read, is_applied, settle)
     if not is_applied(after):
         raise not_applied(before, after)
@@ -46,8 +46,8 @@ def previewing(**facts: Any) -> Iterator[None]:
     """What a dry run shows if it ends in this block, for a write that `change` does not describe."""
     try:
         yield
-    except WouldWriteError as rehearsed:
-        rehearsed.facts |= facts
+    except WouldWriteError as preview:
+        preview.facts |= facts
         raise
 
 
@@ -72,14 +72,3 @@ def not_applied(before: object, after: object, hint: str | None = None) -> EdgeE
 def unverifiable(why: str, **facts: Any) -> dict[str, Any]:
     """The result of a write that the camera acknowledged and offers no way to read back."""
     return {**facts, "acknowledged": True, "verified": None, "note": why}
-
-
-def holds(state: object, wanted: object) -> bool:
-    """Whether the state has all that is wanted. Objects may have further members; lists must match item by item."""
-    if isinstance(wanted, Mapping):
-        return isinstance(state, Mapping) and all(key in state and holds(state[key], wanted[key]) for key in wanted)
-    if isinstance(wanted, list):
-        return isinstance(state, list) and len(state) == len(wanted) and all(map(holds, state, wanted))
-    if isinstance(wanted, float) and isinstance(state, int | float):
-        return math.isclose(state, wanted, rel_tol=1e-6)
-    return state == wanted

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from edgemcp.camera.writing.change import change, holds, not_applied, previewing, unverifiable
+from edgemcp.camera.writing.change import change, not_applied, previewing, unverifiable
+from edgemcp.common.json import Json, matches_subset
 from edgemcp.common.names import pick
 from edgemcp.common.redaction import MASK
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json
 from edgemcp.vapix.dialects.rest_api import RestApi
 
 _WORD = re.compile(r"[\w+/=]{8,}")
@@ -64,12 +64,12 @@ class Collection:
 
         def added(items: list[Json]) -> Json | None:
             new = [item for item in items if item[self.key] not in old_keys and new_key in (None, item[self.key])]
-            return max(new, key=lambda item: holds(item, expected), default=None)
+            return max(new, key=lambda item: matches_subset(item, expected), default=None)
 
         result = await change(lambda: self.read(camera), write, lambda items: bool(added(items)), show=added)
         item = result["after"]
         # A camera may leave out a text that is empty.
-        if differing := [name for name, value in expected.items() if not holds(item.get(name, ""), value)]:
+        if differing := [name for name, value in expected.items() if not matches_subset(item.get(name, ""), value)]:
             hint = (
                 f"The {self.what} {item[self.key]!r} now exists, but differs in {', '.join(differing)}. "
                 "Keep it as `after` shows it, or remove it before trying again."
@@ -112,7 +112,9 @@ class Collection:
             objects = {
                 name: (found.get(name) or {}) | masked[name] for name in masked if isinstance(masked[name], dict)
             }
-            return all(holds(item.get(name, ""), value) for name, value in (self._readable(changes) | objects).items())
+            return all(
+                matches_subset(item.get(name, ""), value) for name, value in (self._readable(changes) | objects).items()
+            )
 
         result = await change(read, write, is_applied, show=settings)
         result = {self.key: found[self.key]} | result

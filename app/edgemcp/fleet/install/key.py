@@ -50,7 +50,7 @@ class KeyStep:
                 hint = "Another fleet may use it. Copy that one's secrets file, or revoke it with --replace-key."
                 raise EdgeError(Code.PERMISSION_DENIED, message, hint)
         terms = f"the key {KEY_NAME!r} at level {level}{'' if level is wanted else ', the highest the camera allows'}"
-        if self.camera.is_rehearsal:
+        if self.camera.is_dry_run:
             self.say(f"Would {'replace' if present else 'issue'} {terms}.")
             return
         issuing = asyncio.create_task(self._issue(level, terms, is_replacement=bool(present)))

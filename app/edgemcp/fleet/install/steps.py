@@ -88,7 +88,7 @@ class _Visit:
     def __init__(self, plan: Installation, entry: Entry, login: Credentials, outcome: Outcome) -> None:
         self._plan, self._entry, self._outcome, self._say = plan, entry, outcome, outcome.notes.append
         self.camera = Camera(lambda: Target(self._entry.url.origin(), login, self._entry.trust, plan.timeout))
-        self.camera.is_rehearsal = plan.dry_run
+        self.camera.is_dry_run = plan.dry_run
 
     async def install(self) -> None:
         plan = self._plan

@@ -10,9 +10,9 @@ from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.events.model import SUBTREE, Event
 from edgemcp.camera.events.states import read_states
 from edgemcp.camera.parts import attempt, unavailable
+from edgemcp.common.json import without_none
 from edgemcp.tools import EdgeError, Result, arg
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.shapes import flag
 
 ListenSeconds = Annotated[float, arg("How long to listen.", ge=1, le=25)]
@@ -48,7 +48,9 @@ def state_of(events: Sequence[Event], times: Times) -> Result:
     active = [event for event in events if flag(event.data["active"], "active")]
     event = (active or events)[-1]
     details = {name: value for name, value in event.data.items() if active and value and name != "active"}
-    return given(state="active" if active else "inactive", event_time=times.text(event.time), details=details or None)
+    return without_none(
+        state="active" if active else "inactive", event_time=times.text(event.time), details=details or None
+    )
 
 
 def summary(member: str, entries: list[Result], times: Times) -> Result:

@@ -8,9 +8,9 @@ from edgemcp.camera.device.apps import require_app
 from edgemcp.camera.events.model import SUBTREE, Event
 from edgemcp.camera.events.states import read_states
 from edgemcp.camera.events.subscription import subscribe
+from edgemcp.common.json import without_none
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, tool
 from edgemcp.tools.analytics.alarms import ListenSeconds, Times, is_state, state_of, summary
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.dialects.xml_api import XmlApi
 
 TOOLSET = "analytics"
@@ -67,7 +67,7 @@ def _as_json(node: Element) -> dict[str, Any]:
     children: dict[str, list[Any]] = {}
     for child in node:
         children.setdefault(child.tag, []).append(_as_json(child))
-    return node.attrib | given(text=(node.text or "").strip() or None) | children
+    return node.attrib | without_none(text=(node.text or "").strip() or None) | children
 
 
 async def _triggered(ctx: Context, app: _App) -> Result:
@@ -95,7 +95,7 @@ async def crosslinedetection_get_triggered(ctx: Context, listen_seconds: ListenS
     times = await Times.of(ctx.camera)
     async with subscribe(ctx.camera, _CROSS_LINE.topic_filter) as subscription:
         events = [event async for event in subscription.during(listen_seconds) if _CROSS_LINE.raised(event)]
-    crossings = [{**event.data, **given(time=times.text(event.time))} for event in events]
+    crossings = [{**event.data, **without_none(time=times.text(event.time))} for event in events]
     return {"listened_seconds": listen_seconds, "count": len(crossings), "crossings": crossings} | times.caveat
 
 

@@ -4,10 +4,10 @@ import re
 from typing import Annotated, Any
 
 from edgemcp.camera.writing.change import change, unverifiable
+from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.dialects.text_api import TextApi
 from edgemcp.vapix.parameters.param_cgi import list_parameters, members, read_group
 from edgemcp.vapix.shapes import records, scalar
@@ -44,8 +44,8 @@ async def mediaclip_play(
     if (audiodeviceid is None) != (audiooutputid is None):
         raise EdgeError(Code.INVALID_ARGUMENT, "Give audiodeviceid and audiooutputid together.")
     found = await _find(ctx.camera, clip)
-    options = await _play_options(ctx.camera, given(repeat=repeat, volume=volume))
-    output = given(audiodeviceid=audiodeviceid, audiooutputid=audiooutputid)
+    options = await _play_options(ctx.camera, without_none(repeat=repeat, volume=volume))
+    output = without_none(audiodeviceid=audiodeviceid, audiooutputid=audiooutputid)
     await _act(ctx.camera, "play", "playing", clip=found["clip"], **options, **output)
     endless = " It repeats until mediaclip_stop is called." if repeat == -1 else ""
     return unverifiable(_NO_STATUS + endless, clip=found["clip"], name=found["Name"])

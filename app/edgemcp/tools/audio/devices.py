@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from edgemcp.common.json import Json, without_none
 from edgemcp.tools import OPERATE, READONLY, Context, Fields, Needs, Result, arg, tool
 from edgemcp.tools.audio.power import (
     DEVICE_CONTROL,
@@ -12,7 +13,6 @@ from edgemcp.tools.audio.power import (
     refuse_hazardous_power,
 )
 from edgemcp.tools.audio.tree import DeviceTree, branch
-from edgemcp.vapix.dialects.json_api import Json, given
 
 TOOLSET = "audio"
 
@@ -107,7 +107,7 @@ def _signals(tree: Json) -> Iterator[tuple[Json, bool]]:
         for port in branch(device, f"{side}s")
     )
     for place, port in ports:
-        about = place | given(name=port.get("name"), enabled=port.get("enabled"))
+        about = place | without_none(name=port.get("name"), enabled=port.get("enabled"))
         for kind in branch(port, "connectionTypes"):
             for signal in branch(kind, "signalingTypes"):
                 types = {"connectionType": kind["id"], "signalingType": signal["id"]}

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from edgemcp.camera.device.audio import Audio, find_audio, read_audio, typed
 from edgemcp.camera.writing.parameters import write_parameters
+from edgemcp.common.json import without_none
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.audio.power import AllowHazard, ask_again, refuse_hazardous_power
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "audio"
 
@@ -28,15 +28,15 @@ async def get_audio_config(ctx: Context) -> Result:
         return {"supported": False}
     sources = [
         {"index": index}
-        | given(name=source.get("Name"), input=audio.has(index, "Input"), output=audio.has(index, "Output"))
-        | given(audioSupport=source.get("AudioSupport"), audioEncoding=source.get("AudioEncoding"))
+        | without_none(name=source.get("Name"), input=audio.has(index, "Input"), output=audio.has(index, "Output"))
+        | without_none(audioSupport=source.get("AudioSupport"), audioEncoding=source.get("AudioEncoding"))
         for index, source in audio.sources.items()
     ]
     streams = [{"index": n, "source": stream["Source"]} | sound(audio, n) for n, stream in audio.streams.items()]
     offers = {
         name: text.split(",") for name, text in audio.properties.items() if name.endswith(("Format", "Mode", "Type"))
     }
-    mode = given(duplexMode=audio.overall.get("DuplexMode"))
+    mode = without_none(duplexMode=audio.overall.get("DuplexMode"))
     return {"supported": True, **mode, "streams": streams, "sources": sources, "offers": offers}
 
 
@@ -108,7 +108,7 @@ async def audio_configure_source(
     is 8000 Hz at 64000 bit/s, g726 8000 Hz at 24000 or 32000. Not every model has every setting.
     """
     source = (await read_audio(ctx.camera)).source(index)
-    wiring = source | given(MicrophonePower=microphonePower, InputType=inputType)
+    wiring = source | without_none(MicrophonePower=microphonePower, InputType=inputType)
     if wiring != source and wiring.get("MicrophonePower") and not allowHazardousPower:
         await refuse_hazardous_power(ctx.camera, [str(source.get("MicrophonePowerType"))])
     return {"index": index} | await _write_group(
@@ -175,7 +175,7 @@ def _gain(text: str | None) -> str | None:
 
 
 async def _write_group(camera: Camera, group: str, **values: Any) -> Result:
-    return await _write(camera, {f"{group}.{name}": value for name, value in given(**values).items()})
+    return await _write(camera, {f"{group}.{name}": value for name, value in without_none(**values).items()})
 
 
 async def _write(camera: Camera, values: dict[str, Any], **unwritten: Any) -> Result:

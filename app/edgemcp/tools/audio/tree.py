@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from edgemcp.camera.writing.change import change
+from edgemcp.common.json import Json
 from edgemcp.common.names import pick
 from edgemcp.tools import Code, EdgeError, Fields, Result
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, JsonApi
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import records
 
 _BRANCHES = ("devices", "inputs", "outputs", "connectionTypes", "signalingTypes", "channels", "plugins")

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.camera.writing.change import change, previewing, read_back, unverifiable
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, Json, masked_url
-from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, masked_url
 from edgemcp.vapix.parameters.param_cgi import read_parameters
 from edgemcp.vapix.shapes import flag, number, records
 
@@ -83,12 +83,12 @@ async def camoverlay_infoticker(
     """Set the scrolling text of a CamOverlay InfoTicker."""
     before = await _service(ctx.camera, service_id, "infoticker")
     key = before["service_id"]
-    with previewing(before=given(text=before.get("saved_text"))):
+    with previewing(before=without_none(text=before.get("saved_text"))):
         await _API.write(ctx.camera, "infoticker.cgi", {"service_id": key, "text": text})
     after = await read_back(lambda: _service(ctx.camera, str(key)), lambda _: True, 0)
     # The app may keep the live text apart from the saved one, so only a change proves anything.
     if after.get("saved_text") == text != before.get("saved_text"):
-        states = {"before": given(text=before.get("saved_text")), "after": {"text": text}}
+        states = {"before": without_none(text=before.get("saved_text")), "after": {"text": text}}
         return {"service_id": key, "enabled": after["enabled"], "verified": True} | states
     return _unseen(after)
 
@@ -129,7 +129,7 @@ async def _services(camera: Camera) -> list[Json]:
 
 def _summary(entry: Json) -> Json:
     source, zones = entry.get("source"), entry.get("mappingZones")
-    return given(
+    return without_none(
         service_id=int(number(str(entry["id"]), "id")),
         type=entry["name"],
         customName=entry.get("customName"),

@@ -8,11 +8,11 @@ from pydantic import Field
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.parts import attempt, or_else, unavailable
 from edgemcp.camera.writing.change import change
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, Json, masked_url
-from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, masked_url
 from edgemcp.vapix.shapes import Shape, flag, records
 
 TOOLSET = "camstreamer"
@@ -82,7 +82,7 @@ async def camstreamer_control_stream(
             )
 
     result = await change(read, write, {"enabled": enabled}, settle=2)
-    return given(stream_id=stream["stream_id"], title=stream.get("title")) | result
+    return without_none(stream_id=stream["stream_id"], title=stream.get("title")) | result
 
 
 async def _stream(camera: Camera, wanted: str) -> Json:
@@ -104,7 +104,7 @@ def _summary(key: object, entry: Json) -> Json:
         """The first of these members that is text; the old format's name comes second."""
         return next((value for path in paths if isinstance(value := _at(entry, path), str)), None)
 
-    return given(
+    return without_none(
         stream_id=str(key),
         title=text("title"),
         platform=text("platform"),

@@ -5,11 +5,11 @@ from typing import Annotated, Any, TypeVar
 
 from edgemcp.camera.parts import attempt, or_else, unavailable
 from edgemcp.camera.writing.change import change, unverifiable
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, Json, masked_url
-from edgemcp.vapix.dialects.json_api import given
+from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, masked_url
 from edgemcp.vapix.exchange import Arguments
 from edgemcp.vapix.shapes import misshapen, records, texts
 
@@ -58,7 +58,7 @@ async def camswitcher_output_info(ctx: Context) -> Result:
     these addresses cannot be played.
     """
     data = await _read(ctx.camera, "output_info.cgi")
-    addresses = given(rtsp_url=masked_url(data.get("rtsp_url")), ws=masked_url(data.get("ws")))
+    addresses = without_none(rtsp_url=masked_url(data.get("rtsp_url")), ws=masked_url(data.get("ws")))
     if not addresses:
         raise misshapen("expected rtsp_url or ws")
     return addresses | {"note": "Paths are masked. A loopback host means the camera itself."}
@@ -71,7 +71,7 @@ async def camswitcher_get_queue(ctx: Context) -> Result:
     names = await attempt(_names(ctx.camera, lambda known: all(map(known.get, queue)))) if queue else {}
     if isinstance(names, EdgeError):
         return {"queue": [{"id": key} for key in queue], "unavailable": [unavailable("names", names)]}
-    return {"queue": [given(id=key, niceName=names.get(key) or None) for key in queue]}
+    return {"queue": [without_none(id=key, niceName=names.get(key) or None) for key in queue]}
 
 
 @tool(OPERATE, evidence="client", needs=_APP, example={"playlist_name": "Intro loop"})

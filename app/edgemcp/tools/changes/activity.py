@@ -5,9 +5,9 @@ from functools import partial
 from typing import Annotated, Any
 
 from edgemcp.camera.writing.steps import write_in_turn
-from edgemcp.catalog.size import to_text
 from edgemcp.catalog.tool import Outcome
 from edgemcp.catalog.undo import Undo
+from edgemcp.common.json import to_text
 from edgemcp.guard.changes import Change
 from edgemcp.guard.policy import is_in_scope
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool

@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Annotated
 
 from edgemcp.camera.writing.change import unverifiable
+from edgemcp.common.json import without_none
 from edgemcp.tools import OPERATE, Code, Context, Needs, Result, arg, tool
-from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi, given
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
 
 TOOLSET = "device"
 
@@ -21,8 +22,8 @@ async def find_my_device(
     durationSeconds: Annotated[int | None, arg("How long; the device decides if omitted.", ge=1, le=3600)] = None,
 ) -> Result:
     """Make the device flash its LED or play a sound, to locate or identify it on site. Few cameras can."""
-    await _FIND.write(ctx.camera, "find", given(duration=durationSeconds))
-    return unverifiable(_NO_READ, **given(durationSeconds=durationSeconds))
+    await _FIND.write(ctx.camera, "find", without_none(duration=durationSeconds))
+    return unverifiable(_NO_READ, **without_none(durationSeconds=durationSeconds))
 
 
 @tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True)

@@ -3,10 +3,10 @@
 import re
 from typing import Annotated
 
-from edgemcp.camera.writing.change import change, holds
+from edgemcp.camera.writing.change import change
+from edgemcp.common.json import matches_subset, without_none
 from edgemcp.tools import FULL, READONLY, Code, Context, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.dialects.xml_api import XmlApi, child_texts
 from edgemcp.vapix.shapes import flag, misshapen, number
 
@@ -40,12 +40,12 @@ async def geolocation_set_position(
 ) -> Result:
     """Store the camera's GPS position, compass heading and location text, for maps. It cannot be unset again."""
     place = {"lat": lat, "lng": lng}
-    rest = given(heading=heading and heading % 360, text=text and text.strip())
+    rest = without_none(heading=heading and heading % 360, text=text and text.strip())
     query = {name: _padded(name, degrees) for name, degrees in place.items()} | rest
 
     def is_applied(now: Result) -> bool:
         is_there = all(now[name] is not None and abs(now[name] - place[name]) <= _SAME_PLACE for name in place)
-        return is_there and holds(now, rest)
+        return is_there and matches_subset(now, rest)
 
     return await change(
         lambda: _read(ctx.camera), lambda _: _SET.write(ctx.camera, query, expect="GeneralSuccess"), is_applied
@@ -59,7 +59,7 @@ async def _read(camera: Camera) -> Result:
     has_place, has_heading = (flag(texts.get(tag), tag) for tag in ("ValidPosition", "ValidHeading"))
     place = {name: _degrees(name, texts.get(name.title(), "")) if has_place else None for name in _DEGREE_DIGITS}
     heading = number(texts.get("Heading"), "Heading") if has_heading else None
-    return place | {"heading": heading} | given(text=texts.get("Text"))
+    return place | {"heading": heading} | without_none(text=texts.get("Text"))
 
 
 def _padded(name: str, degrees: float) -> str:

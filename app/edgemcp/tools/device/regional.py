@@ -3,8 +3,9 @@
 from typing import Annotated, Literal
 
 from edgemcp.camera.writing.change import change
+from edgemcp.common.json import Json
 from edgemcp.tools import FULL, READONLY, Code, Context, Needs, Result, arg, tool
-from edgemcp.vapix.dialects.json_api import Json, JsonApi
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "device"

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.catalog.undo import removal
+from edgemcp.common.json import Json, without_none
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.dialects.json_api import Json, given
 from edgemcp.vapix.dialects.rest_api import RestApi
 
 TOOLSET = "events"
@@ -29,7 +29,7 @@ _Existing = Annotated[str, arg("The schedule's id or name, from eventschedule_li
 
 
 def _checked(**members: str | None) -> Json:
-    item = _tidy(given(**members))
+    item = _tidy(without_none(**members))
     lines = item.get("schedule", "DTSTART").split("\n")
     if not any(line.startswith("DTSTART") for line in lines) or any(line.startswith("BEGIN:") for line in lines):
         message = "schedule needs a DTSTART line, and takes no BEGIN:VCALENDAR or BEGIN:VEVENT around it."
@@ -75,7 +75,7 @@ async def eventschedule_update(
         ctx.camera,
         id,
         changes,
-        settings=lambda item: given(name=item.get("name"), schedule=item.get("schedule")),
+        settings=lambda item: without_none(name=item.get("name"), schedule=item.get("schedule")),
         send=lambda item: _API.set(ctx.camera, *_SCHEDULES.path(item), data=changes),
     )
 

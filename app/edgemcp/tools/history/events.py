@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Annotated, Any, Literal
 
-from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
+from edgemcp.catalog.size import MAX_RESULT_BYTES, take_within_bytes
 from edgemcp.common.times import Period
 from edgemcp.journal.clock import iso, moment
 from edgemcp.journal.coverage import Coverage
@@ -55,7 +55,7 @@ async def events_search(
     def search(selection: Selection) -> Result:
         after = tuple(map(int, cursor.split("_"))) if cursor else None
         rows = list(islice(selection.rows(newest_first=order == "newest", after=after), limit + 1))
-        events = leading(map(selection.shown, rows[:limit]), _ROOM)
+        events = take_within_bytes(map(selection.shown, rows[:limit]), _ROOM)
         result: Result = {"events": events, "total": selection.count(*selection.bounds)}
         if len(events) < len(rows):
             following = "_".join(map(str, position(rows[len(events) - 1])))
@@ -103,7 +103,7 @@ async def events_recap(
 
     def recap(selection: Selection) -> Result:
         found, unread = incidents(selection, quiet_seconds * 1000)
-        shown = leading((_incident(selection, each) for each in found[:limit]), _ROOM)
+        shown = take_within_bytes((_incident(selection, each) for each in found[:limit]), _ROOM)
         result: Result = {"incidents": shown, "total" if unread is None else "at_least": len(found)}
         if (following := found[len(shown)].start if len(shown) < len(found) else unread) is not None:
             hint = f"Call again with start={moment(following, selection.zone).isoformat(timespec='milliseconds')}."
@@ -180,7 +180,7 @@ async def _ask(
 
 def _carried_over(selection: Selection) -> Result:
     found = selection.carried_over()
-    shown = leading(found[:MOST_CARRIED_OVER], 6000)
+    shown = take_within_bytes(found[:MOST_CARRIED_OVER], 6000)
     return ({"already_active": shown} if found else {}) | (
         {"more_already_active": True} if len(shown) < len(found) else {}
     )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from edgemcp.camera.analytics.tracks import require_tracks
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.catalog.size import MAX_RESULT_BYTES, leading
+from edgemcp.catalog.size import MAX_RESULT_BYTES, take_within_bytes
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.store import TRACKS
 from edgemcp.journal.track_queries import Search, Wanted, has_tracks, shown
@@ -55,7 +55,9 @@ async def objects_search(
     coverage, (total, undecided), rows = await ctx.journal.read_period(ctx.camera, TRACKS, period, find)
     spans = [(row["start"], row["end"], row["camera"]) for row in rows[:limit]]
     videos, unread = await videos_of(ctx, spans, period.start.tzinfo)
-    hits = leading((shown(row, period.start.tzinfo) | video for row, video in zip(rows, videos, strict=False)), _ROOM)
+    hits = take_within_bytes(
+        (shown(row, period.start.tzinfo) | video for row, video in zip(rows, videos, strict=False)), _ROOM
+    )
     heard = coverage.as_json()
     result: Result = {"coverage": heard, "objects": hits, "total": total if total or heard["percent"] else None}
     result |= {"undecided": undecided, "note": _NOTE + _UNDECIDED} if undecided else {"note": _NOTE}

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from edgemcp.camera.writing.change import change
 from edgemcp.camera.writing.steps import write_in_turn
+from edgemcp.common.json import without_none
 from edgemcp.tools import OPERATE, READONLY, Channel, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi, given
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import misshapen, records
 
 TOOLSET = "imaging"
@@ -52,7 +53,7 @@ async def daynight_set_configuration(
     """Tune when the camera switches from day to night mode (black and white) and back, as when headlights make it
     flip. To force a mode, set IrCutFilter with set_image_settings.
     """
-    wanted = given(
+    wanted = without_none(
         DayNightShiftLevel=dayNightShiftLevel,
         DayNightDwellTime=dayNightDwellTime,
         NightDayShiftLevel=nightDayShiftLevel,

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from edgemcp.camera.parts import attempt, or_else, unavailable
 from edgemcp.camera.video.ptz import Head
 from edgemcp.camera.writing.change import change, previewing, read_back, unverifiable
-from edgemcp.catalog.undo import Way
+from edgemcp.catalog.undo import UndoRule
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
@@ -53,7 +53,7 @@ def _drive_back(call: Result, before: Result) -> Result:
     return moved | {"optics": before.get("opticsId")}
 
 
-_DRIVE_BACK = Way(
+_DRIVE_BACK = UndoRule(
     _drive_back, members=("magnification", "focusposition"), jitter={"magnification": 0.001, "focusPosition": 0.001}
 )
 

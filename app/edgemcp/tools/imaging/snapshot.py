@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from edgemcp.camera.video.frames import HARDER_COMPRESSION, IMAGE_PATH, MAX_BYTES, small_resolution
 from edgemcp.camera.video.views import list_views, view_number
+from edgemcp.common.json import without_none
 from edgemcp.tools import READONLY, VIDEO, Code, Context, EdgeError, Result, View, arg, tool
 from edgemcp.vapix.dialects.image import read_jpeg
-from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "imaging"
 
@@ -25,7 +25,9 @@ async def take_snapshot(
 ) -> Result:
     """Look through the camera: a JPEG picture of the live view, as it is now."""
     view = await view_number(ctx.camera, camera)
-    query = given(camera=view, rotation=rotation, compression=None if compression is None else round(compression))
+    query = without_none(
+        camera=view, rotation=rotation, compression=None if compression is None else round(compression)
+    )
     query["resolution"] = resolution.lower() if resolution else await small_resolution(ctx.camera, view, _LONGEST_SIDE)
     picture = await read_jpeg(ctx.camera, IMAGE_PATH, query)
     for harder in HARDER_COMPRESSION if compression is None else ():
@@ -36,7 +38,7 @@ async def take_snapshot(
     if size > MAX_BYTES and resolution is None and compression is None:
         hint = "Ask for a smaller resolution; get_capabilities lists them."
         raise EdgeError(Code.CAMERA_ERROR, f"The camera's picture is {size} bytes even when compressed hard.", hint)
-    facts = given(
+    facts = without_none(
         camera=view, width=picture.width, height=picture.height, bytes=size, compression=query.get("compression")
     )
     return {"image": picture, **facts}

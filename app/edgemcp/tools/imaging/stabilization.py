@@ -8,10 +8,11 @@ from edgemcp.camera.parts import gather_parts, or_else
 from edgemcp.camera.writing.change import change
 from edgemcp.camera.writing.parameters import update_checked
 from edgemcp.camera.writing.steps import write_in_turn
+from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Channel, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi, given
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.parameters.param_cgi import list_parameters, read_parameters
 from edgemcp.vapix.shapes import flag, number, records
 
@@ -55,7 +56,7 @@ async def imagestab_set_configuration(
     """Switch image stabilization on or off, or tune it, to steady a shaky picture. imagestab_get_capabilities lists
     the settings that this camera takes.
     """
-    wanted = given(enabled=enabled, type=type, margin=margin, focalLength=focalLength, demo=demo)
+    wanted = without_none(enabled=enabled, type=type, margin=margin, focalLength=focalLength, demo=demo)
     if not wanted:
         raise EdgeError(Code.INVALID_ARGUMENT, "Name at least one setting to change.")
     channel = await _channel(ctx.camera, id)

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from edgemcp.camera.writing.change import change
 from edgemcp.camera.writing.parameters import update_checked, write_parameters
+from edgemcp.common.json import without_none
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Channel, Code, Context, EdgeError, Result, ViewIndex, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.parameters.param_cgi import members, read_group
 from edgemcp.vapix.shapes import flag, number, scalar
 
@@ -40,7 +40,7 @@ async def imagerotation_set(
     """Rotate the picture, as when it is upside down or for corridor format. Open video streams are closed and must
     reconnect. Some models turn only by 180.
     """
-    wanted = given(rotation=rotation, autoRotationEnabled=autoRotationEnabled)
+    wanted = without_none(rotation=rotation, autoRotationEnabled=autoRotationEnabled)
     if not wanted:
         raise EdgeError(Code.INVALID_ARGUMENT, "Give rotation or autoRotationEnabled.")
 
@@ -79,7 +79,7 @@ async def ratecontrol_set(
     """Limit the video bitrate, to save bandwidth or storage. Rates are in kbit/s, and 0 means no limit. A stream's own
     URL or profile overrides these.
     """
-    wanted = given(
+    wanted = without_none(
         mode=mode,
         priority=priority,
         maxBitrateKbit=maxBitrateKbit,

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from edgemcp.camera.video.views import view_number
 from edgemcp.camera.writing.change import change
-from edgemcp.catalog.undo import Way
+from edgemcp.catalog.undo import UndoRule
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, JsonApi, given
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import Shape, records
 
 TOOLSET = "imaging"
@@ -50,7 +51,7 @@ async def viewarea_set_geometry(
     camera aligns it to its grid.
     """
     area = await _configurable(ctx.camera, id)
-    wanted = given(
+    wanted = without_none(
         horizontalOffset=horizontalOffset,
         horizontalSize=horizontalSize,
         verticalOffset=verticalOffset,
@@ -70,7 +71,7 @@ async def viewarea_set_geometry(
     evidence="doc",
     needs=_NEEDS,
     idempotent=True,
-    undo=Way(lambda call, before: {"id": call["id"]} | before, "viewarea_set_geometry"),
+    undo=UndoRule(lambda call, before: {"id": call["id"]} | before, "viewarea_set_geometry"),
     example={"id": 1000002},
 )
 async def viewarea_reset_geometry(ctx: Context, id: Area) -> Result:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from edgemcp.camera.automation.ports import Port, pulse_output, read_ports, set_output
 from edgemcp.camera.writing.change import change, not_applied, previewing, read_back, unverifiable
-from edgemcp.catalog.undo import Way
+from edgemcp.catalog.undo import UndoRule
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.vapix.client import Camera
@@ -28,7 +28,12 @@ def _back(call: dict[str, Any], before: Port) -> dict[str, Any] | None:
     return None if call["state"] == "pulse" else {"state": "active" if before["active"] else "inactive"}
 
 
-@tool(OPERATE, evidence="doc", undo=Way(_back, members=("active",)), example={"port": "Gate relay", "state": "active"})
+@tool(
+    OPERATE,
+    evidence="doc",
+    undo=UndoRule(_back, members=("active",)),
+    example={"port": "Gate relay", "state": "active"},
+)
 async def io_set_output(
     ctx: Context,
     port: Annotated[str, arg(_PORT)],

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from edgemcp.camera.parts import or_else
 from edgemcp.camera.writing.change import change
+from edgemcp.common.json import without_none
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.dialects.rest_api import RestApi
 
 TOOLSET = "metadata"
@@ -38,7 +38,7 @@ async def objectsnapshot_set(
     margin: Annotated[bool | None, arg("Show some of the scene around the object.")] = None,
 ) -> Result:
     """Switch on or off the cropped pictures of detected objects in the analytics metadata, or their margin."""
-    if not (changes := given(enabled=enabled, margin=margin)):
+    if not (changes := without_none(enabled=enabled, margin=margin)):
         raise EdgeError(Code.INVALID_ARGUMENT, "Give enabled, margin or both.")
     api, _ = await _locate(ctx.camera)
     return await change(

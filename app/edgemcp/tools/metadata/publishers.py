@@ -4,10 +4,10 @@ from typing import Annotated
 
 from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.catalog.undo import removal
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import FULL, READONLY, Context, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, given
 from edgemcp.vapix.dialects.rest_api import RestApi
 
 TOOLSET = "metadata"
@@ -62,7 +62,7 @@ async def analyticsmqtt_add_publisher(
     says connected. To change a publisher, remove it and add it again.
     """
     key = pick(dataSourceKey, {source["key"]: source["key"] for source in await _sources(ctx.camera)}, "data source")
-    options = given(qos=qos, retain=retain, use_topic_prefix=useTopicPrefix)
+    options = without_none(qos=qos, retain=retain, use_topic_prefix=useTopicPrefix)
     return await _PUBLISHERS.add(ctx.camera, {"id": id, "data_source_key": key, "mqtt_topic": mqttTopic, **options})
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 from edgemcp.camera.writing.change import previewing
 from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.catalog.undo import removal
+from edgemcp.common.json import Json, without_none
 from edgemcp.tools import FULL, READONLY, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, given
 from edgemcp.vapix.dialects.rest_api import RestApi
 
 TOOLSET = "metadata"
@@ -67,7 +67,7 @@ async def datatransform_create(
     shows whether it works on real messages.
     """
     transform = {"inputTopic": inputTopic, "jqExpression": jqExpression, "outputTopic": outputTopic}
-    options = given(outputTopicDescription=outputTopicDescription, outputTopicVersion=outputTopicVersion)
+    options = without_none(outputTopicDescription=outputTopicDescription, outputTopicVersion=outputTopicVersion)
     return await _TRANSFORMS.add(ctx.camera, transform | options)
 
 
@@ -92,7 +92,7 @@ async def datatransform_update(
     """Change a jq transform; this resets its statistics. A new output topic replaces it with a copy, and whatever
     reads the old topic then gets nothing.
     """
-    changes = given(
+    changes = without_none(
         inputTopic=inputTopic,
         jqExpression=jqExpression,
         outputTopicDescription=outputTopicDescription,
@@ -112,7 +112,7 @@ async def datatransform_update(
 
 
 def _settings(transform: Json) -> Json:
-    return given(**{name: transform.get(name) for name in _SETTINGS})
+    return without_none(**{name: transform.get(name) for name in _SETTINGS})
 
 
 async def _replace(camera: Camera, old: Json, changes: Json) -> Result:

@@ -3,11 +3,12 @@
 from typing import Annotated, Literal
 
 from edgemcp.camera.automation.mqtt_config import checked, merged, rerouted, settings_of
-from edgemcp.camera.writing.change import change, holds
-from edgemcp.catalog.undo import Way
+from edgemcp.camera.writing.change import change
+from edgemcp.catalog.undo import UndoRule
+from edgemcp.common.json import Json, matches_subset, without_none
 from edgemcp.tools import FULL, READONLY, Context, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, Json, JsonApi, given
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "mqtt"
@@ -90,7 +91,7 @@ async def mqtt_configure_client(
     the password too, but a new host, port, protocol or proxy needs password or keepExistingPassword.
     mqtt_activate_client then connects.
     """
-    named = given(
+    named = without_none(
         server=server,
         httpProxy=httpProxy,
         httpsProxy=httpsProxy,
@@ -120,7 +121,7 @@ async def mqtt_configure_client(
         await _CLIENT.write(ctx.camera, "configureClient", sent)
 
     def is_applied(config: Json) -> bool:
-        return holds(settings_of(config), settings_of(sent)) and bool(config.get("password")) == has_password
+        return matches_subset(settings_of(config), settings_of(sent)) and bool(config.get("password")) == has_password
 
     result = await change(lambda: _config(ctx.camera), write, is_applied, show=settings_of)
     if password:
@@ -136,7 +137,7 @@ async def mqtt_configure_client(
     needs=_NEEDS,
     idempotent=True,
     open_world=True,
-    undo=Way(tool="mqtt_deactivate_client", members=("state",)),
+    undo=UndoRule(tool="mqtt_deactivate_client", members=("state",)),
 )
 async def mqtt_activate_client(ctx: Context) -> Result:
     """Switch the MQTT client on, also across restarts. It then tries to connect to its broker; connectionStatus in
@@ -145,7 +146,9 @@ async def mqtt_activate_client(ctx: Context) -> Result:
     return await _switch(ctx.camera, "activateClient", "active")
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, undo=Way(tool="mqtt_activate_client", members=("state",)))
+@tool(
+    FULL, evidence="doc", needs=_NEEDS, idempotent=True, undo=UndoRule(tool="mqtt_activate_client", members=("state",))
+)
 async def mqtt_deactivate_client(ctx: Context) -> Result:
     """Switch the MQTT client off: it disconnects from its broker and publishes nothing. Its configuration stays."""
     return await _switch(ctx.camera, "deactivateClient", "inactive")

@@ -4,9 +4,10 @@ import re
 from typing import Annotated, Literal
 
 from edgemcp.camera.writing.change import change
+from edgemcp.common.json import Json, without_none
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, Json, JsonApi, given
+from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "mqtt"
@@ -59,7 +60,7 @@ async def mqtt_configure_event_publication(
     """Choose which events (motion, objects, inputs) the camera publishes to its MQTT broker while the client is active.
     To add one, send the list from mqtt_get_event_publication_config with it. Overlapping filters publish twice.
     """
-    changes = given(
+    changes = without_none(
         eventFilterList=[
             item.model_dump() | {"topicFilter": _for_bridge(item.topicFilter)} for item in eventFilterList
         ],

@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Annotated
 
 from edgemcp.camera.writing.change import change
+from edgemcp.common.json import without_none
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.dialects.json_api import NETWORK_ERRORS, JsonApi, given
+from edgemcp.vapix.dialects.json_api import NETWORK_ERRORS, JsonApi
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "network"
@@ -30,7 +31,7 @@ async def mdnssd_set_configuration(
     friendlyName: Annotated[str | None, arg(f"At most {_NAME_BYTES} bytes of UTF-8.", min_length=1)] = None,
 ) -> Result:
     """Switch Bonjour (mDNS) on or off, or change the name under which the camera shows up on the network."""
-    if not (changes := given(enabled=enabled, friendlyName=friendlyName)):
+    if not (changes := without_none(enabled=enabled, friendlyName=friendlyName)):
         raise EdgeError(Code.INVALID_ARGUMENT, "Name at least one setting to change.")
     if friendlyName and (size := len(friendlyName.encode())) > _NAME_BYTES:
         raise EdgeError(Code.INVALID_ARGUMENT, f"friendlyName has {size} bytes, and the limit is {_NAME_BYTES}.")

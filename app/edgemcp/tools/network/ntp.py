@@ -6,8 +6,8 @@ from pydantic import StrictInt
 
 from edgemcp.camera.device.timekeeping import NTP
 from edgemcp.camera.writing.change import change
+from edgemcp.common.json import Json, without_none
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
-from edgemcp.vapix.dialects.json_api import Json, given
 from edgemcp.vapix.shapes import Shape, records, texts
 
 TOOLSET = "network"
@@ -45,9 +45,9 @@ async def ntp_set_client_configuration(
     """Set the NTP time servers, or switch time synchronisation on or off, as when the clock is wrong. What is not named
     is kept. ntp_get_info tells later whether the clock has synchronised.
     """
-    changes = given(enabled=enabled, NTSEnabled=NTSEnabled, serversSource=serversSource)
-    changes |= given(staticServers=staticServers, staticNTSKEServers=staticNTSKEServers)
-    changes = _settings(changes | given(minpoll=minpoll, maxpoll=maxpoll))
+    changes = without_none(enabled=enabled, NTSEnabled=NTSEnabled, serversSource=serversSource)
+    changes |= without_none(staticServers=staticServers, staticNTSKEServers=staticNTSKEServers)
+    changes = _settings(changes | without_none(minpoll=minpoll, maxpoll=maxpoll))
     if not changes:
         raise EdgeError(Code.INVALID_ARGUMENT, "Name at least one setting to change.")
     client: Json = {}
@@ -59,11 +59,11 @@ async def ntp_set_client_configuration(
 
     async def write(before: Json) -> None:
         _check(client, changes)
-        certificates = given(NTSKEServerCACerts=client.get("NTSKEServerCACerts"))
+        certificates = without_none(NTSKEServerCACerts=client.get("NTSKEServerCACerts"))
         await NTP.write(ctx.camera, "setNTPClientConfiguration", before | changes | certificates)
 
     result = await change(read, write, changes)
-    return result | given(note=_why_unused(client, changes))
+    return result | without_none(note=_why_unused(client, changes))
 
 
 def _settings(client: Json) -> Json:

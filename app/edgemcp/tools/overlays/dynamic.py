@@ -6,6 +6,7 @@ from typing import Annotated
 from edgemcp.camera.video.views import view_number
 from edgemcp.camera.writing.change import change
 from edgemcp.catalog.undo import removal
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.overlays.fields import (
@@ -19,7 +20,7 @@ from edgemcp.tools.overlays.fields import (
     to_camera,
 )
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, JsonApi, given
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import records, texts
 
 TOOLSET = "overlays"
@@ -39,7 +40,7 @@ async def overlay_list(
     """The text and image overlays drawn on the video, each with its identity, and the image files available. Text
     comes back with its % and # codes unexpanded; %% and ## show as one.
     """
-    return await _OVERLAYS.read(ctx.camera, "list", given(camera=camera), expect="textOverlays")
+    return await _OVERLAYS.read(ctx.camera, "list", without_none(camera=camera), expect="textOverlays")
 
 
 @tool(READONLY, evidence="device", needs=_NEEDS)

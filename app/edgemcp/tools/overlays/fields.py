@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, StrictFloat
 
+from edgemcp.common.json import Json
 from edgemcp.tools import Fields, View, arg
-from edgemcp.vapix.dialects.json_api import Json
 from edgemcp.vapix.shapes import Shape, scalar
 
 _PLACES = ("topLeft", "top", "topRight", "bottomLeft", "bottom", "bottomRight")

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from edgemcp.camera.parts import or_else
 from edgemcp.camera.writing.rest_items import Collection, secret_would_move
-from edgemcp.catalog.undo import Way, removal
+from edgemcp.catalog.undo import UndoRule, removal
+from edgemcp.common.json import Json, without_none
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, given
 from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import misshapen
 
@@ -94,7 +94,7 @@ async def camerapairing_get_status(ctx: Context, id: _ID) -> Result:
     destructive=True,
     idempotent=True,
     open_world=True,
-    undo=Way(),
+    undo=UndoRule(),
     example=_EXAMPLE | {"selectedVideoChannel": "Camera 2"},
 )
 async def camerapairing_update(
@@ -113,7 +113,7 @@ async def camerapairing_update(
     if selectedVideoChannel is not None and pairings is _BETA:
         raise EdgeError(Code.NOT_SUPPORTED, "This firmware cannot choose the paired camera's video channel.")
     # Each is a request of its own. The password goes first, so that the old one never reaches a new address.
-    members = given(
+    members = without_none(
         password=password,
         username=username,
         streamingProtocol=streamingprotocol,

@@ -6,10 +6,10 @@ from edgemcp.camera.parts import or_else
 from edgemcp.camera.writing.change import change
 from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.catalog.undo import removal
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import FULL, OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, given
 from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import misshapen, records
 
@@ -54,7 +54,7 @@ async def netpairing_add(
     connection_status says whether the connection works.
     """
     login = {"address": address, "username": username, "password": password}
-    labels = given(description=description, nice_name=niceName, certificate_common_name=certificateCommonName)
+    labels = without_none(description=description, nice_name=niceName, certificate_common_name=certificateCommonName)
     return await _PAIRINGS.add(ctx.camera, login | labels)
 
 

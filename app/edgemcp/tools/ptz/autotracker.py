@@ -6,9 +6,10 @@ from pydantic import StrictBool, StrictInt
 
 from edgemcp.camera.parts import gather_parts
 from edgemcp.camera.writing.change import change
+from edgemcp.common.json import Json
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, JsonApi
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import Shape
 
 TOOLSET = "ptz"

@@ -9,10 +9,10 @@ from edgemcp.camera.video.tours import Tour, as_parameters, read_guard_tours, to
 from edgemcp.camera.writing.change import change
 from edgemcp.camera.writing.parameters import update_checked
 from edgemcp.catalog.undo import removal
+from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, View, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.parameters.param_cgi import add_group, remove_group
 
 TOOLSET = "ptz"
@@ -51,7 +51,7 @@ async def guardtour_create(
     """Create an empty guard tour (PTZ patrol). Give it stops with guardtour_add_preset, then start it with
     guardtour_set_running.
     """
-    settings = given(
+    settings = without_none(
         name=name,
         camNbr=await tour_view(ctx.camera, camNbr),
         randomEnabled=randomEnabled,
@@ -97,7 +97,7 @@ async def guardtour_add_preset(
     listed = await read_guard_tours(ctx.camera)
     tour = _pick(group, listed)
     last = max((stop["position"] for stop in tour["stops"]), default=0)
-    settings = given(
+    settings = without_none(
         # The camera would accept a preset that does not exist, and skip the stop.
         presetNbr=pick(presetNbr, await Head(ctx.camera, tour["camNbr"]).presets(), "preset"),
         position=position or min(last + 1, _LAST_POSITION),
@@ -146,7 +146,7 @@ async def guardtour_set_running(
     value = {f"GuardTour.{tour['group']}.Running": "yes" if running else "no"}
     result = await change(read, lambda _: update_checked(ctx.camera, value), wanted, settle=1)
     note = "The tour has no stops, so the camera will not move." if running and not tour["stops"] else None
-    return given(group=tour["group"], name=tour["name"], note=note) | result
+    return without_none(group=tour["group"], name=tour["name"], note=note) | result
 
 
 def _pick(group: str, listed: dict[str, Any], *, whole: bool = False) -> Tour:

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from edgemcp.camera.parts import attempt
 from edgemcp.camera.video.ptz import AXES, STUCK, Head, Position, has_arrived, has_moved, offset
 from edgemcp.camera.writing.change import not_applied, unverifiable
+from edgemcp.common.json import without_none
 from edgemcp.tools import OPERATE, Code, Context, EdgeError, Result, View, arg, tool
 from edgemcp.tools.ptz import MOVE_BACK, PTZ
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.exchange import Arguments
 
 TOOLSET = "ptz"
@@ -116,7 +116,7 @@ async def _stop(head: Head, stops: list[Arguments]) -> None:
 
 
 def _axes(pan: float | None, tilt: float | None, zoom: float | None) -> dict[str, float]:
-    if axes := given(pan=pan, tilt=tilt, zoom=None if zoom is None else round(zoom)):
+    if axes := without_none(pan=pan, tilt=tilt, zoom=None if zoom is None else round(zoom)):
         return axes
     raise EdgeError(Code.INVALID_ARGUMENT, "Give at least one of the pan, tilt and zoom arguments.")
 

@@ -6,10 +6,11 @@ from typing import Annotated, TypeVar
 
 from edgemcp.camera.parts import or_else
 from edgemcp.camera.writing.change import change, unverifiable
+from edgemcp.common.json import Json
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, JsonApi
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import flag, records
 
 TOOLSET = "ptz"

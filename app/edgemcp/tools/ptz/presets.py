@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from edgemcp.camera.parts import unavailable
 from edgemcp.camera.video.ptz import Head, has_arrived, has_moved
 from edgemcp.camera.writing.change import change, not_applied, previewing, unverifiable
-from edgemcp.catalog.undo import Way
+from edgemcp.catalog.undo import UndoRule
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, View, arg, tool
 from edgemcp.tools.ptz import MOVE_BACK, PTZ
@@ -61,7 +61,7 @@ def _remove_if_new(call: Result, _before: Result) -> Result | None:
     needs=PTZ,
     destructive=True,
     idempotent=True,
-    undo=Way(_remove_if_new, "ptz_preset_remove", removes=True, shown_in="preset"),
+    undo=UndoRule(_remove_if_new, "ptz_preset_remove", removes=True, shown_in="preset"),
     example={"name": "Side door"},
 )
 async def ptz_preset_save(

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from edgemcp.camera.video.tours import Tour, command_recorded_tours, read_recorded_tours, tour_view
 from edgemcp.camera.writing.change import change
+from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, View, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "ptz"
 
@@ -40,11 +40,11 @@ async def recordedtour_record(
 
     async def record(_: object) -> None:
         nonlocal made
-        arguments = given(camera=view, nicename=niceName, recordedtourid=recordedTourId)
+        arguments = without_none(camera=view, nicename=niceName, recordedtourid=recordedTourId)
         node = await command_recorded_tours(ctx.camera, "record", arguments, "RecordSuccess/RecordingId")
         made = (node.text or "").strip()
 
-    wanted = given(status="recording", camera=view, niceName=niceName, recordedTourId=recordedTourId)
+    wanted = without_none(status="recording", camera=view, niceName=niceName, recordedTourId=recordedTourId)
     result = await change(lambda: _tour(ctx.camera, made), record, wanted, settle=SETTLE_SECONDS)
     return {"recordedTourId": result["after"]["recordedTourId"]} | result
 
@@ -66,7 +66,7 @@ async def recordedtour_play(
     if loopDelaySeconds is not None and not loop:
         raise EdgeError(Code.INVALID_ARGUMENT, "loopDelaySeconds goes with loop: true.")
     tour = await _pick(ctx.camera, recordedTourId)
-    arguments = given(recordedtourid=tour, loop=int(loop), loopdelay=loopDelaySeconds)
+    arguments = without_none(recordedtourid=tour, loop=int(loop), loopdelay=loopDelaySeconds)
     result = await change(
         lambda: _tour(ctx.camera, tour),
         lambda _: command_recorded_tours(ctx.camera, "play", arguments),

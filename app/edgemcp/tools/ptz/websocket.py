@@ -65,7 +65,7 @@ async def ptzws_continuous_move(
         return {"after": await head.come_to_rest(lambda _: True), "verified": True}
     before = await head.position()
     async with open_socket(ctx.camera, _SOCKET) as socket:
-        may_be_moving = not ctx.camera.is_rehearsal
+        may_be_moving = not ctx.camera.is_dry_run
         try:
             with previewing(before=before):
                 await _drive(socket, head, speeds)

@@ -6,8 +6,8 @@ from typing import Annotated
 from edgemcp.camera.device.certificates import read_certificates
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.health.hardening import check_hardening
+from edgemcp.common.json import without_none
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "security"
 
@@ -34,7 +34,7 @@ async def certificate_list(
         | ({} if authorities else {"used_for_https": each.used_for_https})
         for each in certificates
     ]
-    return {"certificates": entries} | given(unavailable=problems or None)
+    return {"certificates": entries} | without_none(unavailable=problems or None)
 
 
 @tool(READONLY, evidence="doc")

@@ -4,10 +4,10 @@ import re
 from xml.etree.ElementTree import Element
 
 from edgemcp.camera.parts import attempt, unavailable
+from edgemcp.common.json import without_none
 from edgemcp.common.redaction import MASK, is_secret_name
 from edgemcp.tools import READONLY, Context, EdgeError, Paged, Result, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.dialects.soap import call_soap
 from edgemcp.vapix.shapes import flag, misshapen
 
@@ -36,7 +36,7 @@ async def action_rule_list(ctx: Context) -> Result:
             else:
                 problems.append(unavailable(f"action of rule {rule['id']}", misshapen("it is not among the actions")))
         rules.append(rule)
-    return {"rules": rules} | given(unavailable=problems or None)
+    return {"rules": rules} | without_none(unavailable=problems or None)
 
 
 async def _list(camera: Camera, kind: str) -> list[Element]:
@@ -51,7 +51,7 @@ async def _actions(camera: Camera) -> dict[str | None, Result]:
     for node in await _list(camera, "ActionConfiguration"):
         values = {each.get("Name", ""): each.get("Value", "") for each in node.iterfind("{*}Parameters/{*}Parameter")}
         settings = {name: _masked(name, value) for name, value in values.items() if value}
-        action = given(name=_text(node, "Name"), template=_text(node, "TemplateToken"), settings=settings)
+        action = without_none(name=_text(node, "Name"), template=_text(node, "TemplateToken"), settings=settings)
         actions[_text(node, "ConfigurationID")] = action
     return actions
 
@@ -67,7 +67,7 @@ def _rule(node: Element) -> Result:
     if not (number := _text(node, "RuleID")):
         raise misshapen("a rule has no id")
     start = node.find("{*}StartEvent")
-    return given(
+    return without_none(
         id=number,
         name=_text(node, "Name"),
         enabled=flag(_text(node, "Enabled"), "Enabled"),
@@ -78,7 +78,7 @@ def _rule(node: Element) -> Result:
 
 
 def _event(node: Element) -> Result:
-    return given(topic=_text(node, "TopicExpression"), filter=_text(node, "MessageContent"))
+    return without_none(topic=_text(node, "TopicExpression"), filter=_text(node, "MessageContent"))
 
 
 def _text(node: Element, child: str) -> str | None:

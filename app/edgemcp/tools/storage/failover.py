@@ -3,10 +3,10 @@
 from typing import Annotated, Literal
 
 from edgemcp.camera.recording.destinations import REMOTE_STORAGE
-from edgemcp.camera.writing.change import change, holds
+from edgemcp.camera.writing.change import change
+from edgemcp.common.json import Json, matches_subset, without_none
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, given
 from edgemcp.vapix.shapes import misshapen
 
 TOOLSET = "storage"
@@ -37,7 +37,9 @@ async def remotestorage_set_failover(
     """Set up or switch off the local buffering of recordings while cloud storage is unreachable. Any setting switches
     it on; those not named stay.
     """
-    members = given(diskSelection=diskSelection, diskId=diskId, storageLimit=storageLimit, uploadLimit=uploadLimit)
+    members = without_none(
+        diskSelection=diskSelection, diskId=diskId, storageLimit=storageLimit, uploadLimit=uploadLimit
+    )
     if disable is None and not members:
         raise EdgeError(Code.INVALID_ARGUMENT, "Name at least one failover setting to change.")
     if disable and members:
@@ -57,7 +59,9 @@ async def remotestorage_set_failover(
         data = {"diskSelection": selection} | {name: value or None for name, value in members.items()}
         await REMOTE_STORAGE.set(ctx.camera, "failover", data=None if disable else data)
 
-    return await change(read, write, lambda now: holds({"storageLimit": 0} | now, {"disable": bool(disable)} | members))
+    return await change(
+        read, write, lambda now: matches_subset({"storageLimit": 0} | now, {"disable": bool(disable)} | members)
+    )
 
 
 async def _read(camera: Camera) -> Json | None:
@@ -72,6 +76,6 @@ def _settings(failover: Json | None) -> Json:
     """Those that have effect, as remotestorage_set_failover takes them."""
     if failover is None:
         return {"disable": True}
-    manual = given(diskId=failover.get("diskId"), storageLimit=failover.get("storageLimit") or 0)
+    manual = without_none(diskId=failover.get("diskId"), storageLimit=failover.get("storageLimit") or 0)
     common = {"diskSelection": failover["diskSelection"], "uploadLimit": failover.get("uploadLimit") or 0}
     return {"disable": False} | common | (manual if failover["diskSelection"] == "MANUAL" else {})

@@ -11,12 +11,12 @@ from edgemcp.camera.parts import attempt, gather_parts, unavailable
 from edgemcp.camera.recording.coverage import NOT_LOCAL, gaps_in, local_recordings, read_coverage, unknown_ends
 from edgemcp.camera.recording.recordings import Recording, export_size_kb, link_facts, nearest_recording
 from edgemcp.camera.video.views import list_views
+from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.common.times import FORMS, parse_period, parse_time
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.streaming.urls import Host
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "storage"
 
@@ -72,7 +72,7 @@ async def recording_link(
         nearest = await _nearest(ctx.camera, first, last, view)
         note = "The camera's own storage holds no video of that time; a VMS or recorder may."
         absent = {"has_video": None} if problems else {"has_video": False, "note": note}
-        return asked | absent | {"nearest": nearest} | given(unavailable=problems or None)
+        return asked | absent | {"nearest": nearest} | without_none(unavailable=problems or None)
     origins = await gather_parts(export_url=public_origin(ctx.camera, ctx.caller, host), playback_url=_rtsp(ctx, host))
     where = origins.get("export_url"), origins.get("playback_url")
     until = last if end else datetime.fromtimestamp(first.timestamp() + CLIP_SECONDS, first.tzinfo)
@@ -80,7 +80,7 @@ async def recording_link(
     problems += origins.get("unavailable", []) + await _add_sizes(ctx.camera, links)
     if end:
         asked["seconds_without_video"] = round(sum(gap.seconds for gap in gaps_in(holding, first, last)), 3)
-    return asked | {"has_video": True, "links": links, "note": _HOW} | given(unavailable=problems or None)
+    return asked | {"has_video": True, "links": links, "note": _HOW} | without_none(unavailable=problems or None)
 
 
 def _span(start: str, end: str | None, now: datetime) -> tuple[datetime, datetime]:

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from edgemcp.camera.recording.destinations import DESTINATIONS
 from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.catalog.undo import removal
+from edgemcp.common.json import without_none
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.dialects.json_api import given
 from edgemcp.vapix.dialects.rest_api import RestApi
 
 TOOLSET = "storage"
@@ -106,8 +106,8 @@ async def recordinggroup_create(
     if encryption:
         _check(encryption, containerFormat)
     destination = await DESTINATIONS.find(ctx.camera, destinationId)
-    store = given(id=destination["id"], prefix=destinationPrefix or None, postfix=destinationPostfix or None)
-    data = given(
+    store = without_none(id=destination["id"], prefix=destinationPrefix or None, postfix=destinationPostfix or None)
+    data = without_none(
         destinations=[{"remoteObjectStorage": store}],
         niceName=niceName,
         description=description,

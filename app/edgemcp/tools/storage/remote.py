@@ -4,10 +4,10 @@ from typing import Annotated
 
 from edgemcp.camera.recording.destinations import DESTINATIONS, REMOTE_STORAGE, STORE_KINDS
 from edgemcp.camera.writing.rest_items import secret_would_move
-from edgemcp.catalog.undo import Way, removal
+from edgemcp.catalog.undo import UndoRule, removal
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.redaction import MASK
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.dialects.json_api import Json, given
 
 TOOLSET = "storage"
 
@@ -83,7 +83,7 @@ async def remotestorage_add(
     """Add a cloud storage destination for recordings, either s3 or azure. recordinggroup_create then uses it."""
     if (s3 is None) == (azure is None):
         raise EdgeError(Code.INVALID_ARGUMENT, "Give exactly one of s3 and azure.")
-    data = given(id=id, description=description, s3=s3 and s3.given(), azure=azure and azure.given())
+    data = without_none(id=id, description=description, s3=s3 and s3.given(), azure=azure and azure.given())
     note = "The camera stores credentials without trying them, so this does not show that uploads work."
     return await DESTINATIONS.add(ctx.camera, data) | {"note": note}
 
@@ -95,7 +95,7 @@ async def remotestorage_add(
     destructive=True,
     idempotent=True,
     open_world=True,
-    undo=Way(),
+    undo=UndoRule(),
     example={"id": "archive", "s3": {"bucket": "yard-2026"}},
 )
 async def remotestorage_update(
@@ -109,7 +109,7 @@ async def remotestorage_update(
     a credential. A new url needs the credentials again.
     """
     stores = {kind: members for kind, store in (("s3", s3), ("azure", azure)) if store and (members := store.given())}
-    changes = stores | given(description=description)
+    changes = stores | without_none(description=description)
 
     async def send(destination: Json) -> None:
         merged = {kind: _merged(destination, kind, members) for kind, members in stores.items()}

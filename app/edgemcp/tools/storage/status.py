@@ -6,9 +6,9 @@ from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.camera.recording.disks import MEANINGS, Disk, days_since, disk_states, with_wear
 from edgemcp.camera.recording.recordings import oldest_recording_start
+from edgemcp.common.json import without_none
 from edgemcp.tools import READONLY, Context, EdgeError, Result, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "storage"
 
@@ -22,7 +22,7 @@ async def storage_status(ctx: Context) -> Result:
     disks, problems = await with_wear(ctx.camera, await disk_states(ctx.camera))
     entries = []
     for disk in disks:
-        entry = given(**asdict(disk)) | {"state": disk.state.value, "meaning": MEANINGS[disk.state]}
+        entry = without_none(**asdict(disk)) | {"state": disk.state.value, "meaning": MEANINGS[disk.state]}
         if disk.is_present:
             entry["wear_percent"] = disk.wear_percent
         kept = await attempt(_kept(ctx.camera, disk)) if disk.is_readable else {}
@@ -30,7 +30,7 @@ async def storage_status(ctx: Context) -> Result:
             problems.append(unavailable(f"days_kept of {disk.diskid}", kept))
             kept = {}
         entries.append(entry | kept)
-    return {"disks": entries} | given(unavailable=problems or None)
+    return {"disks": entries} | without_none(unavailable=problems or None)
 
 
 async def _kept(camera: Camera, disk: Disk) -> Result:

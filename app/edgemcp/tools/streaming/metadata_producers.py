@@ -4,10 +4,11 @@ from typing import Annotated
 
 from edgemcp.camera.parts import unavailable
 from edgemcp.camera.writing.change import change
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Fields, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, JsonApi, given
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "streaming"
@@ -44,7 +45,7 @@ async def metadataproducer_get_sample(ctx: Context, producers: _Names = None) ->
     """A sample XML frame that shows what metadata each producer can send. An example, not what the camera sees."""
     # The camera leaves out unknown names without a word.
     names = _pick(producers, await _read(ctx.camera)) if producers else None
-    data = await _PRODUCERS.read(ctx.camera, "getSupportedMetadata", given(producers=names), expect="producers")
+    data = await _PRODUCERS.read(ctx.camera, "getSupportedMetadata", without_none(producers=names), expect="producers")
     samples = records(data["producers"], "name")
     lacking = [name for name in names or () if all(sample["name"] != name for sample in samples)]
     if not lacking:

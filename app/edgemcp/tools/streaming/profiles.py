@@ -5,10 +5,11 @@ from typing import Annotated
 
 from edgemcp.camera.writing.change import change
 from edgemcp.catalog.undo import removal
+from edgemcp.common.json import Json
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json, JsonApi
+from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import records
 
 TOOLSET = "streaming"

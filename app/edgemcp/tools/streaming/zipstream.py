@@ -11,15 +11,14 @@ from edgemcp.camera.video.zipstream import (
     list_choices,
     read_status,
 )
-from edgemcp.camera.writing.change import holds
-from edgemcp.catalog.undo import Way
+from edgemcp.catalog.undo import UndoRule
+from edgemcp.common.json import matches_subset, without_none
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Code, Context, EdgeError, Needs, OptionalView, Result, arg, tool
-from edgemcp.vapix.dialects.json_api import given
 
 TOOLSET = "streaming"
 
 _NEEDS = Needs(api="zipstream", property="ZipStream.ZipStream")
-_UNDO = Way(parts=by_channel)
+_UNDO = UndoRule(parts=by_channel)
 
 Views = Annotated[str | None, arg("View area: its number, from 1, or its name. Omitted, ALL view areas change.")]
 Mode = Literal["fixed", "dynamic"]
@@ -80,7 +79,7 @@ async def zipstream_set_gop(
     camera: Views = None,
 ) -> Result:
     """Set Zipstream's dynamic GOP (keyframe, I-frame interval) for new streams. Long ones trouble some players."""
-    if not (wanted := given(gopmode=gopmode, maxgoplength=maxgoplength)):
+    if not (wanted := without_none(gopmode=gopmode, maxgoplength=maxgoplength)):
         raise EdgeError(Code.INVALID_ARGUMENT, "Give gopmode or maxgoplength.")
     return await change_settings(ctx.camera, "setgop", camera, wanted)
 
@@ -119,16 +118,18 @@ async def zipstream_set_profile(
         raise EdgeError(Code.NOT_SUPPORTED, f"This camera has no profile {profile}.", f"It has: {', '.join(levels)}.")
     if (profilelevel or 0) > levels[profile]:
         raise EdgeError(Code.INVALID_ARGUMENT, f"profilelevel is {profilelevel}; {profile} goes to {levels[profile]}.")
-    wanted = given(profile=profile, profilelevel=profilelevel, gradualdecoderefresh=gradualdecoderefresh)
+    wanted = without_none(profile=profile, profilelevel=profilelevel, gradualdecoderefresh=gradualdecoderefresh)
 
     def query(before: Result) -> Result:
         # The camera resets what is left out, so a channel that stays on its profile is sent its own values.
         values = (before if before.get("profile") == profile else {}) | wanted
         # Axis documents the level under two names.
-        return values | given(level=values.get("profilelevel"))
+        return values | without_none(level=values.get("profilelevel"))
 
     def is_applied(now: Result) -> bool:
-        return holds(now, wanted) or (profilelevel == 0 and holds(now, wanted | {"profilelevel": levels[profile]}))
+        return matches_subset(now, wanted) or (
+            profilelevel == 0 and matches_subset(now, wanted | {"profilelevel": levels[profile]})
+        )
 
     shown = ("profile", "profilelevel", "gradualdecoderefresh")
     return await change_settings(

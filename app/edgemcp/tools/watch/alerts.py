@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from typing import Annotated, Literal
 
-from edgemcp.catalog.size import MAX_RESULT_BYTES, leading, size_of
+from edgemcp.catalog.size import MAX_RESULT_BYTES, size_of, take_within_bytes
 from edgemcp.common.times import FORMS, Period, parse_period
 from edgemcp.journal.clock import millis
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
@@ -46,7 +46,7 @@ async def alert_query(
     end: Annotated[str | None, arg("Its end; now by default.")] = None,
     monitor: MonitorFilter = None,
     use_case: UseCaseFilter = None,
-    severity: Annotated[Severity | None, arg("Only alerts at least this grave.")] = None,
+    severity: Annotated[Severity | None, arg("Minimum severity.")] = None,
     unacknowledged: Annotated[bool, arg("Only alerts that nobody has acknowledged.")] = False,
     status: Annotated[Status | None, arg("Only such observations.")] = None,
     limit: Annotated[int, arg("The most to return.", ge=1, le=100)] = 20,
@@ -117,7 +117,7 @@ async def _listed(
     videos, unread = await videos_of(ctx, moments, zone)
     for alert, video in zip(real, videos, strict=True):
         alert["video"] = video
-    shown = leading(found[:limit], MAX_RESULT_BYTES - size_of(result) - _ROOM_FOR_NOTES) or found[:1]
+    shown = take_within_bytes(found[:limit], MAX_RESULT_BYTES - size_of(result) - _ROOM_FOR_NOTES) or found[:1]
     if len(shown) < len(found):
         hint = "Call again with this before_id and the same other arguments."
         result["truncated"] = {"member": table, "returned": len(shown), "before_id": shown[-1]["id"], "hint": hint}

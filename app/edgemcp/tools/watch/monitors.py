@@ -45,7 +45,7 @@ async def monitor_ctl(
     action: Annotated[Literal["register", "start", "stop", "unregister"], arg("register also starts a new one.")],
     name: MonitorName,
     use_case: Annotated[str | None, arg("For register: from use_case_list.", **NAME)] = None,
-    camera: Annotated[str | None, arg("For register: view area, by number or name; 1.", max_length=200)] = None,
+    camera: Annotated[str | None, arg("For register: view area number or name. Default: 1.", max_length=200)] = None,
     scenario: Annotated[str | None, arg("For register: in place of the trigger's scenario.", max_length=200)] = None,
     measure: Annotated[str | None, arg("For register: in place of the trigger's measure.", max_length=200)] = None,
     cooldown_seconds: Annotated[int | None, Monitor.model_fields["cooldown_seconds"]] = None,

@@ -30,7 +30,7 @@ from edgemcp.watch.setup.roster import Roster
 TOOLSET = "watch"
 
 Counted = Annotated[Source | None, arg("What is counted. Default: as the use case says, or alerts.")]
-Grave = Annotated[Severity | None, arg("Only alerts at least this grave.")]
+Grave = Annotated[Severity | None, arg("Minimum severity.")]
 Kinds = Annotated[list[Kind] | None, arg("Only such events. Default: every detection.", max_length=30)]
 Scenario = Annotated[str | None, arg("Only events of this scenario or port.", max_length=200)]
 _NO_CHANNEL = "Neither a webhook nor an MQTT broker is set up"

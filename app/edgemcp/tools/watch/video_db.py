@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import WithJsonSchema
 
-from edgemcp.catalog.size import MAX_RESULT_BYTES, leading, size_of
+from edgemcp.catalog.size import MAX_RESULT_BYTES, size_of, take_within_bytes
 from edgemcp.journal.clock import millis
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.watch.queries.sql import MOST_ROWS, select
@@ -57,7 +57,7 @@ async def video_db(
     """
     now = await ctx.watch.now(ctx.camera)
     found = await select(ctx.watch, ctx.camera, query, params or ())
-    rows = leading(found.rows, _ROOM - size_of(found.columns))
+    rows = take_within_bytes(found.rows, _ROOM - size_of(found.columns))
     if found.rows and not rows:
         raise EdgeError(Code.INVALID_ARGUMENT, "The first row is too large to return.", "Select less, or use substr().")
     result: Result = {"columns": found.columns, "rows": rows}

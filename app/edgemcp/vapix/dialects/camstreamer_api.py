@@ -5,14 +5,14 @@ Their replies hold stream keys in forms that redaction cannot recognise, so no e
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
+from edgemcp.common.json import Json
 from edgemcp.common.redaction import MASK
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.exchange import Arguments, Reply, Request, encode_arguments
 
-Json = dict[str, Any]
 Verb = Literal["GET", "POST", "FORM"]
 """GET and POST carry the arguments in the query; FORM posts them as the body."""
 

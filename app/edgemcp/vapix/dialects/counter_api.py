@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from edgemcp.common.json import Json
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json
 from edgemcp.vapix.exchange import Reply, Request, encode_arguments
 
 

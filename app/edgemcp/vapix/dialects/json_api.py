@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from edgemcp.common.json import Json, without_none
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.exchange import Reply, Request, meaning_of
-
-Json = dict[str, Any]
 
 # Each CGI numbers its errors in its own way; these two sets recur.
 COMMON_ERRORS = {
@@ -26,11 +25,6 @@ NETWORK_ERRORS = {
 }
 
 
-def given(**members: Any) -> Json:
-    """The members that are not None."""
-    return {name: value for name, value in members.items() if value is not None}
-
-
 @dataclass(frozen=True)
 class JsonApi:
     path: str
@@ -42,7 +36,7 @@ class JsonApi:
         self, camera: Camera, method: str, params: Json | None = None, *, expect: str, timeout: float | None = None
     ) -> Json:
         """The reply's `data`, which must be an object with the member `expect`."""
-        reply = await self.call(camera, method, given(params=params), timeout=timeout)
+        reply = await self.call(camera, method, without_none(params=params), timeout=timeout)
         data = reply.json.get("data")
         if not isinstance(data, dict) or data.get(expect) is None:
             raise reply.unrecognised(f"data.{expect}")
@@ -50,14 +44,14 @@ class JsonApi:
 
     async def read_list(self, camera: Camera, method: str, params: Json | None = None) -> list[Any]:
         """The reply's `data`, for the few methods where it is an array."""
-        reply = await self.call(camera, method, given(params=params))
+        reply = await self.call(camera, method, without_none(params=params))
         if not isinstance(data := reply.json.get("data"), list):
             raise reply.unrecognised("an array as data")
         return data
 
     async def write(self, camera: Camera, method: str, params: Json | None = None) -> Any:
         """The reply's `data`. Some methods acknowledge with none, and then must echo their name."""
-        reply = await self.call(camera, method, given(params=params), write=True)
+        reply = await self.call(camera, method, without_none(params=params), write=True)
         if not isinstance(reply.json.get("data"), dict | list) and reply.json.get("method") != method:
             raise reply.unrecognised(f"an acknowledgement of {method}")
         return reply.json.get("data")

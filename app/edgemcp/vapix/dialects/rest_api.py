@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
+from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import Json
 from edgemcp.vapix.exchange import Reply, Request, meaning_of
 from edgemcp.vapix.shapes import misshapen, records
 

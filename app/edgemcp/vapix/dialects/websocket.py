@@ -11,10 +11,10 @@ from typing import Any
 
 from aiohttp import ClientError, WebSocketError, WSMsgType
 
+from edgemcp.common.json import Json
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.connection import Connection, RawSocket
-from edgemcp.vapix.dialects.json_api import Json
 from edgemcp.vapix.exchange import MAX_REPLY_BYTES, Reply, Request, meaning_of
 
 _PING = b"edgemcp"
@@ -44,7 +44,7 @@ class Socket:
     ) -> Reply:
         """Messages that come before the answer are kept for `listen`."""
         request, seconds = replace(self._request, write=write), timeout or self._timeout
-        self._camera.vet(request)
+        self._camera.check_request(request)
         with _mapping_failures(request, seconds):
             async with asyncio.timeout(seconds):
                 await self._raw.send_str(json.dumps(message))
@@ -135,7 +135,7 @@ async def open_socket(camera: Camera, request: Request) -> AsyncIterator[Socket]
     async def connect(connection: Connection) -> tuple[RawSocket, float]:
         return await connection.open_socket(request), connection.target.timeout
 
-    raw, timeout = await camera.through(connect)
+    raw, timeout = await camera.with_connection(connect)
     try:
         yield Socket(camera, raw, request, timeout)
     finally:

@@ -7,13 +7,13 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Literal
 
+from edgemcp.common.json import Json
 from edgemcp.errors import EdgeError
 from edgemcp.storage.database import Database
 from edgemcp.watch.setup.roster import Watched
 
-Json = dict[str, Any]
 Status = Literal["pending", "completed", "failed", "skipped"]
 Outcome = Literal["alert", "no_match", "cooldown"]
 

@@ -1,14 +1,12 @@
 """What a monitor was asked to do, beside what it does."""
 
 import sqlite3
-from typing import Any
 
+from edgemcp.common.json import Json
 from edgemcp.journal.clock import iso
 from edgemcp.watch.queries.alerts import FAILING, last_observation, shown_observation
 from edgemcp.watch.setup.roster import Watched
 from edgemcp.watch.store import Memory, Watch
-
-Json = dict[str, Any]
 
 
 def stored_state(watched: Watched) -> Json:

@@ -4,7 +4,6 @@ import asyncio
 import re
 from dataclasses import dataclass, replace
 from datetime import UTC, timedelta
-from typing import Any
 
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.events.declarations import read_declarations
@@ -15,6 +14,7 @@ from edgemcp.camera.recording.coverage import NOT_LOCAL
 from edgemcp.camera.recording.disks import disk_states
 from edgemcp.camera.recording.recordings import recordings_between
 from edgemcp.camera.recording.storage import read_continuous_profiles
+from edgemcp.common.json import Json
 from edgemcp.common.names import pick
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.episodes import topic_of
@@ -22,8 +22,6 @@ from edgemcp.journal.kinds import DETECTIONS, Occurrence, Sighting, meaning_of
 from edgemcp.journal.labels import Labels
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.setup.definitions import Trigger
-
-Json = dict[str, Any]
 
 RECORDING = "recording"
 _VIEW = re.compile(r"/Camera(\d+)Profile|/Device(\d+)Scenario|/Channel_(\d+)|/Tampering\[channel=(\d+)\]")

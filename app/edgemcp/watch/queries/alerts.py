@@ -5,13 +5,11 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, fields
 from datetime import datetime, tzinfo
-from typing import Any
 
+from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import iso, millis
 from edgemcp.watch.engine.observations import Observation
-
-Json = dict[str, Any]
 
 WITHHELD = "Withheld from this key, since it was read from an image."
 FAILING = "Its last observation failed."

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, Literal
 
 from edgemcp.common.intervals import gaps
+from edgemcp.common.json import Json
 from edgemcp.common.names import pick
 from edgemcp.common.times import Period
 from edgemcp.journal.clock import iso, millis
@@ -15,7 +16,6 @@ from edgemcp.watch.schema import known_since
 from edgemcp.watch.setup.definitions import ReportRequest
 from edgemcp.watch.setup.rules import SEVERITIES
 
-Json = dict[str, Any]
 Table = Literal["alerts", "observations"]
 
 STATUSES = ("completed", "failed", "skipped", "pending")

@@ -4,8 +4,9 @@ import calendar
 import json
 import sqlite3
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Literal
 
+from edgemcp.common.json import Json
 from edgemcp.common.times import Period, parse_time
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import iso, millis
@@ -17,8 +18,6 @@ from edgemcp.vapix.client import Camera
 from edgemcp.watch.queries.figures import Figures, resolved
 from edgemcp.watch.setup.definitions import ReportRequest, Span
 from edgemcp.watch.store import Watch
-
-Json = dict[str, Any]
 
 _FILTERS = {"alerts": {"monitor", "use_case", "severity"}, "observations": {"monitor", "use_case"}}
 _SCENARIOS_LISTED = 50

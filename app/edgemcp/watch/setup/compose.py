@@ -13,6 +13,7 @@ from typing import Annotated, Any
 from pydantic import ValidationError
 
 from edgemcp.common.fields import Fields, arg
+from edgemcp.common.json import Json
 from edgemcp.common.times import parse_time
 from edgemcp.errors import EdgeError
 from edgemcp.journal.clock import iso, millis
@@ -20,7 +21,6 @@ from edgemcp.watch.setup.definitions import NAME, Condition, ModelField, Monitor
 from edgemcp.watch.setup.editing import Edit
 from edgemcp.watch.setup.roster import Plan, Roster
 
-Json = dict[str, Any]
 Path = tuple[str | int, ...]
 _PlanName = Annotated[Name, arg("A plan's name.", **NAME)]
 

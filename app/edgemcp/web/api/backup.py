@@ -21,7 +21,7 @@ from edgemcp.web.api.watches import as_yaml
 from edgemcp.web.callers import administrator, note
 from edgemcp.web.one_camera import is_camera_setting, refusal
 from edgemcp.web.routing import Routes, json_body
-from edgemcp.web.settings_applier import Control
+from edgemcp.web.settings_applier import SettingsApplier
 
 
 class _Backup(BaseModel):
@@ -39,7 +39,7 @@ class _Backup(BaseModel):
 @dataclass(frozen=True)
 class BackupApi:
     dispatcher: Dispatcher
-    control: Control
+    control: SettingsApplier
 
     def routes(self) -> Routes:
         return {"/backup.cgi": {"GET": self._export, "POST": self._import}}

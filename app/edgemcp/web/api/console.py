@@ -20,7 +20,7 @@ from edgemcp.vapix.parameters.param_cgi import list_parameters
 from edgemcp.vapix.shapes import number
 from edgemcp.web.callers import administrator, note
 from edgemcp.web.routing import Routes, json_body, whole_number
-from edgemcp.web.settings_applier import Control
+from edgemcp.web.settings_applier import SettingsApplier
 
 _HISTORY_TOOLS = ("recording_coverage", "events_stats", "events_search", "metrics_history")
 _WATCH_TOOLS = ("alert_query", "alert_ack", "alert_send_test", "monitor_list", "monitors_compose")
@@ -54,7 +54,7 @@ class _ToolCall(_Strict):
 @dataclass(frozen=True)
 class ConsoleApi:
     dispatcher: Dispatcher
-    control: Control
+    control: SettingsApplier
 
     def routes(self) -> Routes:
         return {
