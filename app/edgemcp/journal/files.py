@@ -9,6 +9,7 @@ from pathlib import Path
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.schema import MIGRATIONS, TABLES
 from edgemcp.storage.database import Database
+from edgemcp.storage.lock import FileLock
 
 SD_CARD = Path("/var/spool/storage/areas/SD_DISK/edgemcp")
 
@@ -17,7 +18,7 @@ class Files:
     def __init__(self, data: Path, card: Path | None) -> None:
         self._data = data
         self._card = card
-        self._lock: sqlite3.Connection | None = None
+        self._lock = FileLock(data / "lock")
         self.why_unlocked = ""
 
     def path_for(self, serial: str) -> Path:
@@ -47,30 +48,17 @@ class Files:
                 path.unlink()
 
     def lock(self) -> bool:
-        """Whether this process holds the data folder's lock. SQLite's is the one that every system has."""
+        """Whether this process holds the data folder's lock."""
         try:
-            self._lock = self._lock or _locked(self._data)
-        except (sqlite3.Error, OSError) as error:
-            is_held = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
-            held = "Another EdgeMCP holds this data folder and keeps the journal."
-            self.why_unlocked = held if is_held else f"The data folder cannot be locked: {error}."
-        return self._lock is not None
+            if self._lock.acquire():
+                return True
+            self.why_unlocked = "Another EdgeMCP holds this data folder and keeps the journal."
+        except OSError as error:
+            self.why_unlocked = f"The data folder cannot be locked: {error}."
+        return False
 
     def unlock(self) -> None:
-        if self._lock:
-            self._lock.close()
-        self._lock = None
-
-
-def _locked(data: Path) -> sqlite3.Connection:
-    data.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = sqlite3.connect(data / "lock", timeout=0)
-    try:
-        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except sqlite3.Error:
-        lock.close()
-        raise
-    return lock
+        self._lock.release()
 
 
 def _merge(db: sqlite3.Connection, stray: Path) -> None:

@@ -1,0 +1,31 @@
+"""Locks between the processes that share a data folder. SQLite's file lock is the one that every system has."""
+
+import sqlite3
+from pathlib import Path
+
+
+class FileLock:
+    """The system releases it when its process dies."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._connection: sqlite3.Connection | None = None
+
+    def acquire(self, wait: float = 0) -> bool:
+        """False if another still holds it after so many seconds. Raises OSError if the file cannot be locked at all."""
+        if self._connection:
+            return True
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            self._connection = sqlite3.connect(self.path, timeout=wait, check_same_thread=False)
+            self._connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            self.release()
+            if getattr(error, "sqlite_errorcode", 0) != sqlite3.SQLITE_BUSY:
+                raise OSError(str(error)) from error
+        return self._connection is not None
+
+    def release(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
