@@ -12,6 +12,7 @@ from yarl import URL
 
 from edgemcp import __version__
 from edgemcp.errors import Code, EdgeError
+from edgemcp.net.body import read_capped
 from edgemcp.net.tls import Trust, distrust
 from edgemcp.vapix.exchange import MAX_REPLY_BYTES, Reply, Request, encode_arguments
 from edgemcp.vapix.login import Credentials, Login
@@ -179,13 +180,10 @@ class Connection:
                 f"{request.path} is redirected to {response.headers.get('Location', 'nowhere')[:200]!r}.",
                 "EdgeMCP follows no redirect. If the camera takes only HTTPS, give its address with https://.",
             )
-        body = bytearray()
-        if response.status != 401:
-            async for chunk in response.content.iter_any():
-                body += chunk
-                if len(body) > MAX_REPLY_BYTES:
-                    raise request.unanswered(Code.BAD_REPLY, f"sent more than the limit of {MAX_REPLY_BYTES >> 20} MB")
-        return Reply(request, response.status, response.content_type, bytes(body))
+        body = b"" if response.status == 401 else await read_capped(response, MAX_REPLY_BYTES)
+        if body is None:
+            raise request.unanswered(Code.BAD_REPLY, f"sent more than the limit of {MAX_REPLY_BYTES >> 20} MB")
+        return Reply(request, response.status, response.content_type, body)
 
     async def _failure(self, request: Request, error: Exception, seconds: float) -> EdgeError:
         url = self.target.url

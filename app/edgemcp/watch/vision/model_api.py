@@ -12,6 +12,7 @@ from edgemcp import __version__
 from edgemcp.common.redaction import MASK, SHORTEST_TRACEABLE, redact_text
 from edgemcp.errors import Code, EdgeError
 from edgemcp.net.address import parse_url
+from edgemcp.net.body import read_capped
 from edgemcp.net.tls import Trust
 from edgemcp.settings import Settings
 from edgemcp.vapix.dialects.image import Jpeg
@@ -121,12 +122,9 @@ class ModelApi:
                 headers={"Authorization": f"Bearer {key}"} if key else None,
                 allow_redirects=False,
             ) as response:
-                body = bytearray()
-                async for chunk in response.content.iter_any():
-                    body += chunk
-                    if len(body) > MAX_REPLY_BYTES:
-                        raise _failed(f"sent more than the limit of {MAX_REPLY_BYTES >> 20} MB", CHECK_SETTINGS)
-                return response.status, bytes(body)
+                if (body := await read_capped(response, MAX_REPLY_BYTES)) is None:
+                    raise _failed(f"sent more than the limit of {MAX_REPLY_BYTES >> 20} MB", CHECK_SETTINGS)
+                return response.status, body
         # aiohttp's own texts hold the address, whose query may be a secret.
         except aiohttp.ClientConnectorCertificateError:
             raise _failed("has a certificate that is not trusted", CHECK_SETTINGS) from None
