@@ -2,17 +2,15 @@
 
 import base64
 import json
-from dataclasses import dataclass
 
 import aiohttp
-from yarl import URL
 
 from edgemcp import __version__
 from edgemcp.catalog.tool import Outcome
 from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.inventory.entry import Entry
-from edgemcp.net.tls import distrust
+from edgemcp.net.mcp_client import McpClient, McpReply, UnansweredError
 from edgemcp.vapix.dialects.image import whole_jpeg
 
 AGENT_PATH, DIRECT_PATH = "/local/edgemcp/agent", "/mcp"
@@ -30,24 +28,18 @@ _REFUSALS = {
 }
 
 
-@dataclass(frozen=True)
-class _Reply:
-    status: int
-    body: bytes
-
-
 class Remote:
     def __init__(self, entry: Entry) -> None:
         self._entry = entry
-        self._session: aiohttp.ClientSession | None = None
-        url = entry.url
+        self._client: McpClient | None = None
         # An address with a port and no path may be the direct port.
-        paths = (AGENT_PATH, DIRECT_PATH) if url.explicit_port else (AGENT_PATH,)
-        self._urls = [url] if url.path.strip("/") else [url.with_path(path) for path in paths]
+        usual = [AGENT_PATH, DIRECT_PATH] if entry.url.explicit_port else [AGENT_PATH]
+        self._paths = [""] if entry.url.path.strip("/") else usual
+        """The paths to try, the last one that answered first. An empty one means the address as it is."""
 
     async def close(self) -> None:
-        if self._session:
-            await self._session.close()
+        if self._client:
+            await self._client.close()
 
     async def version(self) -> str:
         hello = {"protocolVersion": _PROTOCOL, "capabilities": {}}
@@ -70,9 +62,9 @@ class Remote:
 
     async def _ask(self, method: str, params: Json, *, is_write: bool = False) -> Json:
         message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        for url in list(self._urls):
-            if (reply := await self._post(url, message, is_write=is_write)).status != 404:
-                self._urls.sort(key=url.__ne__)
+        for path in list(self._paths):
+            if (reply := await self._post(path, message, is_write=is_write)).status != 404:
+                self._paths.sort(key=path.__ne__)
                 break
         if reply.status in _REFUSALS:
             code, what, hint = _REFUSALS[reply.status]
@@ -93,39 +85,15 @@ class Remote:
             raise EdgeError(Code.APP_NOT_RUNNING, f"EdgeMCP on the camera is not available. {why[:300]}")
         raise _unanswered(Code.BAD_REPLY, f"answered HTTP {reply.status} with no result", is_write=is_write)
 
-    async def _post(self, url: URL, message: Json, *, is_write: bool) -> _Reply:
+    async def _post(self, path: str, message: Json, *, is_write: bool) -> McpReply:
+        entry = self._entry
+        self._client = self._client or McpClient(
+            entry.url, entry.key, entry.trust, timeout=_TIMEOUT, max_reply_bytes=_MAX_REPLY_BYTES
+        )
         try:
-            async with self._opened().post(url, json=message, allow_redirects=False) as response:
-                body = bytearray()
-                async for chunk in response.content.iter_any():
-                    body += chunk
-                    if len(body) > _MAX_REPLY_BYTES:
-                        raise _unanswered(Code.BAD_REPLY, f"sent over {_MAX_REPLY_BYTES >> 20} MB", is_write=is_write)
-                return _Reply(response.status, bytes(body))
-        except (aiohttp.ClientError, TimeoutError) as error:
-            if isinstance(error, aiohttp.ClientError) and (refusal := await distrust(url, error)):
-                raise refusal from error
-            if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
-                reason = error.os_error if isinstance(error, aiohttp.ClientConnectorError) else "no answer"
-                raise EdgeError(Code.CAMERA_UNREACHABLE, f"Cannot connect to {url.origin()}: {reason}.") from error
-            raise _unanswered(Code.CAMERA_UNREACHABLE, "did not answer", is_write=is_write) from error
-
-    def _opened(self) -> aiohttp.ClientSession:
-        if self._session is None:
-            entry = self._entry
-            tls = entry.trust.check() if entry.url.scheme == "https" else True
-            self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(ssl=tls, keepalive_timeout=4),
-                cookie_jar=aiohttp.DummyCookieJar(),
-                # Not as Authorization, which the camera's proxy may keep for itself.
-                headers={
-                    "X-EdgeMCP-Key": entry.key or "",
-                    "Accept": "application/json",
-                    "MCP-Protocol-Version": _PROTOCOL,
-                },
-                timeout=_TIMEOUT,
-            )
-        return self._session
+            return await self._client.post(json.dumps(message), {"MCP-Protocol-Version": _PROTOCOL}, path)
+        except UnansweredError as error:
+            raise _unanswered(error.code, error.what, is_write=is_write) from error
 
 
 def _unanswered(code: Code, what: str, *, is_write: bool) -> EdgeError:

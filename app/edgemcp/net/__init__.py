@@ -1,1 +1,1 @@
-"""Addresses, TLS and HTTP bodies."""
+"""Addresses, TLS, HTTP bodies and the MCP client."""

@@ -11,7 +11,9 @@ from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 from yarl import URL
 
-from edgemcp.net.tls import Trust, distrust
+from edgemcp.errors import EdgeError
+from edgemcp.net.mcp_client import McpClient, UnansweredError
+from edgemcp.net.tls import Trust
 from edgemcp.protocol.stdio import stdio_streams
 
 Answer = types.JSONRPCResponse | types.JSONRPCError
@@ -26,26 +28,24 @@ _STATUS_HINTS = {
 
 
 class Bridge:
-    def __init__(self, session: aiohttp.ClientSession, url: URL) -> None:
-        self._session = session
+    def __init__(self, client: McpClient, url: URL, key: str | None) -> None:
+        self._client = client
         self._url = url
+        self._own_headers = {"Accept": "application/json, text/event-stream"}
+        self._own_headers |= {"Authorization": f"Bearer {key}"} if key else {}
         self._negotiated: str | None = None
 
     async def relay(self, request: types.JSONRPCRequest) -> Answer:
         body = request.model_dump_json(by_alias=True, exclude_unset=True)
         try:
-            async with self._session.post(
-                self._url, data=body, headers=self._headers(request), allow_redirects=False
-            ) as response:
-                content = bytearray()
-                async for chunk in response.content.iter_any():
-                    content += chunk
-                    if len(content) > _MAX_REPLY_BYTES:
-                        return _failure(request, f"{self._url} sent more than {_MAX_REPLY_BYTES >> 20} MB.")
-        except (aiohttp.ClientError, TimeoutError) as error:
-            return _failure(request, await self._explain(error))
+            response = await self._client.post(body, self._own_headers | self._headers(request))
+        except EdgeError as error:
+            return _failure(request, f"{error.message} {error.hint}")
+        except UnansweredError as error:
+            doubt = "If the call was a change, it may or may not have been made."
+            return _failure(request, f"{self._url} {error.what}. {doubt}")
         with suppress(ValidationError):
-            answer = types.jsonrpc_message_adapter.validate_json(content, by_name=False)
+            answer = types.jsonrpc_message_adapter.validate_json(response.body, by_name=False)
             if isinstance(answer, types.JSONRPCResponse) and request.method == "initialize":
                 self._negotiated = answer.result.get("protocolVersion")
             if isinstance(answer, Answer):
@@ -63,13 +63,6 @@ class Bridge:
             headers |= {"Mcp-Method": request.method, "Mcp-Name": name}
         return {name: encode_header_value(value) for name, value in headers.items() if isinstance(value, str)}
 
-    async def _explain(self, error: Exception) -> str:
-        if isinstance(error, aiohttp.ClientError) and (refusal := await distrust(self._url, error)):
-            return f"{refusal.message} {refusal.hint}"
-        if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
-            return f"Cannot connect to {self._url}: {error}"
-        return f"{self._url} did not answer ({error!r}). If the call was a change, it may or may not have been made."
-
 
 def _failure(request: types.JSONRPCRequest, message: str) -> Answer:
     error = types.ErrorData(code=types.INTERNAL_ERROR, message=message)
@@ -78,18 +71,14 @@ def _failure(request: types.JSONRPCRequest, message: str) -> Answer:
 
 async def bridge_stdio(url: URL, key: str | None, trust: Trust) -> None:
     """Until the client closes our input. The far end is stateless, so it needs no notifications."""
-    headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
-    # Twice, since a camera's proxy may keep Authorization for itself.
-    headers |= {"Authorization": f"Bearer {key}", "X-EdgeMCP-Key": key} if key else {}
-    connector = aiohttp.TCPConnector(ssl=trust.check(), keepalive_timeout=4)
     relaying: dict[object, asyncio.Task[None]] = {}
     async with (
-        aiohttp.ClientSession(connector=connector, headers=headers, timeout=_TIMEOUT) as session,
+        McpClient(url, key, trust, timeout=_TIMEOUT, max_reply_bytes=_MAX_REPLY_BYTES) as client,
         stdio_streams() as (incoming, outgoing),
         outgoing,
         asyncio.TaskGroup() as tasks,
     ):
-        bridge = Bridge(session, url)
+        bridge = Bridge(client, url, key)
 
         async def answer(request: types.JSONRPCRequest) -> None:
             try:

@@ -14,6 +14,7 @@ from edgemcp.camera.device.apps import OWN_PACKAGE
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.install.eap import version_numbers
 from edgemcp.fleet.inventory.entry import Entry
+from edgemcp.net.mcp_client import McpClient, UnansweredError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.exchange import MAX_REPLY_BYTES, Reply, Request
 
@@ -75,23 +76,15 @@ async def revoke_key(camera: Camera) -> None:
 
 async def objection_to_key(entry: Entry, key: str, seconds: float) -> str | None:
     """Why EdgeMCP refuses the key, or None if it works. Any other failure says nothing of the key, and is raised."""
+    timeout = aiohttp.ClientTimeout(total=seconds)
     try:
-        async with (
-            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=seconds)) as session,
-            session.post(
-                entry.url.with_path(_AGENT.path),
-                json={"jsonrpc": "2.0", "id": 1, "method": "tools/list"},
-                headers={"X-EdgeMCP-Key": key},
-                ssl=entry.trust.check() if entry.url.scheme == "https" else True,
-                allow_redirects=False,
-            ) as response,
-        ):
-            body = bytearray()
-            while len(body) <= MAX_REPLY_BYTES and (chunk := await response.content.readany()):
-                body += chunk
-    except (aiohttp.ClientError, TimeoutError) as error:
-        raise _AGENT.unanswered(Code.CAMERA_UNREACHABLE, f"did not answer ({type(error).__name__})") from error
-    reply = Reply(_AGENT, response.status, response.content_type, bytes(body))
+        async with McpClient(entry.url, key, entry.trust, timeout=timeout, max_reply_bytes=MAX_REPLY_BYTES) as client:
+            answer = await client.post(
+                json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/list"}), path=_AGENT.path
+            )
+    except UnansweredError as error:
+        raise _AGENT.unanswered(error.code, error.what) from error
+    reply = Reply(_AGENT, answer.status, answer.content_type, answer.body)
     if reply.status == 401 and (refusal := _refusal_in(reply)):
         return refusal
     _answer(reply, result=dict)
