@@ -105,13 +105,13 @@ class Outbox:
 
     def configure(self, **settings):
         self.store.save(self.store.current.changed(settings))
-        self.watch.has_mail.set()
+        self.watch.publisher.has_mail.set()
 
     async def put(self, subject, kind="alert", *, days_ago=0, **members):
         body = {"device": {"serial": "ACCC8E000001"}, kind: {"id": subject, **members}}
         time = self.watch.journal.clock.now() - days_ago * 86_400_000
         channels = await self.watch.run(lambda db: outbox.enqueue(db, self.store.current, kind, subject, body, time))
-        self.watch.has_mail.set()
+        self.watch.publisher.has_mail.set()
         return channels
 
     async def state(self, subject, channel, kind="alert", *, once=lambda state: state["state"] != "waiting"):
@@ -132,7 +132,7 @@ class Outbox:
 @asynccontextmanager
 async def delivering(folder):
     box = Outbox(folder)
-    task = asyncio.create_task(deliver_forever(box.watch))
+    task = asyncio.create_task(deliver_forever(box.watch.database, box.watch.journal, box.watch.publisher))
     try:
         yield box
     finally:

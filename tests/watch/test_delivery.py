@@ -10,9 +10,9 @@ import certifi
 import pytest
 
 from edgemcp.common.redaction import redact
-from edgemcp.watch import webhook as webhook_channel
 from edgemcp.watch.delivery import mqtt, outbox
 from edgemcp.watch.delivery import sender as delivery
+from edgemcp.watch.delivery import webhook as webhook_channel
 from tests.support.certificates import certificate_in
 from tests.support.journal import until
 from tests.support.process import ROOT, free_port, run

@@ -208,5 +208,5 @@ async def test_what_is_not_stored_yet_is_seen(agent, simulator, monkeypatch):
         assert end >= now and heard == end - began
     watch = agent.core.dispatcher.watch
     await watch.run(lambda db: db.execute("INSERT INTO watched VALUES ('gate', 1, 2), ('gate', 5, 6)").rowcount)
-    monkeypatch.setattr(watch.backlog, "spans", lambda: [("gate", 5, 9)])
+    monkeypatch.setattr(watch.database.backlog, "spans", lambda: [("gate", 5, 9)])
     assert await rows(agent, "SELECT start, end FROM watched") == [[1, 2], [5, 9]]

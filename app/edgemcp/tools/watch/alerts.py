@@ -77,8 +77,8 @@ async def alert_query(
     }
     where = " AND ".join([where, *(test for test, value in tests.items() if value is not None)])
     values += [value for value in tests.values() if value is not None]
-    ctx.watch.mark()
-    figures = partial(Figures, period=period, request=request, unstored=ctx.watch.backlog.spans())
+    ctx.watch.monitors.mark()
+    figures = partial(Figures, period=period, request=request, unstored=ctx.watch.database.backlog.spans())
     return await _listed(ctx, table, (where, values), limit, figures)
 
 
@@ -150,8 +150,8 @@ async def alert_send_test(ctx: Context) -> Result:
         hint = "The administrator can enter them on EdgeMCP's settings page. alert_query works without."
         raise EdgeError(Code.NOT_CONFIGURED, "Neither a webhook nor an MQTT broker is set up.", hint)
     alert = Alert(None, "test", "test", 1, millis(now), "info", "test", "A test of EdgeMCP's alerts.", test=True)
-    number = await watch.run(lambda db: watch.publish(db, alert))
-    watch.has_mail.set()
+    number = await watch.run(lambda db: watch.publisher.publish(db, alert))
+    watch.publisher.has_mail.set()
     for _ in range(_DELIVERY_SECONDS * 10):
         delivery = (await watch.run(lambda db: outbox.states(db, "alert", [number])))[number]
         if all(each["state"] != "waiting" or each["error"] for each in delivery.values()):

@@ -101,7 +101,7 @@ async def generate_report(
     during = _period(span, date, start, end, await watch.now(ctx.camera))
     report = {"period": span} | await compute(watch, ctx.camera, request, during)
     number = await watch.run(lambda db: store_report(watch, db, report, None, send=send))
-    watch.has_mail.set()
+    watch.publisher.has_mail.set()
     return {"id": number} | report | ({"note": "It waits to be sent; report_list shows its delivery."} if send else {})
 
 

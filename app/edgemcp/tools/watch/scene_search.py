@@ -40,8 +40,8 @@ async def scene_search(
     """
     words = words_of(query)
     period = parse_period(start, end, await ctx.watch.now(ctx.camera))
-    ctx.watch.mark()
-    unstored = ctx.watch.backlog.spans()
+    ctx.watch.monitors.mark()
+    unstored = ctx.watch.database.backlog.spans()
 
     def described(db: sqlite3.Connection) -> tuple[Found, Result]:
         figures = Figures(db, period, ReportRequest(), unstored)

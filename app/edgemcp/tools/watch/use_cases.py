@@ -70,7 +70,8 @@ async def use_case_validate(
         fix = f"Register it with use_case_register, or use one of {', '.join(roster.use_cases)}."
         return {"valid": False, "checks": [{"check": "known", "ok": False, "problem": error.message, "fix": fix}]}
     trial = Monitor(name="trial", use_case=use_case.name, camera=camera, scenario=scenario, measure=measure)
-    review = (await Reviewer(ctx.watch, ctx.camera).review(Watched(trial, use_case, is_started=False))).as_json()
+    reviewer = Reviewer(ctx.journal, ctx.watch.vision, ctx.camera)
+    review = (await reviewer.review(Watched(trial, use_case, is_started=False))).as_json()
     return {"use_case": use_case.name} | review | {"checks": [{"check": "known", "ok": True}, *review["checks"]]}
 
 

@@ -56,7 +56,7 @@ def channels(settings: Settings) -> list[str]:
 def enqueue(
     db: sqlite3.Connection, settings: Settings, kind: Kind, subject: int, body: dict[str, Any], now_ms: int
 ) -> list[str]:
-    """Returns the channels that it will go to. Set `Watch.has_mail` once the transaction has ended."""
+    """Returns the channels that it will go to. Set `Publisher.has_mail` once the transaction has ended."""
     message_id, configured = str(uuid.uuid4()), channels(settings)
     text = json.dumps({"type": kind, "message_id": message_id, **body}, separators=(",", ":"))
     db.executemany(

@@ -8,10 +8,12 @@ from contextlib import suppress
 from functools import partial
 
 from edgemcp.errors import EdgeError
+from edgemcp.journal.store import Journal
 from edgemcp.settings import Settings
+from edgemcp.watch.database import WatchDatabase
 from edgemcp.watch.delivery import mqtt, outbox, webhook
 from edgemcp.watch.delivery.outbox import Message, UndeliveredError
-from edgemcp.watch.store import Watch
+from edgemcp.watch.delivery.publisher import Publisher
 
 log = logging.getLogger(__name__)
 
@@ -21,22 +23,23 @@ FIRST_PAUSE, LONGEST_PAUSE = 1.0, 300.0
 GIVE_UP_DAYS = 3
 
 
-async def deliver_forever(watch: Watch) -> None:
-    couriers = [_Courier(watch, "webhook", webhook.post), _Courier(watch, "mqtt", mqtt.publish)]
+async def deliver_forever(database: WatchDatabase, journal: Journal, publisher: Publisher) -> None:
+    couriers = [_Courier(database, journal, "webhook", webhook.post), _Courier(database, journal, "mqtt", mqtt.publish)]
     async with asyncio.TaskGroup() as group:
         for courier in couriers:
             group.create_task(courier.run())
         while True:
-            await watch.has_mail.wait()
-            watch.has_mail.clear()
+            await publisher.has_mail.wait()
+            publisher.has_mail.clear()
             for courier in couriers:
                 courier.has_mail.set()
 
 
 class _Courier:
-    def __init__(self, watch: Watch, channel: str, send: Sender) -> None:
+    def __init__(self, database: WatchDatabase, journal: Journal, channel: str, send: Sender) -> None:
         self.has_mail = asyncio.Event()
-        self._watch = watch
+        self._database = database
+        self._journal = journal
         self._channel = channel
         self._send = send
         self._pause = FIRST_PAUSE
@@ -61,8 +64,8 @@ class _Courier:
         """Whether nothing is left waiting."""
         try:
             await self._record()
-            while message := await self._watch.run(partial(outbox.first_waiting, channel=self._channel)):
-                settings, address = self._watch.settings(), outbox.ADDRESS_SETTINGS[self._channel]
+            while message := await self._database.run(partial(outbox.first_waiting, channel=self._channel)):
+                settings, address = self._journal.settings(), outbox.ADDRESS_SETTINGS[self._channel]
                 # Settings that cannot be read lack the address too, but nobody has emptied it.
                 if not getattr(settings, address) and address in settings.model_fields_set:
                     await self._give_up("The address was removed from the settings.")
@@ -92,7 +95,7 @@ class _Courier:
             await self._record()
         # Only well into an outage, since a step of the clock can make a new message look old.
         if state == "waiting" and self._pause == LONGEST_PAUSE:
-            oldest = self._watch.journal.clock.now() - GIVE_UP_DAYS * 86_400_000
+            oldest = self._journal.clock.now() - GIVE_UP_DAYS * 86_400_000
             await self._give_up(f"Given up after {GIVE_UP_DAYS} days. {error}", oldest)
         return state != "waiting"
 
@@ -109,9 +112,9 @@ class _Courier:
 
     async def _record(self) -> None:
         if self._unrecorded:
-            await self._watch.run(self._unrecorded)
+            await self._database.run(self._unrecorded)
             self._unrecorded = None
 
     async def _give_up(self, error: str, before: int | None = None) -> None:
-        if count := await self._watch.run(lambda db: outbox.give_up(db, self._channel, error, before=before)):
+        if count := await self._database.run(lambda db: outbox.give_up(db, self._channel, error, before=before)):
             log.warning("Delivery by %s, %d undelivered: %s", self._channel, count, error)

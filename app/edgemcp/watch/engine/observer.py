@@ -13,11 +13,12 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import moment
 from edgemcp.journal.kinds import Occurrence, Sighting
 from edgemcp.vapix.client import Camera
+from edgemcp.watch.engine.memories import Memory
 from edgemcp.watch.engine.observations import Observation, Status
 from edgemcp.watch.engine.triggers import Measure, event_fields, fires, in_words, track_fields
 from edgemcp.watch.setup.roster import Watched, rule_of
 from edgemcp.watch.setup.rules import Facts, decide
-from edgemcp.watch.store import Memory, Watch
+from edgemcp.watch.store import Watch
 from edgemcp.watch.vision.model import STANDARD_FIELDS
 
 log = logging.getLogger(__name__)
@@ -44,25 +45,25 @@ class Observer:
         self._alerted: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=ALERTS_PER_MINUTE))
 
     def on_event(self, occurrence: Occurrence) -> None:
-        for watched in self._watch.started.values():
+        for watched in self._watch.monitors.started.values():
             if fires(watched.trigger, watched.view, occurrence):
                 self._observe(watched, occurrence.start, event_fields(occurrence))
 
     def on_track(self, sighting: Sighting) -> None:
-        for watched in self._watch.started.values():
+        for watched in self._watch.monitors.started.values():
             if watched.trigger.type == "tracks" and sighting.view in (None, watched.view):
                 self._observe(watched, sighting.end, track_fields(sighting))
 
     async def on_interval(self, watched: Watched) -> None:
         now = self._watch.journal.clock.now()
         reading = await attempt(self._measure(watched))
-        if self._watch.started.get(watched.name) is None:
+        if self._watch.monitors.started.get(watched.name) is None:
             return
         if isinstance(reading, EdgeError):
-            self._watch.troubles[watched.name] = f"Its last reading failed: {reading.message}"
+            self._watch.monitors.troubles[watched.name] = f"Its last reading failed: {reading.message}"
             self._end(self._new(watched, now, {}), "failed", reading.message)
         else:
-            self._watch.troubles.pop(watched.name, None)
+            self._watch.monitors.troubles.pop(watched.name, None)
             self._observe(watched, now, reading)
 
     async def close(self) -> None:
@@ -85,7 +86,7 @@ class Observer:
         return {"monitor": monitor, "previous": memory.previous}
 
     def _memory(self, watched: Watched) -> Memory:
-        return self._watch.memories.get(watched.name) or Memory()
+        return self._watch.live.memories.get(watched.name) or Memory()
 
     def _facts(self, seen: Observation) -> Facts:
         return facts_of(seen.watched, seen.time, self._watch.journal.clock.zone, seen.trigger, seen.fields, seen.state)
@@ -102,7 +103,7 @@ class Observer:
         elif len(self._asking) >= MODEL_QUEUE:
             self._end(seen, "failed", f"Not looked at: {MODEL_QUEUE} frames were waiting for the model.")
         else:
-            self._watch.backlog.add(seen, is_asked=True)
+            self._watch.database.backlog.add(seen, is_asked=True)
             self._asking.add(task := asyncio.create_task(self._ask(seen)))
             task.add_done_callback(self._asking.discard)
 
@@ -111,7 +112,7 @@ class Observer:
         try:
             frame = await read_frame(self._camera, seen.watched.view)  # Now, while it shows what set it off.
             async with self._model_slot:
-                if seen.watched.name not in self._watch.started:
+                if seen.watched.name not in self._watch.monitors.started:
                     return self._end(seen, "skipped", "The monitor was stopped.", is_asked=True)
                 if self._is_cooling(seen):
                     return self._end(seen, "skipped", "Within the cooldown, so no frame was sent.", is_asked=True)
@@ -149,9 +150,9 @@ class Observer:
         return is_flood or (last is not None and abs(seen.time - last) < seen.watched.cooldown_seconds * 1000)
 
     def _end(self, seen: Observation, status: Status, reason: str | None, *, is_asked: bool = False) -> None:
-        secrets = self._camera.secrets + self._watch.settings().secrets()
+        secrets = self._camera.secrets + self._watch.journal.settings().secrets()
         seen.status, seen.reason = status, reason and redact_text(reason, secrets)[:500]
-        self._watch.backlog.add(seen, is_asked=is_asked)
+        self._watch.database.backlog.add(seen, is_asked=is_asked)
 
 
 INTERRUPTED = "EdgeMCP was stopped before the model had answered."

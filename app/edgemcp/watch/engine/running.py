@@ -47,20 +47,20 @@ class _Engine:
         self._camera = camera
         self._observer = Observer(watch, camera)
         self._readings: dict[str, tuple[float, asyncio.Task[None]]] = {}
-        self._settings = watch.settings()
+        self._settings = watch.journal.settings()
         self._has_lock = asyncio.Event()
 
     async def take_over(self) -> None:
         watch = self._watch
-        if watch.is_running or not watch.journal.files.lock():
+        if watch.monitors.is_running or not watch.journal.files.lock():
             return
         abandon = "UPDATE observations SET status = 'failed', reason = ? WHERE status = 'pending'"
         with suppress(EdgeError):
-            await watch.database.run(lambda db: db.execute(abandon, (INTERRUPTED,)))
+            await watch.database.file.run(lambda db: db.execute(abandon, (INTERRUPTED,)))
             await watch.refresh()
         watch.journal.watchers.add(self._observer.on_event)
         watch.journal.track_watchers.add(self._observer.on_track)
-        watch.is_running = True
+        watch.monitors.is_running = True
         self._has_lock.set()
 
     async def stop(self) -> None:
@@ -70,11 +70,11 @@ class _Engine:
         for _, reading in self._readings.values():
             reading.cancel()
         await self._observer.close()
-        watch.mark()
-        watch.is_running = False
-        watch.mark()
-        if watch.backlog.has_news:
-            await attempt(watch.flush())
+        watch.monitors.mark()
+        watch.monitors.is_running = False
+        watch.monitors.mark()
+        if watch.database.backlog.has_news:
+            await attempt(watch.database.flush())
 
     async def repeat(self, job: Callable[[], Awaitable[None]]) -> None:
         """Each job does its own waiting. What fails is told by the monitors' state and by status.cgi."""
@@ -92,33 +92,37 @@ class _Engine:
     async def tick(self) -> None:
         watch = self._watch
         await self.take_over()
-        if watch.is_running:
+        if watch.monitors.is_running:
             await attempt(watch.refresh())  # With a failing store the monitors go on, and their findings wait.
-            watch.mark()
+            watch.monitors.mark()
             self._start_readings()
-            if self._settings is not watch.settings() and self._settings != watch.settings():
-                watch.has_mail.set()
-            self._settings = watch.settings()
-        await asyncio.sleep(TICK_SECONDS if watch.started else IDLE_TICK_SECONDS)
+            if self._settings is not watch.journal.settings() and self._settings != watch.journal.settings():
+                watch.publisher.has_mail.set()
+            self._settings = watch.journal.settings()
+        await asyncio.sleep(TICK_SECONDS if watch.monitors.started else IDLE_TICK_SECONDS)
 
     async def store(self) -> None:
-        backlog = self._watch.backlog
+        backlog = self._watch.database.backlog
         with suppress(TimeoutError):
             await asyncio.wait_for(backlog.is_urgent.wait(), SCHEDULE_SECONDS)
         if backlog.is_urgent.is_set() or backlog.is_due:
-            await self._watch.flush()
+            await self._watch.database.flush()
 
     async def report(self) -> None:
-        if self._watch.roster.schedules:
+        if self._watch.live.roster.schedules:
             await make_due_reports(self._watch, self._camera)
         await asyncio.sleep(SCHEDULE_SECONDS)
 
     async def recheck(self) -> None:
-        if self._watch.started:
+        if self._watch.monitors.started:
             await self._watch.now(self._camera)
-            await recheck(self._watch, Reviewer(self._watch, self._camera))
+            await recheck(
+                self._watch.monitors,
+                self._watch.journal,
+                Reviewer(self._watch.journal, self._watch.vision, self._camera),
+            )
         # A camera that is starting declares its apps' events late.
-        await asyncio.sleep(RECHECK_SECONDS / 10 if self._watch.troubles else RECHECK_SECONDS)
+        await asyncio.sleep(RECHECK_SECONDS / 10 if self._watch.monitors.troubles else RECHECK_SECONDS)
 
     async def tidy(self) -> None:
         """By age only once the clock has kept pace for a while, since a camera can start with a wrong date."""
@@ -129,10 +133,10 @@ class _Engine:
         await self._watch.run(lambda db: prune(db, clock.now() if is_steady else None))
 
     async def deliver(self) -> None:
-        await deliver_forever(self._watch)
+        await deliver_forever(self._watch.database, self._watch.journal, self._watch.publisher)
 
     def _start_readings(self) -> None:
-        now, started = time.monotonic(), self._watch.started
+        now, started = time.monotonic(), self._watch.monitors.started
         self._readings = {name: each for name, each in self._readings.items() if name in started or not each[1].done()}
         for name, watched in started.items():
             if watched.use_case.trigger.type != "interval":

@@ -34,9 +34,9 @@ async def make_due_reports(watch: Watch, camera: Camera) -> None:
     clock = watch.journal.clock
     if clock.zone is None:
         await watch.now(camera)
-    rows = await watch.database.run(lambda db: db.execute("SELECT name, done_until FROM schedules").fetchall())
+    rows = await watch.database.file.run(lambda db: db.execute("SELECT name, done_until FROM schedules").fetchall())
     for name, done_until in rows:
-        if (schedule := watch.roster.schedules.get(name)) is None:
+        if (schedule := watch.live.roster.schedules.get(name)) is None:
             continue
         # A schedule made under a clock that was far ahead must not wait for that date.
         since = clock.now() - 60_000 if done_until > clock.now() + 86_400_000 else done_until
@@ -45,7 +45,7 @@ async def make_due_reports(watch: Watch, camera: Camera) -> None:
             await watch.now(camera)
             report = await _report(watch, camera, schedule, Period(shifted(due, schedule.period, -1), due))
             await watch.run(partial(_store, watch, name, report, millis(due)))
-            watch.has_mail.set()
+            watch.publisher.has_mail.set()
 
 
 async def _report(watch: Watch, camera: Camera, schedule: Schedule, period: Period) -> dict[str, Any]:

@@ -4,9 +4,11 @@ import sqlite3
 
 from edgemcp.common.json import Json
 from edgemcp.journal.clock import iso
+from edgemcp.watch.engine.memories import Memory
+from edgemcp.watch.engine.monitors import Monitors
 from edgemcp.watch.queries.alerts import FAILING, last_observation, shown_observation
 from edgemcp.watch.setup.roster import Watched
-from edgemcp.watch.store import Memory, Watch
+from edgemcp.watch.store import Watch
 
 
 def stored_state(watched: Watched) -> Json:
@@ -25,24 +27,24 @@ async def monitor_states(watch: Watch, names: list[str], *, shows_images: bool) 
 
     states: list[Json] = []
     zone = watch.journal.clock.zone
-    shows = {"shows_images": shows_images, "shows_plates": shows_images and watch.settings().journal_plates}
+    shows = {"shows_images": shows_images, "shows_plates": shows_images and watch.journal.settings().journal_plates}
     for name, row in zip(names, await watch.run(read), strict=True):
-        if name not in watch.roster.monitors:
+        if name not in watch.live.roster.monitors:
             states.append({"name": name, "stored": "not_registered", "actual": "stopped"})
             continue
-        watched, memory = watch.roster.watched(name), watch.memories.get(name) or Memory()
+        watched, memory = watch.live.roster.watched(name), watch.live.memories.get(name) or Memory()
         last = shown_observation(row, zone, **shows) if row else None
         past = {"last_observation": last, "last_alert": memory.last_alert and iso(memory.last_alert, zone)}
-        states.append(stored_state(watched) | _actual(watch, watched, last) | past)
+        states.append(stored_state(watched) | _actual(watch.monitors, watched, last) | past)
         states[-1]["unacknowledged"] = memory.unacknowledged
     return states
 
 
-def _actual(watch: Watch, watched: Watched, last: Json | None) -> Json:
+def _actual(monitors: Monitors, watched: Watched, last: Json | None) -> Json:
     if not watched.is_started:
         return {"actual": "stopped"}
-    if obstacle := watch.obstacle(watched):
-        return {"actual": "not_watching" if watch.is_running else "unknown", "reason": obstacle}
+    if obstacle := monitors.obstacle(watched):
+        return {"actual": "not_watching" if monitors.is_running else "unknown", "reason": obstacle}
     if last and last["status"] == "failed":
         return {"actual": "failing", "reason": f"{FAILING} {last['reason']}"}
     return {"actual": "watching"}

@@ -13,7 +13,7 @@ from edgemcp.journal.clock import iso, millis
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.event_queries import Selection
 from edgemcp.journal.kinds import DETECTIONS
-from edgemcp.journal.store import EVENTS
+from edgemcp.journal.store import EVENTS, Journal
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.queries.figures import Figures, resolved
 from edgemcp.watch.setup.definitions import ReportRequest, Span
@@ -52,10 +52,10 @@ def filter_in(request: ReportRequest) -> Json:
 
 async def compute(watch: Watch, camera: Camera, request: ReportRequest, period: Period) -> Json:
     filter_in(request)
-    use_cases = list(watch.roster.use_cases)
+    use_cases = list(watch.live.roster.use_cases)
     request = await watch.run(lambda db: resolved(db, request, use_cases))
     if request.source == "events":
-        figures = await _events(watch, camera, request, period)
+        figures = await _events(watch.journal, camera, request, period)
     else:
         figures = await counted(watch, request, period)
     edges = {name: iso(millis(edge), edge.tzinfo) for name, edge in (("start", period.start), ("end", period.end))}
@@ -65,8 +65,8 @@ async def compute(watch: Watch, camera: Camera, request: ReportRequest, period: 
 
 async def counted(watch: Watch, request: ReportRequest, period: Period) -> Json:
     table: Literal["alerts", "observations"] = "observations" if request.source == "observations" else "alerts"
-    watch.mark()
-    unstored = watch.backlog.spans()
+    watch.monitors.mark()
+    unstored = watch.database.backlog.spans()
 
     def count(db: sqlite3.Connection) -> Json:
         figures = Figures(db, period, request, unstored)
@@ -82,12 +82,12 @@ def store_report(watch: Watch, db: sqlite3.Connection, report: Json, schedule: s
     row = (watch.journal.clock.now(), schedule, json.dumps(report))
     number = db.execute("INSERT INTO reports (time, schedule, body) VALUES (?, ?, ?)", row).lastrowid or 0
     if send:
-        watch.send(db, "report", number, {"id": number, "schedule": schedule} | report)
+        watch.publisher.send(db, "report", number, {"id": number, "schedule": schedule} | report)
     return number
 
 
-async def _events(watch: Watch, camera: Camera, request: ReportRequest, period: Period) -> Json:
-    known, kinds = watch.journal.labels.names(), request.kind or (() if request.scenario else DETECTIONS)
+async def _events(journal: Journal, camera: Camera, request: ReportRequest, period: Period) -> Json:
+    known, kinds = journal.labels.names(), request.kind or (() if request.scenario else DETECTIONS)
 
     def count(db: sqlite3.Connection, coverage: Coverage) -> Json:
         events = Selection.of(db, coverage, kinds, request.scenario, known, is_live=False, shows_plates=False)
@@ -102,7 +102,7 @@ async def _events(watch: Watch, camera: Camera, request: ReportRequest, period: 
             "coverage": coverage.as_json(),
         }
 
-    return await watch.journal.read_period(camera, EVENTS, period, count)
+    return await journal.read_period(camera, EVENTS, period, count)
 
 
 def _summary(source: str, figures: Json) -> str:

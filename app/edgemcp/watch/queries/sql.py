@@ -1,6 +1,5 @@
 """Runs a caller's SELECT on a connection and a thread of its own, within limits of time, memory and size."""
 
-import asyncio
 import math
 import re
 import sqlite3
@@ -13,6 +12,7 @@ from dataclasses import dataclass, field
 from edgemcp.camera.parts import attempt
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import iso
+from edgemcp.journal.store import Journal
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.queries.sql_tables import JOURNAL_TABLES, TABLES, WATCH_TABLES, Source, attach
 from edgemcp.watch.store import Watch
@@ -61,7 +61,7 @@ async def select(watch: Watch, camera: Camera, sql: str, params: Sequence[object
         raise EdgeError(Code.INVALID_ARGUMENT, _ONLY_SELECT, "Start the query with SELECT or WITH.")
     if not all(map(_is_plain, params)):
         raise EdgeError(Code.INVALID_ARGUMENT, "Each of params must be a string or a finite number.")
-    query = _Query(watch, _QUOTED.sub(_as_name, sql), params)
+    query = _Query(watch.journal, _QUOTED.sub(_as_name, sql), params)
     for tables, read in ((JOURNAL_TABLES, _journal_source), (WATCH_TABLES, _watch_source)):
         source = await attempt(read(watch, camera))
         if isinstance(source, EdgeError):
@@ -69,7 +69,7 @@ async def select(watch: Watch, camera: Camera, sql: str, params: Sequence[object
         else:
             query.sources.append(source)
     try:
-        return await asyncio.wrap_future(watch.query_thread.submit(query.run))
+        return await watch.sql_thread.run(query.run)
     finally:
         query.is_abandoned.set()
 
@@ -89,15 +89,15 @@ async def _journal_source(watch: Watch, camera: Camera) -> Source:
 
 
 async def _watch_source(watch: Watch, _camera: Camera) -> Source:
-    watch.mark()
-    live = watch.backlog.spans()
+    watch.monitors.mark()
+    live = watch.database.backlog.spans()
     await watch.run(lambda _db: None)
-    return Source(watch.database.reader_uri, WATCH_TABLES, live)
+    return Source(watch.database.file.reader_uri, WATCH_TABLES, live)
 
 
 @dataclass
 class _Query:
-    watch: Watch
+    journal: Journal
     sql: str
     params: Sequence[object]
     sources: list[Source] = field(default_factory=list)
@@ -124,8 +124,8 @@ class _Query:
         # Sorts stay off the flash. The heap's limit is the only one that counts them, and holds for the whole process.
         db.executescript(f"PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = {HEAP_MEGABYTES << 20}")
         for source in self.sources:
-            attach(db, source, shows_plates=self.watch.settings().journal_plates)
-        now, zone = self.watch.journal.clock.now(), self.watch.journal.clock.zone
+            attach(db, source, shows_plates=self.journal.settings().journal_plates)
+        now, zone = self.journal.clock.now(), self.journal.clock.zone
         db.create_function("now_ms", 0, lambda: now, deterministic=True)
         db.create_function("local_time", 1, lambda ms: None if ms is None else iso(ms, zone), deterministic=True)
         db.text_factory = lambda raw: raw.decode(errors="replace")

@@ -11,12 +11,14 @@ from edgemcp.camera.video.views import list_views
 from edgemcp.common.names import pick
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.kinds import Occurrence
+from edgemcp.journal.store import Journal
 from edgemcp.vapix.client import Camera
+from edgemcp.watch.engine.monitors import Monitors
 from edgemcp.watch.engine.triggers import RECORDING, Measure, fires, possible_occurrences
 from edgemcp.watch.setup.roster import Watched, rule_of
 from edgemcp.watch.setup.rules import conditions_of, look_up
 from edgemcp.watch.setup.soundness import faults_of, monitor_faults, plan_paths, unasked_fields
-from edgemcp.watch.store import Watch
+from edgemcp.watch.vision.model import Vision
 
 UNCHECKED = (Code.CAMERA_UNREACHABLE, Code.CAMERA_AUTH, Code.CAMERA_ERROR, Code.BAD_REPLY, Code.BUSY)
 """These say nothing of the monitor."""
@@ -56,8 +58,9 @@ def _shown(name: str, error: EdgeError | None) -> dict[str, Any]:
 class Reviewer:
     """For one call. It asks the camera each thing once, however many monitors there are."""
 
-    def __init__(self, watch: Watch, camera: Camera) -> None:
-        self._watch = watch
+    def __init__(self, journal: Journal, vision: Vision, camera: Camera) -> None:
+        self._journal = journal
+        self._vision = vision
         self._camera = camera
         self._views: dict[int, str] | None = None
         self._possible: list[Occurrence] | None = None
@@ -79,14 +82,14 @@ class Reviewer:
             watched = await check("trigger", self.with_trigger(watched))
         if watched.use_case.prompt:
             checks["prompt"] = _prompt_fault(watched)
-            checks["model"] = await attempt(self._watch.vision.probe())
+            checks["model"] = await attempt(self._vision.probe())
         return Review(watched, checks, self._warnings(watched))
 
     async def with_trigger(self, watched: Watched) -> Watched:
         """Raises unless the camera can fire it."""
         trigger, measure = watched.trigger, Measure(self._camera, watched.view)
         if trigger.type != "interval":
-            self._watch.journal.require_enabled()
+            self._journal.require_enabled()
         if trigger.type == "events":
             return await self._with_scenario(watched)
         if trigger.type == "tracks":
@@ -124,7 +127,7 @@ class Reviewer:
         )
 
     def _warnings(self, watched: Watched) -> list[str]:
-        facts = {"plan": watched.plans_at(self._watch.journal.clock.now())}
+        facts = {"plan": watched.plans_at(self._journal.clock.now())}
         conditions = [each for _, each in conditions_of(rule_of(watched.use_case))]
         undecidable = {
             path
@@ -137,7 +140,7 @@ class Reviewer:
             for path in plan_paths(watched.use_case)
             if path in undecidable and look_up(facts, path) is None
         ]
-        if "plate" in undecidable and not self._watch.settings().journal_plates:
+        if "plate" in undecidable and not self._journal.settings().journal_plates:
             warnings.append("The rule reads the plate, and the operator keeps none (journalPlates).")
         if watched.trigger.type == "tracks" and watched.use_case.prompt:
             warnings.append("A track is reported when it ends, so the model's frame may no longer show the object.")
@@ -165,14 +168,14 @@ def _prompt_fault(watched: Watched) -> EdgeError | None:
     )
 
 
-async def recheck(watch: Watch, reviewer: Reviewer) -> None:
+async def recheck(monitors: Monitors, journal: Journal, reviewer: Reviewer) -> None:
     """An app can be stopped, or a scenario renamed, while a monitor waits for it."""
-    for name, watched in list(watch.started.items()):
-        if watched.trigger.type == "events" and watch.settings().journal_enabled:
+    for name, watched in list(monitors.started.items()):
+        if watched.trigger.type == "events" and journal.settings().journal_enabled:
             answer = await attempt(reviewer.with_trigger(watched))
             if not isinstance(answer, EdgeError) and answer.trigger == watched.trigger:
-                watch.troubles.pop(name, None)
+                monitors.troubles.pop(name, None)
             elif not isinstance(answer, EdgeError):
-                watch.troubles[name] = f"There is no longer a scenario {watched.trigger.scenario!r}."
+                monitors.troubles[name] = f"There is no longer a scenario {watched.trigger.scenario!r}."
             elif answer.code not in UNCHECKED:
-                watch.troubles[name] = answer.message
+                monitors.troubles[name] = answer.message

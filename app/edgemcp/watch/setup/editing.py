@@ -101,12 +101,12 @@ def _refuse(subject: str, faults: Iterable[str]) -> None:
 async def draft(watch: Watch, camera: Camera, *, may_use_model: bool = True) -> Edit:
     await watch.now(camera)
     old = await watch.refresh(force=True)
-    return Edit(old, copy.deepcopy(old), Reviewer(watch, camera), may_use_model)
+    return Edit(old, copy.deepcopy(old), Reviewer(watch.journal, watch.vision, camera), may_use_model)
 
 
 @asynccontextmanager
 async def editing(watch: Watch, camera: Camera, who: str, *, may_use_model: bool = True) -> AsyncIterator[Edit]:
-    async with watch.editing:
+    async with watch.live.editing:
         edit = await draft(watch, camera, may_use_model=may_use_model)
         yield edit
         edit.check_size()
@@ -118,8 +118,7 @@ async def editing(watch: Watch, camera: Camera, who: str, *, may_use_model: bool
             if Roster.read(db) != edit.old:
                 raise EdgeError(Code.BUSY, "Another process changed the watches meanwhile. Nothing was changed.")
             edit.new.write(db, edit.old, watch.journal.clock.now(), who)
-            if serial := watch.journal.serial:
-                db.execute("INSERT OR IGNORE INTO owner VALUES (?)", (serial,))
+            watch.database.record_owner(db)
 
         await watch.run(store)
         if await watch.refresh(force=True) != edit.new:

@@ -1,0 +1,35 @@
+"""Puts alerts and reports into the outbox, each with the identity of the camera."""
+
+import asyncio
+import sqlite3
+
+from edgemcp.common.json import Json
+from edgemcp.journal.store import Journal
+from edgemcp.watch.delivery import outbox
+from edgemcp.watch.engine.observations import Observation
+from edgemcp.watch.queries.alerts import Alert, insert_alert, read_alerts
+
+
+class Publisher:
+    def __init__(self, journal: Journal) -> None:
+        self.has_mail = asyncio.Event()
+        """Wakes the sender. Set it once the transaction that wrote to the outbox has ended."""
+        self._journal = journal
+
+    def send(self, db: sqlite3.Connection, kind: outbox.Kind, subject: int, content: Json) -> list[str]:
+        """Queues a message, and returns the channels that it will go to."""
+        journal = self._journal
+        device = {"serial": journal.serial or "unknown", "model": journal.identity.get("ProdNbr")}
+        body = {"device": device, kind: content}
+        return outbox.enqueue(db, journal.settings(), kind, subject, body, journal.clock.now())
+
+    def publish(self, db: sqlite3.Connection, alert: Alert) -> int:
+        """Stores and queues an alert, and returns its id."""
+        number = insert_alert(db, alert)
+        shows_plates = self._journal.settings().journal_plates
+        (content,) = read_alerts(db, "alerts.id = ?", [number], 1, self._journal.clock.zone, shows_plates=shows_plates)
+        self.send(db, "alert", number, content)
+        return number
+
+    def publish_observation(self, db: sqlite3.Connection, observation: Observation) -> None:
+        self.publish(db, Alert.of(observation))
