@@ -22,7 +22,7 @@ pytestmark = pytest.mark.skipif(not URL, reason="EDGEMCP_VISION_URL does not nam
 @pytest.fixture(autouse=True)
 def real_model(agent, monkeypatch):
     """A model on a busy CPU outlasts the product's limits, and this is no test of speed."""
-    for limit in ("guard.running.CALL_SECONDS", "watch.vision.ASK_SECONDS", "watch.vision.FILL_SECONDS"):
+    for limit in ("guard.running.CALL_SECONDS", "watch.vision.model.ASK_SECONDS", "watch.vision.model.FILL_SECONDS"):
         monkeypatch.setattr(f"edgemcp.{limit}", 300)
     agent.core.store.save(agent.core.store.current.changed({"visionUrl": URL, "visionModel": MODEL}))
 

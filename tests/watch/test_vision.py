@@ -17,8 +17,8 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.settings import Settings
 from edgemcp.simulator.faults import Fault
 from edgemcp.vapix.dialects.image import Jpeg
-from edgemcp.watch import vision as module
 from edgemcp.watch.setup.definitions import ModelField
+from edgemcp.watch.vision import model as module
 from edgemcp.watch.vision.answers import MAX_FIELD_LENGTH, bare_answer, read_fields, with_standard
 from edgemcp.watch.vision.model import Vision
 from edgemcp.watch.vision.model_api import MAX_ANSWER_LENGTH, MAX_REPLY_BYTES, MAX_TOKENS, endpoint
