@@ -1,56 +1,13 @@
 """Keeps a result within what clients accept. Nothing is cut silently."""
 
 import copy
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any
 
-from edgemcp.common.json import to_text
+from edgemcp.catalog.paging import MAX_RESULT_BYTES, ROOM_FOR_NOTICE, Paged, page, size_of, take_within_bytes
 from edgemcp.errors import Code, EdgeError
 
-MAX_RESULT_BYTES = 30_000
-_ROOM_FOR_NOTICE = 500
-
-
-@dataclass(frozen=True)
-class Paged:
-    member: str
-    """A list or an object."""
-    newest_last: bool = False
-    """As in a log: pages are taken from the end."""
-
-
-def size_of(value: object) -> int:
-    return len(to_text(value).encode())
-
-
-def take_within_bytes(entries: Iterable[Any], room: int) -> list[Any]:
-    """The first entries, as many as fit into so many bytes."""
-    kept = []
-    for entry in entries:
-        if (room := room - size_of(entry) - 1) < 0:
-            break
-        kept.append(entry)
-    return kept
-
-
-def page(result: dict[str, Any], paged: Paged, offset: int) -> dict[str, Any]:
-    whole = result.get(paged.member, [])
-    entries = list(whole.items() if isinstance(whole, dict) else whole)
-    if offset and offset >= len(entries):
-        raise EdgeError(Code.INVALID_ARGUMENT, f"offset is {offset}, but there are only {len(entries)} entries.")
-    if not offset and size_of(result) <= MAX_RESULT_BYTES:
-        return result
-    rest = (entries[::-1] if paged.newest_last else entries)[offset:]
-    room = MAX_RESULT_BYTES - _ROOM_FOR_NOTICE - size_of(result | {paged.member: []})
-    kept = take_within_bytes(rest, room) or rest[:1]
-    result = result | {paged.member: type(whole)(kept[::-1] if paged.newest_last else kept)}
-    if len(kept) < len(rest):
-        following = offset + len(kept)
-        hint = f"Call again with offset={following} for {'older' if paged.newest_last else 'more'} entries."
-        notice = {"member": paged.member, "returned": len(kept), "total": len(entries), "next_offset": following}
-        result["truncated"] = notice | {"hint": hint}
-    return result
+__all__ = ["MAX_RESULT_BYTES", "Paged", "fit", "page", "size_of", "take_within_bytes"]
 
 
 def fit(result: dict[str, Any]) -> dict[str, Any]:
@@ -62,7 +19,7 @@ def fit(result: dict[str, Any]) -> dict[str, Any]:
         "truncated", {"hint": "Ask for less, such as one id or a shorter period, to get the rest."}
     )
     cuts: dict[str, dict[str, int]] = {}
-    while (excess := size_of(result) + size_of(cuts) + _ROOM_FOR_NOTICE - MAX_RESULT_BYTES) > 0:
+    while (excess := size_of(result) + size_of(cuts) + ROOM_FOR_NOTICE - MAX_RESULT_BYTES) > 0:
         if len(cuts) > 20 or not any(_children(result)):
             raise EdgeError(Code.INVALID_ARGUMENT, "The result is too large to shorten.", notice["hint"])
         holder, key, path = _bulk_of(result)

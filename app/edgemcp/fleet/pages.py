@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from edgemcp.access import Caller
-from edgemcp.catalog.size import MAX_RESULT_BYTES, fit, size_of
+from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, next_by_cursor, size_of
+from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome, Result
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.site import Member
@@ -52,16 +53,14 @@ class Answer:
         result: Result = self.head | {"counts": {name: self.counts[name] for name in self.sections}}
         result |= {name: [] for name in self.sections}
         room, images = MAX_RESULT_BYTES - _ROOM_FOR_NOTES - size_of(result), list[Jpeg]()
-        is_first = True
-        while self.rows:
+        fitting = len(fill_page((row.content for row in self.rows), room))
+        for taken in range(fitting):
             row = self.rows[0]
-            room -= size_of(row.content) + 1
-            if not is_first and (room < 0 or (row.images and len(images) + len(row.images) > PICTURES)):
+            if taken and row.images and len(images) + len(row.images) > PICTURES:
                 break
             numbers = list(range(len(images) + 1, len(images) + len(row.images) + 1))
             result[row.section].append(row.content | {"pictures": numbers} if numbers else row.content)
             images += self.rows.popleft().images
-            is_first = False
         return Outcome(result, images=images)
 
 
@@ -105,8 +104,7 @@ class Pages:
             self._held = dict(recent[1 - _MOST_HELD :]) | {(caller.identity, caller.key, tool, cursor): (now, answer)}
             further = dict(Counter(row.section for row in answer.rows))
             further |= {"not_asked_yet": len(answer.unasked)} if answer.unasked else {}
-            hint = "Call again with this cursor for the next page."
-            outcome.data["truncated"] = {"further": further, "cursor": cursor, "hint": hint}
+            outcome.data["truncated"] = {"further": further} | next_by_cursor(cursor)
         return outcome
 
 

@@ -3,8 +3,8 @@
 from typing import Annotated, Any
 
 from edgemcp.camera.device.equipment import equipment_of
+from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, truncated
 from edgemcp.catalog.search import index_of
-from edgemcp.catalog.size import MAX_RESULT_BYTES, take_within_bytes
 from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.catalog.views import FINDERS, RUNNERS
 from edgemcp.guard.policy import is_in_scope
@@ -38,9 +38,9 @@ async def find_tools(
         | ({"note": "This camera seems to lack it."} if each.needs and each.needs.are_unmet(equipment) else {})
         for each in [each for each in ranked if each in allowed][:limit]
     ]
-    result: Result = {"tools": take_within_bytes(entries, MAX_RESULT_BYTES - 2000)}
+    result: Result = {"tools": fill_page(entries, MAX_RESULT_BYTES - 2000)}
     if len(result["tools"]) < len(entries):
-        result["truncated"] = {"member": "tools", "hint": "The rest did not fit; ask a narrower question."}
+        result |= truncated("tools", len(result["tools"]), "The rest did not fit; ask a narrower question.")
     if withheld := [{"name": each.name, "level": each.level} for each in ranked[:limit] if each not in allowed]:
         result["not_allowed"] = withheld
     return result if entries else result | {"note": "No tool has these words, which does not mean that none fits."}

@@ -7,7 +7,15 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Annotated, Any, Literal
 
-from edgemcp.catalog.size import MAX_RESULT_BYTES, take_within_bytes
+from edgemcp.catalog.paging import (
+    MAX_RESULT_BYTES,
+    fill_page,
+    from_cursor,
+    next_by_cursor,
+    take_within_bytes,
+    to_cursor,
+    truncated,
+)
 from edgemcp.common.times import Period
 from edgemcp.journal.clock import iso, moment
 from edgemcp.journal.coverage import Coverage
@@ -53,14 +61,12 @@ async def events_search(
     """
 
     def search(selection: Selection) -> Result:
-        after = tuple(map(int, cursor.split("_"))) if cursor else None
+        after = from_cursor(cursor)
         rows = list(islice(selection.rows(newest_first=order == "newest", after=after), limit + 1))
-        events = take_within_bytes(map(selection.shown, rows[:limit]), _ROOM)
+        events = fill_page(map(selection.shown, rows), _ROOM, limit)
         result: Result = {"events": events, "total": selection.count(*selection.bounds)}
         if len(events) < len(rows):
-            following = "_".join(map(str, position(rows[len(events) - 1])))
-            hint = "Call again with this cursor and the same other arguments."
-            result["truncated"] = {"member": "events", "returned": len(events), "cursor": following, "hint": hint}
+            result |= truncated("events", len(events), **next_by_cursor(to_cursor(position(rows[len(events) - 1]))))
         return result | ({} if cursor else _carried_over(selection))
 
     return await _ask(ctx, start, end, kind or (), scenario, search)
@@ -103,11 +109,11 @@ async def events_recap(
 
     def recap(selection: Selection) -> Result:
         found, unread = incidents(selection, quiet_seconds * 1000)
-        shown = take_within_bytes((_incident(selection, each) for each in found[:limit]), _ROOM)
+        shown = fill_page((_incident(selection, each) for each in found), _ROOM, limit)
         result: Result = {"incidents": shown, "total" if unread is None else "at_least": len(found)}
         if (following := found[len(shown)].start if len(shown) < len(found) else unread) is not None:
             hint = f"Call again with start={moment(following, selection.zone).isoformat(timespec='milliseconds')}."
-            result["truncated"] = {"member": "incidents", "returned": len(shown), "hint": hint}
+            result |= truncated("incidents", len(shown), hint)
         pictures = _attach_thumbnails(selection.db, found, shown) if thumbnails and keeps_thumbnails else {}
         if thumbnails and not pictures:
             result["note"] = (

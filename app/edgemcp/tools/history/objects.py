@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from edgemcp.camera.analytics.tracks import require_tracks
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.catalog.size import MAX_RESULT_BYTES, take_within_bytes
+from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, from_cursor, next_by_cursor, to_cursor, truncated
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.store import TRACKS
 from edgemcp.journal.track_queries import Search, Wanted, has_tracks, shown
@@ -49,22 +49,19 @@ async def objects_search(
 
     def find(db: sqlite3.Connection, coverage: Coverage) -> tuple[Coverage, tuple[int, int], list[sqlite3.Row]]:
         search = Search(db, period, Wanted(object_class, colour, min_seconds, max_seconds))
-        after = tuple(map(int, cursor.split("_"))) if cursor else None
+        after = from_cursor(cursor)
         return coverage, search.counts(), search.rows(limit + 1, after, newest_first=order == "newest")
 
     coverage, (total, undecided), rows = await ctx.journal.read_period(ctx.camera, TRACKS, period, find)
     spans = [(row["start"], row["end"], row["camera"]) for row in rows[:limit]]
     videos, unread = await videos_of(ctx, spans, period.start.tzinfo)
-    hits = take_within_bytes(
-        (shown(row, period.start.tzinfo) | video for row, video in zip(rows, videos, strict=False)), _ROOM
-    )
+    hits = fill_page((shown(row, period.start.tzinfo) | video for row, video in zip(rows, videos, strict=False)), _ROOM)
     heard = coverage.as_json()
     result: Result = {"coverage": heard, "objects": hits, "total": total if total or heard["percent"] else None}
     result |= {"undecided": undecided, "note": _NOTE + _UNDECIDED} if undecided else {"note": _NOTE}
     if len(hits) < len(rows):
-        following = "{start}_{rowid}".format_map(rows[len(hits) - 1])
-        hint = "Call again with this cursor and the same other arguments."
-        result["truncated"] = {"member": "objects", "returned": len(hits), "cursor": following, "hint": hint}
+        last = rows[len(hits) - 1]
+        result |= truncated("objects", len(hits), **next_by_cursor(to_cursor((last["start"], last["rowid"]))))
     return result | ({"unavailable": problems + unread} if problems or unread else {})
 
 

@@ -6,7 +6,7 @@ from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.recording.storage import read_disks, read_recordings
 from edgemcp.camera.video.views import view_number
 from edgemcp.camera.writing.change import change, not_applied, previewing, read_back
-from edgemcp.catalog.size import MAX_RESULT_BYTES, take_within_bytes
+from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, next_by_offset, truncated
 from edgemcp.common.names import pick
 from edgemcp.common.times import FORMS, parse_time
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, View, arg, tool
@@ -44,16 +44,10 @@ async def storage_list_recordings(
         raise EdgeError(Code.NOT_FOUND, f"There is no recording {recordingid!r} that fits the other arguments.")
     if offset and offset >= found.matching:
         raise EdgeError(Code.INVALID_ARGUMENT, f"offset is {offset}, but only {found.matching} recordings match.")
-    recordings = take_within_bytes(found.recordings[:limit], MAX_RESULT_BYTES - 1000)
+    recordings = fill_page(found.recordings, MAX_RESULT_BYTES - 1000, limit)
     result = {"recordings": recordings, "matching": found.matching, "stored": found.stored}
     if (following := offset + len(recordings)) < found.matching:
-        notice = {
-            "member": "recordings",
-            "returned": len(recordings),
-            "total": found.matching,
-            "next_offset": following,
-        }
-        result["truncated"] = notice | {"hint": f"Call again with offset={following} for older ones."}
+        result |= truncated("recordings", len(recordings), **next_by_offset(following, found.matching, is_older=True))
     return result
 
 

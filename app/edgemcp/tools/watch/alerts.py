@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from typing import Annotated, Literal
 
-from edgemcp.catalog.size import MAX_RESULT_BYTES, size_of, take_within_bytes
+from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, next_by_cursor, size_of, truncated
 from edgemcp.common.times import FORMS, Period, parse_period
 from edgemcp.journal.clock import millis
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
@@ -117,10 +117,9 @@ async def _listed(
     videos, unread = await videos_of(ctx, moments, zone)
     for alert, video in zip(real, videos, strict=True):
         alert["video"] = video
-    shown = take_within_bytes(found[:limit], MAX_RESULT_BYTES - size_of(result) - _ROOM_FOR_NOTES) or found[:1]
+    shown = fill_page(found, MAX_RESULT_BYTES - size_of(result) - _ROOM_FOR_NOTES, limit)
     if len(shown) < len(found):
-        hint = "Call again with this before_id and the same other arguments."
-        result["truncated"] = {"member": table, "returned": len(shown), "before_id": shown[-1]["id"], "hint": hint}
+        result |= truncated(table, len(shown), **next_by_cursor(shown[-1]["id"], "before_id"))
     return {table: shown} | result | ({"unavailable": unread} if unread else {})
 
 

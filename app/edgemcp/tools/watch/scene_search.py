@@ -4,7 +4,7 @@ import sqlite3
 from typing import Annotated
 
 from edgemcp.camera.parts import gather_parts
-from edgemcp.catalog.size import MAX_RESULT_BYTES, size_of, take_within_bytes
+from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, size_of, truncated
 from edgemcp.common.times import parse_period
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.store import TRACKS
@@ -65,7 +65,7 @@ async def scene_search(
         hit.facts | ({"missing_words": hit.missing} if hit.missing else {}) | video
         for hit, video in zip(hits, videos, strict=False)
     )
-    listed = take_within_bytes(entries, MAX_RESULT_BYTES - 3000 - size_of(coverage))
+    listed = fill_page(entries, MAX_RESULT_BYTES - 3000 - size_of(coverage))
     member = "partial_hits" if hits and not total else "hits"
     result: Result = {"words": words, "coverage": coverage, "hits": [], member: listed}
     result["total"] = total if total or any(map(_has_heard, coverage.values())) else None
@@ -73,7 +73,7 @@ async def scene_search(
     result["note"] = _NOTE + _PARTIAL * (member != "hits") + _UNDECIDED * bool(undecided)
     if len(listed) < len(hits):
         hint = "Add a word, or ask for a shorter or earlier period."
-        result["truncated"] = {"member": member, "returned": len(listed), "hint": hint}
+        result |= truncated(member, len(listed), hint)
     return result | ({"unavailable": problems + unread} if problems or unread else {})
 
 

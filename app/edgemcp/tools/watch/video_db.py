@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import WithJsonSchema
 
-from edgemcp.catalog.size import MAX_RESULT_BYTES, size_of, take_within_bytes
+from edgemcp.catalog.paging import MAX_RESULT_BYTES, size_of, take_within_bytes, truncated
 from edgemcp.journal.clock import millis
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.watch.queries.sql import MOST_ROWS, select
@@ -65,7 +65,7 @@ async def video_db(
         hint = (
             f"There are more rows than the {MOST_ROWS}, or 28 KB, that fit. Aggregate, or page by ORDER BY and OFFSET."
         )
-        result["truncated"] = {"member": "rows", "returned": len(rows), "hint": hint}
+        result |= truncated("rows", len(rows), hint)
     note = _NOTE + ("" if ctx.settings.journal_plates else _NO_PLATES)
     clock = {"now": now.isoformat(timespec="seconds"), "now_ms": millis(now)}
     return result | _warning(query, params or ()) | clock | {"note": note}
