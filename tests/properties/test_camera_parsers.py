@@ -21,10 +21,11 @@ from edgemcp.camera.device.logs import read_system_log
 from edgemcp.camera.device.server_report import read_server_report
 from edgemcp.camera.events.declarations import read_declarations
 from edgemcp.camera.events.model import Event
+from edgemcp.common.redaction import masked_url
 from edgemcp.diagnostics.scrub import scrub
 from edgemcp.errors import EdgeError
 from edgemcp.journal.kinds import meaning_of
-from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, masked_url
+from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi
 from edgemcp.vapix.dialects.counter_api import CounterApi
 from edgemcp.vapix.dialects.image import parse_jpeg
 from edgemcp.vapix.dialects.json_api import JsonApi

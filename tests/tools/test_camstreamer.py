@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from edgemcp.common.redaction import masked_url
 from edgemcp.simulator.apis.camstreamer import CamOverlay, CamStreamer, CamSwitcher
 from edgemcp.simulator.wire import text_reply
-from edgemcp.vapix.dialects.camstreamer_api import masked_url
 from tests.support.catalog import each_tool
 
 KEY = "k3y"

@@ -1,11 +1,12 @@
-"""Keeps secrets out of results, errors and the log."""
+"""Masks secrets in JSON, text and URLs. Other modules say what is secret to them, and mask it with this one."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from pydantic import BaseModel
+from edgemcp.common.json import Json
 
 MASK = "***"
 SHORTEST_TRACEABLE = 8
@@ -31,8 +32,13 @@ _SIGNS = re.compile(r"@|pass|pwd|secret|commun|credent|author|key|psk|sas|token"
 """Each of those needs one of these, which is many times quicker to look for."""
 _BARE_LOGIN = re.compile(r"^([^/\s:@]{1,200}:)[^/\s]{1,200}(?=@)")
 """A proxy's address may lack its scheme."""
-_AFTER_HOST = re.compile(r"(?<![:/])([/?#]).+", re.DOTALL)
-"""A webhook's path or query is often its token."""
+# An @ after the host may end a password that holds a slash, and then the "host" would be a part of the login.
+_URL = re.compile(
+    r"([a-z][a-z0-9+]*://)(?:[^/?#@]*@)?((?:[\w.-]+|\[[0-9a-f:]+\])(?::\d+)?)([/?#][^@]*)?", re.IGNORECASE
+)
+_WHOLE_LOGIN = re.compile(r"^((?:\w+://)?+)(?:[^/?:]*:(?!\d+[/?]).*|[^/?]*)@", re.DOTALL)
+_MASKED_LOGIN = re.compile(r":\*{3,}@")
+_LONG_WORD = re.compile(rf"[\w+/=]{{{SHORTEST_TRACEABLE},}}")
 # Forms in configuration files and command lines. In prose they would garble true values.
 _SETTING = re.compile(r"^([ \t]{0,40}([\w.-][\w .-]{0,80}+)[=:][ \t]{0,40}+)(?!\")[^\r\n]+", re.MULTILINE)
 _SECRET_ATTRIBUTE = rf'name="[\w.-]{{0,80}}?{_SENSITIVE}"'
@@ -51,10 +57,98 @@ def is_secret_name(name: str) -> bool:
     return _SECRET_NAME.search(name[-40:]) is not None
 
 
-def redact_text(text: str, secrets: Collection[str] = ()) -> str:
-    for secret in secrets:
-        if len(secret) >= SHORTEST_TRACEABLE:
+@dataclass(frozen=True)
+class Masking:
+    """A rule for which members of a JSON value are masked. The items of a list have the name of the list."""
+
+    hides: Callable[[str, Any], bool]
+    """Given a member's name and value, says whether it is masked whole."""
+    name_of: Callable[[str, Json, str], str] = lambda _name, _holder, key: key
+    """Gives a member's name from the name of its object, that object and its key."""
+    other_text: Callable[[str, str], str] = lambda _name, text: text
+    """Masks parts of a text that is not masked whole."""
+
+    def apply(self, value: Any, name: str = "") -> Any:
+        """Returns a masked copy. An empty secret stays empty, which says that it is not set."""
+        if value is None or value == "":
+            return value
+        if self.hides(name, value):
+            return MASK
+        if isinstance(value, dict):
+            return {key: self.apply(member, self.name_of(name, value, str(key))) for key, member in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.apply(item, name) for item in value]
+        return self.other_text(name, value) if isinstance(value, str) else value
+
+    def find(self, value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+        """Yields each text or number within the hidden members, with the name of its member."""
+        if self.hides(name, value):
+            yield from ((name, text) for text in _texts_in(value))
+        elif isinstance(value, dict):
+            for key, member in value.items():
+                yield from self.find(member, self.name_of(name, value, str(key)))
+        elif isinstance(value, list | tuple):
+            for item in value:
+                yield from self.find(item, name)
+
+    def remove(self, value: Any, name: str = "") -> Any:
+        """Returns a copy without the hidden members."""
+        if isinstance(value, dict):
+            named = ((key, member, self.name_of(name, value, str(key))) for key, member in value.items())
+            return {key: self.remove(member, inner) for key, member, inner in named if not self.hides(inner, member)}
+        return [self.remove(item, name) for item in value] if isinstance(value, list | tuple) else value
+
+
+def mask_values(text: str, secrets: Iterable[str], *, shortest: int = SHORTEST_TRACEABLE) -> str:
+    """Masks each of these values in a text. The longest goes first, since one secret may hold another."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        if secret and len(secret) >= shortest:
             text = text.replace(secret, MASK)
+    return text
+
+
+def mask_quotations(text: str, secrets: Iterable[str]) -> str:
+    """Masks words that quote a part of a secret: cut short, line by line, or in other letter case."""
+    known = " ".join(secrets).lower()
+    return _LONG_WORD.sub(lambda word: MASK if word[0][-SHORTEST_TRACEABLE:].lower() in known else word[0], text)
+
+
+def masked_url(url: object) -> str | None:
+    """Keeps scheme, host and port, since a key may be in any other part. None where there is no URL."""
+    if not isinstance(url, str) or not url:
+        return None
+    parts = _URL.fullmatch(url)
+    return f"{parts[1]}{parts[2]}{f'/{MASK}' if parts[3] else ''}" if parts else MASK
+
+
+def mask_urls(text: str) -> str:
+    """Applies `masked_url` to each URL in a text."""
+    return re.sub(r"\w+://\S+", lambda url: masked_url(url[0]) or MASK, text)
+
+
+def mask_login(address: str) -> str:
+    """Masks both user and password in an address, which may lack its scheme."""
+    return _WHOLE_LOGIN.sub(rf"\g<1>{MASK}@", address)
+
+
+def mask_query(address: str, *, keep_names: bool = False) -> str:
+    """Masks an address's query, or only its values."""
+    start, mark, query = address.partition("?")
+    return start + mark + (re.sub(r"([^&=]*=)?[^&]+", rf"\g<1>{MASK}", query) if keep_names else query and MASK)
+
+
+def is_mask(text: str) -> bool:
+    """Says whether a text is a mask, ours or a camera's, which must not be stored in place of a secret."""
+    return set(text) == {"*"}
+
+
+def has_masked_password(address: str) -> bool:
+    return _MASKED_LOGIN.search(address) is not None
+
+
+def redact_text(text: str, secrets: Collection[str] = ()) -> str:
+    """Masks these values, and whatever has the shape of a secret."""
+    text = mask_values(text, secrets)
     if ("=" in text or ":" in text) and _SIGNS.search(text.casefold()):
         for pattern in _IN_TEXT:
             text = pattern.sub(rf"\g<1>{MASK}", text)
@@ -71,26 +165,24 @@ def redact_dump(text: str, secrets: Collection[str] = ()) -> str:
 
 def redact(value: Any, secrets: Collection[str] = (), name: str = "") -> Any:
     """A copy of a JSON value, with text masked that has a secret's name, shape or one of these values."""
-    if isinstance(value, dict):
-        return {key: redact(member, secrets, str(key)) for key, member in value.items()}
-    if isinstance(value, list | tuple):
-        return [redact(item, secrets, name) for item in value]
-    if isinstance(value, str) and value:
+
+    def other_text(name: str, text: str) -> str:
         if name.lower().endswith("proxy"):
-            value = _BARE_LOGIN.sub(rf"\g<1>{MASK}", value)
-        if name.lower() == "webhookurl":
-            value = _AFTER_HOST.sub(rf"\g<1>{MASK}", value)
-        return MASK if is_secret_name(name) else redact_text(value, secrets)
-    return value
+            text = _BARE_LOGIN.sub(rf"\g<1>{MASK}", text)
+        if name.lower() == "webhookurl":  # Its path or query is often its token.
+            text = masked_url(text) or MASK
+        return redact_text(text, secrets)
+
+    return Masking(_is_secret_text, other_text=other_text).apply(value, name)
 
 
-def secrets_in(value: Any, name: str = "") -> Iterator[str]:
-    """The texts under secret names, which a camera may repeat in an error."""
-    if isinstance(value, dict | BaseModel):
-        for key, member in dict(value).items():
-            yield from secrets_in(member, str(key))
-    elif isinstance(value, list):
-        for item in value:
-            yield from secrets_in(item, name)
-    elif isinstance(value, str) and is_secret_name(name):
-        yield value
+def _is_secret_text(name: str, value: Any) -> bool:
+    return isinstance(value, str) and is_secret_name(name)
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts_in(item)
+    else:
+        yield str(value)

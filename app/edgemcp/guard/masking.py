@@ -1,11 +1,12 @@
 """A call's arguments as they may be kept and shown: without secrets, plates and search phrases."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from edgemcp.catalog.tool import Tool
 from edgemcp.catalog.validation import coerce
-from edgemcp.common.redaction import MASK, is_secret_name, redact
+from edgemcp.common.json import Json
+from edgemcp.common.redaction import MASK, Masking, is_secret_name, mask_values, redact
 from edgemcp.errors import EdgeError
 
 _KEYS = ("key",)
@@ -24,38 +25,31 @@ class Masked:
             shaped = coerce(tool, arguments) if tool else None
         except EdgeError:
             shaped = None
+        masking = Masking(self._hides, _name_of)
+        for name, text in masking.find(shaped):
+            if text:
+                (self.secrets if _is_secret(name) else self.phrases).append(text)
         # Where the names are wrong, nothing tells which value is a password.
         self.arguments: dict[str, Any] = (
-            {name[:80]: MASK for name in list(arguments)[:50]} if shaped is None else redact(self._mask(shaped, ""))
+            {name[:80]: MASK for name in list(arguments)[:50]} if shaped is None else redact(masking.apply(shaped))
         )
 
-    def _mask(self, value: Any, name: str) -> Any:
-        if isinstance(value, dict) and not is_secret_name(name):
-            # set_param and a rule's condition name a thing in one member and give its value in another.
-            named = str(value.get("param") or value.get("field") or "")
-            return {key: self._mask(item, named if key in _VALUES and named else key) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self._mask(item, name) for item in value]
-        if isinstance(value, bool) or value in (None, ""):
-            return value
-        if is_secret_name(name) or name in _KEYS:
-            self.secrets += _texts(value)
-        elif name in _SEARCHES or (self._is_private and name == "name"):
-            self.phrases += _texts(value)
-        else:
-            return value
-        return MASK
-
     def scrub(self, text: str) -> str:
-        """For the audit's copy of a message, however short the secret."""
-        for hidden in sorted(self.secrets + self.phrases, key=len, reverse=True):
-            text = text.replace(hidden, MASK)
-        return text
+        """Masks the audit's copy of a message, however short the secret."""
+        return mask_values(text, self.secrets + self.phrases, shortest=1)
+
+    def _hides(self, name: str, value: Any) -> bool:
+        if isinstance(value, dict):
+            return is_secret_name(name)
+        if value is None or isinstance(value, bool | list):
+            return False
+        return _is_secret(name) or name in _SEARCHES or (self._is_private and name == "name")
 
 
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
-    elif value != "":
-        yield str(value)
+def _is_secret(name: str) -> bool:
+    return is_secret_name(name) or name in _KEYS
+
+
+def _name_of(_name: str, holder: Json, key: str) -> str:
+    """A parameter or a rule's condition is named in one member, and has its value in another."""
+    return str(holder.get("param") or holder.get("field") or key) if key in _VALUES else key

@@ -3,7 +3,7 @@
 import re
 
 from edgemcp.common.json import Json, without_none
-from edgemcp.common.redaction import redact
+from edgemcp.common.redaction import has_masked_password, redact
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.shapes import Shape
 
@@ -13,7 +13,6 @@ _ONLY_WITH = {"basepath": ("ws", "wss"), "alpnProtocol": _TLS}
 _PROXIES = ("httpProxy", "httpsProxy")
 _MESSAGES = ("lastWillTestament", "connectMessage", "disconnectMessage")
 _PLAIN = ("clientId", "keepAliveInterval", "connectTimeout", "cleanSession", "autoReconnect", "deviceTopicPrefix")
-_MASKED_LOGIN = re.compile(r":\*{3,}@")
 
 
 class _Server(Shape):
@@ -101,7 +100,7 @@ def _message(name: str, stored: Json, changes: Json) -> Json | None:
 def _proxy(name: str, stored: str, wanted: str) -> str:
     if wanted == redact(stored, name=name):
         wanted = stored  # As a result showed it.
-    if _MASKED_LOGIN.search(wanted):
+    if has_masked_password(wanted):
         raise EdgeError(
             Code.INVALID_ARGUMENT,
             f"The password in {name} is masked, and the mask would be stored in its place.",

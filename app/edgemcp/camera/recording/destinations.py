@@ -1,10 +1,8 @@
 """The object stores that a camera can upload recordings to."""
 
-import re
-
 from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.common.json import Json
-from edgemcp.common.redaction import MASK
+from edgemcp.common.redaction import mask_query
 from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import records
 
@@ -16,7 +14,7 @@ def _without_signatures(destination: Json) -> Json:
     """Azure hands out URLs whose query is the SAS token."""
     for store in records(list(filter(None, map(destination.get, STORE_KINDS)))):
         if isinstance(store.get("url"), str):
-            store["url"] = re.sub(r"\?.+", f"?{MASK}", store["url"])
+            store["url"] = mask_query(store["url"])
     return destination
 
 

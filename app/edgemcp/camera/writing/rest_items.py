@@ -1,20 +1,16 @@
 """Adding, changing and removing the items of a REST collection, each read back from its list."""
 
-import re
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 from edgemcp.camera.writing.change import change, not_applied, previewing, unverifiable
 from edgemcp.common.json import Json, matches_subset
 from edgemcp.common.names import pick
-from edgemcp.common.redaction import MASK
+from edgemcp.common.redaction import Masking, is_mask, mask_quotations
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.rest_api import RestApi
-
-_WORD = re.compile(r"[\w+/=]{8,}")
 
 
 @dataclass(frozen=True)
@@ -45,14 +41,14 @@ class Collection:
 
     def shown(self, item: Json) -> Json:
         """With its secrets masked. One that is empty stays so, which says that it is not set."""
-        return self.tidy(self._masked(item))
+        return self.tidy(self._masking.apply(item))
 
     async def add(self, camera: Camera, data: Json, *, expect: Json | None = None) -> Json:
         """`after` is the new item. It must hold `expect`, which by default is all of `data` that can be read."""
         self._refuse_masks(data)
         old_keys: list[object] = []
         new_key = data.get(self.key)
-        expected = self._readable(data if expect is None else expect)
+        expected = self._masking.remove(data if expect is None else expect)
 
         async def write(items: list[Json]) -> None:
             nonlocal new_key
@@ -108,17 +104,16 @@ class Collection:
 
         def is_applied(item: Json) -> bool:
             # What is not named in an object must have stayed, and a secret that is shown masked must still be set.
-            masked = self._masked(changes)
+            masked = self._masking.apply(changes)
             objects = {
                 name: (found.get(name) or {}) | masked[name] for name in masked if isinstance(masked[name], dict)
             }
-            return all(
-                matches_subset(item.get(name, ""), value) for name, value in (self._readable(changes) | objects).items()
-            )
+            expected = self._masking.remove(changes) | objects
+            return all(matches_subset(item.get(name, ""), value) for name, value in expected.items())
 
         result = await change(read, write, is_applied, show=settings)
         result = {self.key: found[self.key]} | result
-        if hidden := [path for path, _ in self._secrets_in(changes)]:
+        if hidden := [path for path, _ in self._masking.find(changes)]:
             return unverifiable(f"The camera never shows {', '.join(hidden)}. All else was read back.", **result)
         return result
 
@@ -156,49 +151,26 @@ class Collection:
             raise EdgeError(Code.INVALID_ARGUMENT, f"Name the {self.what}.")
         return by_key[pick(wanted, names, self.what, whole=whole)]
 
-    def _masked(self, value: Any, path: str = "") -> Any:
-        if path in self.secrets:
-            return value and MASK
-        if isinstance(value, dict):
-            return {name: self._masked(member, _below(path, name)) for name, member in value.items()}
-        return [self._masked(entry, path) for entry in value] if isinstance(value, list) else value
-
-    def _readable(self, value: Any, path: str = "") -> Any:
-        if isinstance(value, dict):
-            paths = {name: _below(path, name) for name in value}
-            return {name: self._readable(value[name], at) for name, at in paths.items() if at not in self.secrets}
-        return [self._readable(entry, path) for entry in value] if isinstance(value, list) else value
-
-    def _secrets_in(self, value: Any, path: str = "") -> Iterator[tuple[str, str]]:
-        if isinstance(value, dict):
-            for name, member in value.items():
-                yield from self._secrets_in(member, _below(path, name))
-        elif isinstance(value, list):
-            for entry in value:
-                yield from self._secrets_in(entry, path)
-        elif path in self.secrets:
-            yield path, str(value)
+    @property
+    def _masking(self) -> Masking:
+        return Masking(lambda path, _value: path in self.secrets, _dotted_path)
 
     def _refuse_masks(self, data: Json) -> None:
-        for path, value in self._secrets_in(data):
-            if set(value) == {"*"}:
+        for path, value in self._masking.find(data):
+            if is_mask(value):
                 hint = "Give the real value. To keep a stored one, leave it out."
                 raise EdgeError(Code.INVALID_ARGUMENT, f"{path} is a mask, which the camera would store as is.", hint)
 
     @contextmanager
     def _hiding(self, data: Json) -> Iterator[None]:
         """A refusal may quote a secret that was sent: cut short, line by line, or in other letter case."""
-        sent = " ".join(value for _, value in self._secrets_in(data)).lower()
-
-        def hide(text: str) -> str:
-            return _WORD.sub(lambda word: MASK if word[0][-8:].lower() in sent else word[0], text)
-
+        sent = [value for _, value in self._masking.find(data)]
         try:
             yield
         except EdgeError as error:
             if "text" in (said := error.details.get("camera", {})):
-                said["text"] = hide(said["text"])
-            raise EdgeError(error.code, hide(error.message), error.hint, **error.details) from None
+                said["text"] = mask_quotations(said["text"], sent)
+            raise EdgeError(error.code, mask_quotations(error.message, sent), error.hint, **error.details) from None
 
 
 def secret_would_move(where: str, secrets: Sequence[str]) -> EdgeError:
@@ -211,5 +183,5 @@ def secret_would_move(where: str, secrets: Sequence[str]) -> EdgeError:
     )
 
 
-def _below(path: str, name: str) -> str:
+def _dotted_path(path: str, _holder: Json, name: str) -> str:
     return f"{path}.{name}" if path else name

@@ -9,7 +9,8 @@ from edgemcp.camera.device.apps import require_app
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.events.subscription import subscribe
 from edgemcp.camera.parts import attempt, gather_parts, unavailable
-from edgemcp.common.redaction import MASK
+from edgemcp.catalog.paging import truncated
+from edgemcp.common.redaction import MASK, mask_login, mask_query
 from edgemcp.common.times import parse_time
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.analytics.alarms import ListenSeconds
@@ -24,7 +25,6 @@ _APP = Needs(apps=(PACKAGE,))
 _PUSH_CGIS = {1: "cloud", 2: "cloud2", 3: "cloud3"}
 _PROTOCOLS = {"1": "HTTP", "8": "TCP", "16": "FTP"}
 # A password may hold any character, but digits after the colon are a port.
-_LOGIN = re.compile(r"^((?:\w+://)?+)(?:[^/?:]*:(?!\d+[/?]).*|[^/?]*)@", re.DOTALL)
 _BOOLEANS = {"true": True, "false": False}
 
 
@@ -60,8 +60,7 @@ def _address(encoded: str) -> str:
         url = decode(base64.b64decode("".join(encoded.split()), validate=True))
     except ValueError:
         raise misshapen("url is not base64") from None
-    address, mark, query = _LOGIN.sub(rf"\g<1>{MASK}@", url).partition("?")
-    return address + mark + re.sub(r"([^&=]*=)?[^&]+", rf"\g<1>{MASK}", query)
+    return mask_query(mask_login(url), keep_names=True)
 
 
 @tool(READONLY, evidence="doc", slow=True, private=True, needs=_APP)
@@ -87,7 +86,7 @@ async def lpv_get_recent_plates(
         return result | {"unavailable": [unavailable("stored", stored)]}
     if len(stored) > limit:
         hint = "There are more, and the app chose these. Raise limit or give a later since."
-        result["truncated"] = {"member": "stored", "returned": limit, "hint": hint}
+        result |= truncated("stored", limit, hint)
     return result | {"since": start.isoformat(timespec="seconds"), "stored": stored[:limit]}
 
 

@@ -10,9 +10,10 @@ from edgemcp.camera.parts import attempt, or_else, unavailable
 from edgemcp.camera.writing.change import change
 from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
+from edgemcp.common.redaction import masked_url
 from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, masked_url
+from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi
 from edgemcp.vapix.shapes import Shape, flag, records
 
 TOOLSET = "camstreamer"

@@ -7,9 +7,10 @@ from edgemcp.camera.parts import attempt, or_else, unavailable
 from edgemcp.camera.writing.change import change, unverifiable
 from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
+from edgemcp.common.redaction import masked_url
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi, masked_url
+from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi
 from edgemcp.vapix.exchange import Arguments
 from edgemcp.vapix.shapes import misshapen, records, texts
 

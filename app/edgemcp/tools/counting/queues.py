@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from edgemcp.camera.analytics.counters import QUEUE_MONITOR, app_api, read_queues
-from edgemcp.common.redaction import MASK, is_secret_name
+from edgemcp.common.redaction import Masking, is_secret_name
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.counting.history import ROWS, Row, history, read_csv_rows
 from edgemcp.tools.counting.periods import Dates, read_period, recent_time
@@ -14,6 +14,11 @@ TOOLSET = "counting"
 
 _APP = Needs(apps=(QUEUE_MONITOR,))
 _LEVEL = r" (High|Mid|Low)$"
+# The layout is undocumented, so a secret may be a number, an object, or the `value` beside a `name`.
+_MASKING = Masking(
+    hides=lambda name, value: not isinstance(value, bool) and (is_secret_name(name) or name.lower().endswith("key")),
+    name_of=lambda _name, holder, key: str(holder.get("name")) if key == "value" else key,
+)
 
 
 @tool(READONLY, evidence="doc", needs=_APP)
@@ -26,7 +31,7 @@ async def queue_get_live_count(ctx: Context) -> Result:
 @tool(READONLY, evidence="doc", needs=_APP)
 async def queue_get_params(ctx: Context) -> Result:
     """The settings of AXIS Queue Monitor, as the app names them."""
-    return {"params": _masked(await app_api(QUEUE_MONITOR, "params.json").read(ctx.camera, expect=None))}
+    return {"params": _MASKING.apply(await app_api(QUEUE_MONITOR, "params.json").read(ctx.camera, expect=None))}
 
 
 @tool(READONLY, evidence="doc", needs=_APP, paged=ROWS, example={"metric": "people"})
@@ -57,12 +62,3 @@ def _without_unwatched(row: Row) -> Row:
     regions = {name: re.sub(_LEVEL, "", name) for name in row.values}
     watched = {regions[name] for name, minutes in row.values.items() if minutes}
     return replace(row, values={name: row.values[name] if regions[name] in watched else None for name in regions})
-
-
-def _masked(node: Any, name: str = "") -> Any:
-    """The layout is undocumented, so a secret may be a number, an object, or the `value` beside a `name`."""
-    if node not in ("", None) and not isinstance(node, bool) and (is_secret_name(name) or name.lower().endswith("key")):
-        return MASK
-    if isinstance(node, dict):
-        return {key: _masked(item, str(node.get("name")) if key == "value" else key) for key, item in node.items()}
-    return [_masked(item) for item in node] if isinstance(node, list) else node

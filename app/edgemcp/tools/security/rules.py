@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.common.json import without_none
-from edgemcp.common.redaction import MASK, is_secret_name
+from edgemcp.common.redaction import Masking, is_secret_name, mask_urls
 from edgemcp.tools import READONLY, Context, EdgeError, Paged, Result, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.soap import call_soap
@@ -16,7 +16,10 @@ TOOLSET = "security"
 _NAMESPACE = "http://www.axis.com/vapix/ws/action1"
 # Free text that is sent to another system, and so often holds its key.
 _MAY_HOLD_SECRETS = re.compile(r"private_key|headers|^(body|parameters|custom_params|payload)$", re.IGNORECASE)
-_URL = re.compile(r"(\w+://)(?:\S*@)?([^/?#\s]*)(\S*)")
+_MASKING = Masking(
+    hides=lambda name, _value: is_secret_name(name) or bool(_MAY_HOLD_SECRETS.search(name)),
+    other_text=lambda _name, text: mask_urls(text),  # A webhook's path is its key.
+)
 
 
 @tool(READONLY, evidence="device", paged=Paged("rules"))
@@ -50,17 +53,10 @@ async def _actions(camera: Camera) -> dict[str | None, Result]:
     actions: dict[str | None, Result] = {}
     for node in await _list(camera, "ActionConfiguration"):
         values = {each.get("Name", ""): each.get("Value", "") for each in node.iterfind("{*}Parameters/{*}Parameter")}
-        settings = {name: _masked(name, value) for name, value in values.items() if value}
+        settings = _MASKING.apply({name: value for name, value in values.items() if value})
         action = without_none(name=_text(node, "Name"), template=_text(node, "TemplateToken"), settings=settings)
         actions[_text(node, "ConfigurationID")] = action
     return actions
-
-
-def _masked(name: str, value: str) -> str:
-    if is_secret_name(name) or _MAY_HOLD_SECRETS.search(name):
-        return MASK
-    # A webhook's path is its key.
-    return _URL.sub(lambda url: url[1] + url[2] + (f"/{MASK}" if url[3].strip("/") else ""), value)
 
 
 def _rule(node: Element) -> Result:

@@ -3,31 +3,17 @@
 Their replies hold stream keys in forms that redaction cannot recognise, so no error made here quotes a body.
 """
 
-import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from edgemcp.common.json import Json
-from edgemcp.common.redaction import MASK
+from edgemcp.common.redaction import mask_urls
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.exchange import Arguments, Reply, Request, encode_arguments
 
 Verb = Literal["GET", "POST", "FORM"]
 """GET and POST carry the arguments in the query; FORM posts them as the body."""
-
-# An @ after the host may end a password that holds a slash, and then the "host" would be a part of the login.
-_URL = re.compile(
-    r"([a-z][a-z0-9+]*://)(?:[^/?#@]*@)?((?:[\w.-]+|\[[0-9a-f:]+\])(?::\d+)?)([/?#][^@]*)?", re.IGNORECASE
-)
-
-
-def masked_url(url: object) -> str | None:
-    """Scheme, host and port, since a key may be in any other part. None where there is no URL."""
-    if not isinstance(url, str) or not url:
-        return None
-    parts = _URL.fullmatch(url)
-    return f"{parts[1]}{parts[2]}{f'/{MASK}' if parts[3] else ''}" if parts else MASK
 
 
 @dataclass(frozen=True)
@@ -59,7 +45,7 @@ class CamStreamerApi:
             request = replace(request, query=arguments or {})
         reply = await camera.send(request)
         answer = reply.json if isinstance(reply.json, dict) else {}
-        said = re.sub(r"\w+://\S+", lambda url: masked_url(url[0]) or "", str(answer.get("message") or ""))
+        said = mask_urls(str(answer.get("message") or ""))
         replace(reply, body=said.encode()).require_success_status()
         if answer.get("error") or _status_in(answer) not in (None, "200", "ok"):
             raise reply.refused(Code.CAMERA_ERROR, _status_in(answer), said or "The app gave no reason.")

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from yarl import URL
 
 from edgemcp import __version__
-from edgemcp.common.redaction import MASK, SHORTEST_TRACEABLE, redact_text
+from edgemcp.common.redaction import mask_values, redact_text
 from edgemcp.errors import Code, EdgeError
 from edgemcp.net.address import parse_url
 from edgemcp.net.body import read_capped
@@ -181,14 +181,11 @@ def _answer(settings: Settings, body: bytes, *, was_limited: bool) -> str:
 
 
 def _without_key(text: str, settings: Settings) -> str:
-    key = settings.vision_api_key.strip()
-    return text.replace(key, MASK) if len(key) >= SHORTEST_TRACEABLE else text
+    return mask_values(text, [settings.vision_api_key.strip()])
 
 
 def _excerpt(settings: Settings, body: bytes) -> str:
-    text = body.decode(errors="replace")
-    if key := settings.vision_api_key.strip():
-        text = text.replace(key, MASK)
+    text = mask_values(body.decode(errors="replace"), [settings.vision_api_key.strip()], shortest=1)
     return repr(" ".join(redact_text(text[:2000]).split())[:300]) if text.strip() else "an empty body"
 
 
