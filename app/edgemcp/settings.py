@@ -1,11 +1,13 @@
 """The operator's settings and the file that holds them."""
 
+import asyncio
 import hashlib
 import json
 import logging
 import os
 import re
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -15,12 +17,16 @@ from pydantic.alias_generators import to_camel, to_snake
 from edgemcp.access import Level
 from edgemcp.errors import Code, EdgeError
 from edgemcp.net.address import parse_origin
+from edgemcp.storage.lock import FileLock
 from edgemcp.storage.secret_file import replace_file
 
 log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 SHORTEST_TOKEN = 16
+LOCK_SECONDS = 10
+_MOST_JOURNAL_DAYS = 3650
+_MOST_JOURNAL_MEGABYTES = 10_000
 _ALLOWED = ["Image", "ImageSource", "Brand", "Time", "AudioSource", "Event", "Overlay"]
 SECRETS = {
     "vapixPass": "vapixHost",
@@ -99,8 +105,8 @@ class Settings(BaseModel):
     allowed_parameters: Annotated[list[Annotated[str, AfterValidator(_prefix)]], Field(max_length=200)] = _ALLOWED
     require_approval: bool = False
     journal_enabled: bool = True
-    journal_days: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=3650)] = 30
-    journal_megabytes: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=10_000)] = 50
+    journal_days: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=_MOST_JOURNAL_DAYS)] = 30
+    journal_megabytes: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=_MOST_JOURNAL_MEGABYTES)] = 50
     journal_plates: bool = False
     journal_thumbnails: bool = False
     vision_url: Annotated[str, AfterValidator(_web_url)] = ""
@@ -145,9 +151,35 @@ class Settings(BaseModel):
 
 
 class FailClosed(Settings):
-    """What holds while the file cannot be read."""
+    """The settings in force while the file is damaged. They beat every flag, and the next save starts from them."""
 
     access_level: Level = Level.READONLY
+    require_approval: bool = True
+    journal_enabled: bool = False
+    # The administrator's own limits are unknown. Anything lower could prune what they meant to keep.
+    journal_days: int = _MOST_JOURNAL_DAYS
+    journal_megabytes: int = _MOST_JOURNAL_MEGABYTES
+    cause: Annotated[str, Field(exclude=True)]
+
+    @property
+    def problem(self) -> str:
+        """The cause, its effect and the way out."""
+        return (
+            f"settings.json cannot be used ({self.cause}). Access is read-only whatever --level says, approval is on, "
+            "and the direct port, the journal, the vision model and deliveries are off. The administrator can repair "
+            "the file, or save new settings on EdgeMCP's settings page, which keeps it as settings.damaged-*."
+        )
+
+
+_NEVER_NULL = (
+    "accessLevel",
+    "requireApproval",
+    "journalEnabled",
+    "journalDays",
+    "journalMegabytes",
+    "allowedParameters",
+)
+"""Null in the file means the default, except for these, whose default may allow or delete more than was meant."""
 
 
 def _checked_token(token: object) -> str:
@@ -165,19 +197,31 @@ def validated(model: type[Model], values: object) -> Model:
         raise EdgeError(Code.INVALID_ARGUMENT, "; ".join(problems).replace("Value error, ", "")) from None
 
 
+def _without_conflicts(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A JSON object with its settings' names in the right case. Raises if one has two values."""
+    # A key in the wrong case would be kept as unknown, and its setting would silently be the default.
+    spellings = {name.lower(): name for name in (*map(to_camel, Settings.model_fields), "bearerToken", "formatVersion")}
+    values: dict[str, Any] = {}
+    for key, value in members:
+        name = spellings.get(key.lower(), key)
+        if name in values and values[name] != value:
+            raise EdgeError(Code.INVALID_ARGUMENT, f"{name} is given twice")
+        values[name] = value
+    return values
+
+
 def _parse(content: bytes) -> Settings:
-    values = json.loads(content)
+    if not content.strip():
+        raise EdgeError(Code.INVALID_ARGUMENT, "it is empty")
+    values = json.loads(content, object_pairs_hook=_without_conflicts)
     if not isinstance(values, dict):
         raise EdgeError(Code.INVALID_ARGUMENT, "it is not a JSON object")
-    # A key in the wrong case would be kept as unknown, and its setting would silently be the default.
-    spellings = {name.lower(): name for name in (*map(to_camel, Settings.model_fields), "bearerToken")}
-    values = {spellings.get(key.lower(), key): value for key, value in values.items()}
     if (version := values.pop("formatVersion", FORMAT_VERSION)) != FORMAT_VERSION:
         raise EdgeError(Code.INVALID_ARGUMENT, f"its format version {version!r} is from a later release")
     # The Node server's file has no version, and holds the token itself.
     if token := values.pop("bearerToken", None):
         values["bearerTokenHash"] = hash_token(str(token))
-    return validated(Settings, {key: value for key, value in values.items() if value is not None})
+    return validated(Settings, {key: value for key, value in values.items() if value is not None or key in _NEVER_NULL})
 
 
 class SettingsStore:
@@ -185,33 +229,67 @@ class SettingsStore:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / "settings.json"
-        self.problem: str | None = None
-        self._settings = self._defaults = Settings()
-        self._stamp: object = None
+        self._defaults = Settings()
+        # The file's stamp and its settings are one value, since several threads read them.
+        self._last_read: tuple[object, Settings] = (None, self._defaults)
 
     @property
     def current(self) -> Settings:
+        stamp, before = self._last_read
+        settings = before
         try:
             status = self.path.stat()
-            if (stamp := (status.st_ino, status.st_mtime_ns, status.st_size)) != self._stamp:
-                self._stamp = stamp
-                self._settings, self.problem = _parse(self.path.read_bytes()), None
+            if (new_stamp := (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)) != stamp:
+                stamp = new_stamp
+                settings = _parse(self.path.read_bytes())
         except FileNotFoundError:
-            self._settings, self._stamp, self.problem = self._defaults, None, None
-        except (OSError, ValueError, RecursionError, EdgeError) as error:
-            problem = f"settings.json cannot be used ({error}). Until settings are saved again, access is read-only."
-            if problem != self.problem:
-                log.warning(problem)
-            if isinstance(error, OSError):  # Its cause can pass while the file stays the same.
-                self._stamp = None
-            self._settings, self.problem = FailClosed(), problem
-        return self._settings
+            is_link = self.path.is_symlink()
+            stamp, settings = None, FailClosed(cause="it is a link to a missing file") if is_link else self._defaults
+        except OSError as error:  # Its cause can pass while the file stays the same.
+            stamp, settings = None, FailClosed(cause=f"it cannot be read: {error.strerror}")
+        except (ValueError, RecursionError) as error:
+            settings = FailClosed(cause=f"it is not valid JSON: {error}")
+        except EdgeError as error:
+            # Agents read the cause, and a refused webhook address can hold a token.
+            settings = FailClosed(cause=re.sub(r""": (['"]).*?\1 is not""", ": it is not", error.message)[:500])
+        self._last_read = (stamp, settings)  # Before logging, which reads the settings to mask their secrets.
+        if isinstance(settings, FailClosed) and settings is not before and settings != before:
+            log.warning(settings.problem)
+        return settings
 
-    def save(self, settings: Settings) -> None:
-        """Replace the file atomically. A damaged one is kept beside it."""
+    @property
+    def problem(self) -> str | None:
+        settings = self.current
+        return settings.problem if isinstance(settings, FailClosed) else None
+
+    @asynccontextmanager
+    async def locked(self) -> AsyncIterator[None]:
+        """Keeps other processes from saving. Hold it from reading the settings until the changed ones are saved."""
+        lock = FileLock(self.path.with_name("settings.lock"))
+        try:
+            is_held = await asyncio.to_thread(lock.acquire, LOCK_SECONDS)
+        except OSError as error:
+            raise EdgeError(Code.INTERNAL, f"The settings could not be saved: settings.lock: {error}.") from error
+        if not is_held:
+            raise EdgeError(Code.BUSY, "Another EdgeMCP is saving the settings. Nothing was changed.", "Try again.")
+        try:
+            self._last_read = (None, self._last_read[1])  # Saves within one tick of the clock can share a stamp.
+            yield
+        finally:
+            lock.release()
+
+    def save(self, settings: Settings) -> Path | None:
+        """Replace the file atomically. A damaged one is kept beside it, and its new path is returned."""
         content = {"formatVersion": FORMAT_VERSION} | settings.model_dump(mode="json", by_alias=True)
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if self.problem:
-            with suppress(FileExistsError):  # From an earlier save that failed.
-                os.link(self.path, self.path.with_name(f"settings.damaged-{self.path.stat().st_mtime_ns}"))
+        kept = self._keep_damaged() if self.problem else None
         replace_file(self.path, json.dumps(content, indent=2))
+        return kept
+
+    def _keep_damaged(self) -> Path:
+        """Link the file under a second name. After a rename, the defaults would hold until the new file is there."""
+        status = self.path.lstat()
+        kept = self.path.with_name(f"settings.damaged-{status.st_mtime_ns}-{status.st_ino}")
+        with suppress(FileExistsError):  # The same file, from an earlier save that failed.
+            os.link(self.path, kept)
+        return kept

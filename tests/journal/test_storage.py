@@ -7,6 +7,7 @@ from datetime import datetime
 import pytest
 from mcp import Client
 
+from edgemcp.errors import EdgeError
 from edgemcp.journal import running
 from edgemcp.journal.files import Files
 from edgemcp.simulator.apis.event_bus import EventBus
@@ -109,7 +110,9 @@ async def test_nothing_is_pruned_while_the_operators_limits_cannot_be_read(agent
     now, dispatcher = int(time.time() * 1000), agent.core.dispatcher
     await store(agent, [(now - 48 * HOUR, now)], [(now - 40 * HOUR, now - 39 * HOUR)])
     agent.core.store.path.write_text("{")
-    await running.tidy(dispatcher.journal, dispatcher.camera, now - 24 * HOUR)
+    with pytest.raises(EdgeError, match="settings are damaged"):
+        await running.tidy(dispatcher.journal, dispatcher.camera, now - 24 * HOUR)
+    agent.core.store.path.write_text("{}")
     assert (await agent.call("events_stats", start="-47h", end="-1s"))["total"] == 1
 
 

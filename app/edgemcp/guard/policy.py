@@ -7,7 +7,7 @@ from edgemcp.access import Caller, Level
 from edgemcp.catalog.tool import Tool
 from edgemcp.catalog.views import FINDERS, FLEET
 from edgemcp.errors import Code, EdgeError
-from edgemcp.settings import Settings
+from edgemcp.settings import FailClosed, Settings
 
 _BY_SETTING = "The administrator can change the access level on EdgeMCP's settings page."
 _BY_FLAG = "It is pinned by --level or EDGEMCP_LEVEL; whoever starts EdgeMCP can change that."
@@ -20,15 +20,21 @@ class Policy:
     pinned: Level | None = None
 
     def level(self) -> Level:
-        """The camera's."""
-        return self.pinned or self.settings().access_level
+        """The camera's. Damaged settings beat the flag."""
+        settings = self.settings()
+        return self.pinned if self.pinned and not isinstance(settings, FailClosed) else settings.access_level
+
+    def _level_hint(self) -> str:
+        if isinstance(settings := self.settings(), FailClosed):
+            return settings.problem
+        return _BY_FLAG if self.pinned else _BY_SETTING
 
     def refusal(self, caller: Caller, tool: Tool, level: Level | None = None) -> EdgeError | None:
         """`level` is the camera's, for one who asks about many tools."""
         level, key = level or self.level(), caller.key
         if not level.allows(tool.level):
             message = f"{tool.name} needs the access level '{tool.level}', and the level is '{level}'."
-            return EdgeError(Code.PERMISSION_DENIED, message, _BY_FLAG if self.pinned else _BY_SETTING)
+            return EdgeError(Code.PERMISSION_DENIED, message, self._level_hint())
         if key is None:
             return None
         if not key.level.allows(tool.level):

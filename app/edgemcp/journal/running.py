@@ -10,10 +10,9 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.event_recorder import record_events
 from edgemcp.journal.feed import HEARTBEAT_SECONDS
 from edgemcp.journal.metric_recorder import record_metrics
-from edgemcp.journal.schema import bytes_used, prune
+from edgemcp.journal.schema import prune
 from edgemcp.journal.store import EVENTS, METRICS, TRACKS, Journal
 from edgemcp.journal.track_recorder import record_tracks
-from edgemcp.settings import FailClosed
 from edgemcp.vapix.client import Camera
 
 log = logging.getLogger(__name__)
@@ -91,9 +90,4 @@ async def keep_tidy(journal: Journal, camera: Camera) -> None:
 async def tidy(journal: Journal, camera: Camera, oldest_wanted: int | None) -> None:
     settings, database = journal.settings(), await journal.database(camera)
     most_bytes = settings.journal_megabytes * 1_000_000
-    if isinstance(settings, FailClosed):  # The operator's own limits are unknown, and may be far above the defaults.
-        journal.bytes_held = journal.bytes_held or await database.run(bytes_used)
-        oldest_wanted, most_bytes = None, most_bytes + journal.bytes_held
-    else:
-        journal.bytes_held = 0
     await database.run(lambda db: prune(db, oldest_wanted, most_bytes))

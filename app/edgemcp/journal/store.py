@@ -17,7 +17,7 @@ from edgemcp.journal.files import Files
 from edgemcp.journal.kinds import Occurrence, Sighting
 from edgemcp.journal.labels import Labels
 from edgemcp.journal.schema import bytes_used
-from edgemcp.settings import Settings
+from edgemcp.settings import FailClosed, Settings
 from edgemcp.storage.database import Database
 from edgemcp.vapix.client import Camera
 
@@ -39,8 +39,6 @@ class Journal:
         """Each is shown every occurrence as it starts."""
         self.track_watchers: set[Callable[[Sighting], None]] = set()
         self.identity: dict[str, Any] = {}
-        self.bytes_held = 0
-        """Its size when the settings became unreadable."""
         self._database: Database | None = None
         self._switching = asyncio.Lock()
 
@@ -154,6 +152,9 @@ class Journal:
         self.files.unlock()
 
     def require_enabled(self) -> None:
+        if isinstance(settings := self.settings(), FailClosed):
+            message = "The journal is off while the settings are damaged, so nothing is known of the past."
+            raise EdgeError(Code.NOT_CONFIGURED, message, settings.problem)
         if not self.settings().journal_enabled:
             hint = "The administrator can switch it on on EdgeMCP's settings page."
             raise EdgeError(Code.NOT_CONFIGURED, "The journal is switched off, so nothing is known of the past.", hint)

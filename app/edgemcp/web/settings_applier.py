@@ -4,16 +4,19 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from aiohttp import web
 
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.keys import Keys, StoredKey
-from edgemcp.settings import Settings, SettingsStore
+from edgemcp.settings import FailClosed, Settings, SettingsStore
 from edgemcp.web.listener import AGENT_PORT, LOOPBACK, Listener
 
 log = logging.getLogger(__name__)
+
+FOLLOW_SECONDS = 2.0
 
 
 class SettingsApplier:
@@ -36,10 +39,13 @@ class SettingsApplier:
         self._direct_application = direct_application
         self._direct_host = direct_host
         self._changing = asyncio.Lock()
+        self._following: asyncio.Task[None] | None = None
 
     def shown(self) -> dict[str, Any]:
         """The settings in force, without secrets. `pinned` names those that the command line decides."""
-        return self.store.current.public() | dict(self._pinned) | {"pinned": sorted(self._pinned)}
+        settings = self.store.current
+        level = {"accessLevel": settings.access_level} if isinstance(settings, FailClosed) else {}
+        return settings.public() | dict(self._pinned) | level | {"pinned": sorted(self._pinned)}
 
     def problems(self) -> list[str]:
         return list(filter(None, (self.store.problem, self._direct_problem, *self._fixed_problems)))
@@ -54,22 +60,46 @@ class SettingsApplier:
     async def start(self) -> None:
         """A direct port that cannot be opened must not keep the administrator from the settings."""
         try:
-            await self._adopt_token()
+            if self.store.current.bearer_token_hash:
+                async with self.store.locked():
+                    await self._adopt_token()
         except (EdgeError, OSError) as error:
             self._fixed_problems.append(f"The token in settings.json could not be made a key: {error}")
-        if self.store.current.direct_port_enabled:
-            try:
-                self.direct = await self._open(self.store.current.direct_port)
-            except EdgeError as error:
-                self._direct_problem = f"The direct port is closed. {error.message}"
-                log.warning(self._direct_problem)
+        await self._open_saved_port()
+        self._following = asyncio.create_task(self._follow_saved_port())
+
+    async def _follow_saved_port(self) -> None:
+        """Open or move the direct port after another process or an editor has changed the file."""
+        while True:
+            await asyncio.sleep(FOLLOW_SECONDS)
+            async with self._changing:
+                await self._open_saved_port()
+
+    async def _open_saved_port(self) -> None:
+        """A port that is switched off needs no closing, since it refuses every request."""
+        settings = self.store.current
+        if not settings.direct_port_enabled or (self.direct and self.direct.port == settings.direct_port):
+            self._direct_problem = None
+            return
+        if stale := self.direct:
+            self.direct = None
+            await stale.close()
+        try:
+            self.direct, self._direct_problem = await self._open(settings.direct_port), None
+        except EdgeError as error:
+            if (problem := f"The direct port is closed. {error.message}") != self._direct_problem:
+                log.warning(problem)
+            self._direct_problem = problem
 
     async def close(self) -> None:
+        if self._following:
+            self._following.cancel()
+            await asyncio.wait([self._following])
         await asyncio.gather(*(listener.close() for listener in (*self.fixed, self.direct) if listener))
 
     async def change(self, changes: dict[str, Any]) -> dict[str, Any]:
         """All of the changes or none."""
-        async with self._changing:
+        async with self._changing, self.store.locked():
             old = self.store.current
             new = old.changed(self._unpinned(changes))
             is_opening = new.direct_port_enabled and changes.get("directPortEnabled") is not None
@@ -82,13 +112,17 @@ class SettingsApplier:
     async def restore(self, settings: dict[str, Any], keys: Sequence[StoredKey]) -> list[str]:
         """From an export. Returns the settings left out because they are pinned here."""
         skipped = [key for key in self._pinned if key in settings]
-        async with self._changing:
+        async with self._changing, self.store.locked():
             old = self.store.current
-            await self._commit(old, old.changed({key: value for key, value in settings.items() if key not in skipped}))
+            new = old.changed({key: value for key, value in settings.items() if key not in skipped})
+            damaged_file = await self._commit(old, new)
             try:
                 await self.keys.restore(keys)
             except EdgeError:
-                await self._commit(self.store.current, old)
+                if damaged_file:  # A failed import is no repair.
+                    await asyncio.to_thread(damaged_file.replace, self.store.path)
+                else:
+                    await self._commit(self.store.current, old)
                 raise
         return skipped
 
@@ -99,8 +133,9 @@ class SettingsApplier:
             await asyncio.to_thread(self.store.save, self.store.current.model_copy(update={"bearer_token_hash": ""}))
 
     def _unpinned(self, changes: dict[str, Any]) -> dict[str, Any]:
+        shown = self.shown()  # A form posts it back, and with damaged settings its level is not the pinned one.
         for key, value in self._pinned.items():
-            if changes.get(key, value) != value:
+            if changes.get(key, value) not in (value, shown[key]):
                 raise EdgeError(Code.INVALID_ARGUMENT, f"{key} is pinned by a flag or variable at start-up.")
         free = {key: value for key, value in changes.items() if key not in (*self._pinned, "pinned")}
         # A stored password goes only to the stored host, so one typed for a pinned camera takes that along.
@@ -108,13 +143,14 @@ class SettingsApplier:
             {"vapixHost": self._pinned["vapixHost"]} if free.get("vapixPass") and "vapixHost" in self._pinned else {}
         )
 
-    async def _commit(self, old: Settings, new: Settings) -> None:
+    async def _commit(self, old: Settings, new: Settings) -> Path | None:
+        """Save the settings and open or close the direct port. Returns where a damaged file was kept."""
         listener = self.direct if self.direct and self.direct.port == new.direct_port else None
         is_new = new.direct_port != old.direct_port or (new.direct_port_enabled and not old.direct_port_enabled)
         if listener is None and is_new:
             listener = await self._open(new.direct_port)
         try:
-            await asyncio.to_thread(self.store.save, new)
+            damaged_file = await asyncio.to_thread(self.store.save, new)
         except OSError as error:
             if listener and listener is not self.direct:
                 await listener.close()
@@ -126,6 +162,7 @@ class SettingsApplier:
             self._direct_problem = None
         for stale in filter(None, unwanted):
             await stale.close()
+        return damaged_file
 
     async def _open(self, port: int) -> Listener:
         if port in (AGENT_PORT, *(listener.port for listener in self.fixed)):
