@@ -1,26 +1,24 @@
 """Replies that are whole as HTTP, and still are not the success that was asked for."""
 
 import pytest
-from hypothesis import assume, example, given
-from hypothesis import strategies as st
 
 from edgemcp.vapix.dialects.image import read_jpeg
 from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.dialects.text_api import TextApi
 from edgemcp.vapix.dialects.xml_api import XmlApi
-from edgemcp.vapix.exchange import Request, decode, encode_arguments
+from edgemcp.vapix.exchange import Request, encode_arguments
 from edgemcp.vapix.parameters.never_write import refuse_protected_writes
 from edgemcp.vapix.parameters.param_cgi import list_parameters, update_parameters
 from tests.support.errors import raises
 
 READS = {
     "json": lambda camera: JsonApi("/a").read(camera, "get", expect="x"),
-    "xml": lambda camera: XmlApi("/a").read(camera, {}, expect="disks"),
-    "pairs": lambda camera: TextApi("/a").read_pairs(camera, {}),
+    "xml": lambda camera: XmlApi("/axis-cgi/disks/list.cgi").read(camera, {}, expect="disks"),
+    "pairs": lambda camera: TextApi("/axis-cgi/com/ptz.cgi").read_pairs(camera, {"query": "position"}),
     "parameters": lambda camera: list_parameters(camera, "A.B", "C"),
     "rest": lambda camera: RestApi("a", 1).read(camera),
-    "jpeg": lambda camera: read_jpeg(camera, "/a", {}),
+    "jpeg": lambda camera: read_jpeg(camera, "/axis-cgi/jpg/image.cgi", {}),
 }
 
 
@@ -66,21 +64,6 @@ async def test_an_unrecognised_answer_to_a_write_leaves_its_outcome_unknown(answ
 async def test_parameter_lines(answering, encoding):
     camera = await answering("root.A.B=Entrée=1 & 2\r\nroot.C.D=\r\nroot.C.E=two\r\nlines".encode(encoding))
     assert (await READS["parameters"](camera)).values == {"A.B": "Entrée=1 & 2", "C.D": "", "C.E": "two\nlines"}
-
-
-@given(st.text())
-@example("東")
-@example("20 °C")
-def test_utf8_is_read_as_it_was_written(text):
-    assert decode(f"presetposno1={text}".encode()) == f"presetposno1={text}"
-
-
-@given(st.text(st.characters(codec="latin-1")))
-@example("ÅÄÖ")
-def test_latin1_is_read_as_it_was_written(text):
-    raw = f"presetposno1={text}".encode("latin-1")
-    assume(raw.isascii() or "\ufffd" in raw.decode(errors="replace"))
-    assert decode(raw) == f"presetposno1={text}"
 
 
 def test_arguments_stay_arguments():

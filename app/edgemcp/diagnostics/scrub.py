@@ -14,9 +14,10 @@ from urllib.parse import parse_qsl, quote, unquote
 from PIL import Image
 
 from edgemcp.common.redaction import MASK, is_secret_name
+from edgemcp.common.text import decode
 from edgemcp.diagnostics.stand_ins import StandIns, hides_number
 from edgemcp.vapix.dialects.text_api import lines_of
-from edgemcp.vapix.exchange import Reply, Request, decode, encode_arguments
+from edgemcp.vapix.exchange import Reply, Request, encode_arguments
 
 Line = dict[str, Any]
 

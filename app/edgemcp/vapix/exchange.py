@@ -9,10 +9,10 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from charset_normalizer import from_bytes
-
 from edgemcp.common.redaction import redact_text
+from edgemcp.common.text import decode
 from edgemcp.errors import Code, EdgeError
+from edgemcp.vapix.reads import is_read
 
 Arguments = Mapping[str, str | int | float | None]
 
@@ -21,17 +21,6 @@ MAX_URL_LENGTH = 7500
 """Apache takes 8190 bytes a line by default, and a Digest login repeats the URL in a header."""
 MAX_NESTING = 64
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-
-
-def decode(raw: bytes) -> str:
-    """Camera text, which is UTF-8 or Latin-1.
-
-    The shorter reading is UTF-8 whenever the bytes are valid as that. The library's own ranking garbles short names.
-    """
-    readings = from_bytes(
-        raw, steps=1, chunk_size=16, threshold=math.inf, cp_isolation=["utf_8", "latin_1"], preemptive_behaviour=False
-    )
-    return min(map(str, readings), key=len)
 
 
 def meaning_of(camera_code: object, errors: Mapping[int, Code]) -> Code:
@@ -58,14 +47,21 @@ class Request:
     body: bytes | None = field(default=None, repr=False)
     content_type: str | None = None
     write: bool = False
-    """It changes something: it is never repeated, and a lost reply leaves the outcome unknown."""
+    """It may change something: it is never repeated, and a lost reply leaves the outcome unknown.
+
+    Whatever the caller gives, it is True unless `reads.is_read` recognises the request.
+    """
     timeout: float | None = None
     """Seconds, for a request that is known to take longer than usual."""
 
     def __post_init__(self) -> None:
-        if (length := len(self.path) + len(encode_arguments(self.query))) > MAX_URL_LENGTH:
+        query = encode_arguments(self.query)
+        if (length := len(self.path) + len(query)) > MAX_URL_LENGTH:
             message = f"The arguments make a URL of {length} characters, and the limit is {MAX_URL_LENGTH}."
             raise EdgeError(Code.INVALID_ARGUMENT, message, "Send less text, or fewer items at a time.")
+        url = f"{self.path}?{query}" if query else self.path
+        if not self.write and not is_read(self.method, url, self.content_type, self.body):
+            object.__setattr__(self, "write", True)
 
     def unanswered(self, code: Code, what: str) -> EdgeError:
         """The error for a request that went out and got no usable reply."""

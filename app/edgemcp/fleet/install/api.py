@@ -24,7 +24,8 @@ PREFIX = f"/local/{OWN_PACKAGE}"
 KEY_NAME = "fleet"
 START_SECONDS, POLL_SECONDS = 180.0, 2.0
 _KEYS = Request(f"{PREFIX}/keys.cgi")
-_AGENT = Request(f"{PREFIX}/agent", "POST")
+_LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+_AGENT = Request(f"{PREFIX}/agent", "POST", body=json.dumps(_LIST_TOOLS).encode(), content_type="application/json")
 _NOT_YET = (Code.APP_NOT_RUNNING, Code.CAMERA_UNREACHABLE)
 
 
@@ -79,9 +80,7 @@ async def objection_to_key(entry: Entry, key: str, seconds: float) -> str | None
     timeout = aiohttp.ClientTimeout(total=seconds)
     try:
         async with McpClient(entry.url, key, entry.trust, timeout=timeout, max_reply_bytes=MAX_REPLY_BYTES) as client:
-            answer = await client.post(
-                json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/list"}), path=_AGENT.path
-            )
+            answer = await client.post(json.dumps(_LIST_TOOLS), path=_AGENT.path)
     except UnansweredError as error:
         raise _AGENT.unanswered(error.code, error.what) from error
     reply = Reply(_AGENT, answer.status, answer.content_type, answer.body)

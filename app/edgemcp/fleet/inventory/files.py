@@ -1,13 +1,14 @@
 """Reading the files that describe a fleet, and saying where they are wrong."""
 
-import math
+import re
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
+from edgemcp.common.text import decode
 from edgemcp.errors import Code, EdgeError
 
 MOST_BYTES = 4 * 2**20
+_NOT_TEXT = re.compile(r"[\x00\x81\x8d\x8f\x90\x9d]")
+"""NUL, and the five bytes that mean nothing in Windows-1252."""
 
 
 def wrong(path: Path, line: int | None, cause: str) -> EdgeError:
@@ -23,10 +24,7 @@ def read_text(path: Path) -> str:
         raise wrong(path, None, f"{error.strerror}.") from None
     if len(raw) > MOST_BYTES:
         raise wrong(path, None, f"It is larger than {MOST_BYTES >> 20} MB.")
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    readings = from_bytes(raw, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    # The shortest reading is UTF-8 whenever the bytes are valid as that. The library's ranking garbles short names.
-    text = min(map(str, readings), key=len, default=None)
-    if text is None or "\0" in text:
+    text = decode(raw, "windows-1252")
+    if _NOT_TEXT.search(text):
         raise wrong(path, None, "It is not text in UTF-8, UTF-16 or Windows-1252. Save a spreadsheet as CSV UTF-8.")
     return text

@@ -11,12 +11,12 @@ from edgemcp.camera.events.subscription import subscribe
 from edgemcp.camera.parts import attempt, gather_parts, unavailable
 from edgemcp.catalog.paging import truncated
 from edgemcp.common.redaction import MASK, mask_login, mask_query
+from edgemcp.common.text import decode
 from edgemcp.common.times import parse_time
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.analytics.alarms import ListenSeconds
 from edgemcp.vapix.dialects.image import read_jpeg
 from edgemcp.vapix.dialects.xml_api import XmlApi, child_texts
-from edgemcp.vapix.exchange import decode
 from edgemcp.vapix.shapes import misshapen
 
 TOOLSET = "analytics"

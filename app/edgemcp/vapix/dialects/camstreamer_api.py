@@ -37,12 +37,12 @@ class CamStreamerApi:
         self, camera: Camera, cgi: str, arguments: Arguments | None = None, verb: Verb = "GET", *, write: bool = False
     ) -> Reply:
         """A reply that is a JSON object and reports no failure."""
-        request = Request(f"{self.base}/{cgi}", "GET" if verb == "GET" else "POST", write=write)
+        path = f"{self.base}/{cgi}"
         if verb == "FORM":
             body = encode_arguments(arguments or {}).encode()
-            request = replace(request, body=body, content_type="application/x-www-form-urlencoded")
+            request = Request(path, "POST", body=body, content_type="application/x-www-form-urlencoded", write=write)
         else:
-            request = replace(request, query=arguments or {})
+            request = Request(path, verb, arguments or {}, write=write)
         reply = await camera.send(request)
         answer = reply.json if isinstance(reply.json, dict) else {}
         said = mask_urls(str(answer.get("message") or ""))

@@ -14,11 +14,16 @@ from edgemcp.vapix.dialects.xml_api import parse_xml
 from edgemcp.vapix.exchange import Reply, Request
 
 _PATH = "/vapix/services"
+_CONTENT_TYPE = "application/soap+xml; charset=utf-8"
 _SOAP = "{http://www.w3.org/2003/05/soap-envelope}"
 _FAULTS = {
     "ActionNotSupported|not implemented": Code.NOT_SUPPORTED,
     "NotAuthorized": Code.PERMISSION_DENIED,
 }
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+SoapArguments = Iterable["tuple[str, str | SoapArguments] | Element"]
+"""Each is a name with its text or its children, or an element for what needs attributes or another namespace."""
 
 
 @dataclass(frozen=True)
@@ -46,17 +51,20 @@ async def call_soap(
     camera: Camera,
     namespace: str,
     operation: str,
-    arguments: Iterable[tuple[str, str]] = (),
+    arguments: SoapArguments = (),
     headers: Iterable[Element] = (),
+    *,
+    write: bool = False,
 ) -> SoapAnswer:
-    """Calls an operation that changes no setting. Success is the element `<operation>Response`."""
+    """Calls an operation that reads or writes. Success is the element `<operation>Response`."""
     envelope = Element(f"{_SOAP}Envelope")
     if headers := list(headers):
         SubElement(envelope, f"{_SOAP}Header").extend(headers)
-    call = SubElement(SubElement(envelope, f"{_SOAP}Body"), f"{{{namespace}}}{operation}")
-    call.extend([text_element(f"{{{namespace}}}{name}", value) for name, value in arguments])
-    body = tostring(envelope, encoding="utf-8")
-    reply = await camera.send(Request(_PATH, "POST", body=body, content_type="application/soap+xml; charset=utf-8"))
+    _append(SubElement(envelope, f"{_SOAP}Body"), namespace, [(operation, arguments)])
+    text = tostring(envelope, encoding="unicode")
+    if found := _NOT_XML.search(text):
+        raise EdgeError(Code.INVALID_ARGUMENT, f"XML cannot carry the character {found[0]!a}.", "Leave it out.")
+    reply = await camera.send(Request(_PATH, "POST", body=text.encode(), content_type=_CONTENT_TYPE, write=write))
     plain = parse_xml(reply)
     if plain is not None and (fault := plain.find("Body/Fault")) is not None:
         raise _refusal(reply, fault)
@@ -67,6 +75,19 @@ async def call_soap(
     declared = (value for kind, value in parsed if kind == "start-ns")
     _, root = parsed[-1]
     return SoapAnswer(root.find(f"{{*}}Body/{{*}}{operation}Response"), {uri: name for name, uri in declared if name})
+
+
+def _append(parent: Element, namespace: str, arguments: SoapArguments) -> None:
+    for argument in arguments:
+        if isinstance(argument, Element):
+            parent.append(argument)
+            continue
+        name, content = argument
+        child = SubElement(parent, f"{{{namespace}}}{name}")
+        if isinstance(content, str):
+            child.text = content
+        else:
+            _append(child, namespace, content)
 
 
 def _refusal(reply: Reply, fault: Element) -> EdgeError:

@@ -43,11 +43,12 @@ class Socket:
         self, message: Json, is_answer: Callable[[Json], bool], *, write: bool = False, timeout: float | None = None
     ) -> Reply:
         """Messages that come before the answer are kept for `listen`."""
-        request, seconds = replace(self._request, write=write), timeout or self._timeout
+        text = json.dumps(message)
+        request, seconds = replace(self._request, body=text.encode(), write=write), timeout or self._timeout
         self._camera.check_request(request)
         with _mapping_failures(request, seconds):
             async with asyncio.timeout(seconds):
-                await self._raw.send_str(json.dumps(message))
+                await self._raw.send_str(text)
                 while len(self._unasked) < _MAX_UNASKED:
                     if reply := await self._receive(request):
                         if is_answer(reply.json):
