@@ -3,9 +3,10 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 
+from edgemcp.common.jobs import Job, supervising
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.event_recorder import record_events
 from edgemcp.journal.feed import HEARTBEAT_SECONDS
@@ -28,45 +29,42 @@ _AGE_PRUNED_EVERY = 3600
 RECORDERS: dict[str, Recorder] = {EVENTS: record_events, TRACKS: record_tracks, METRICS: record_metrics}
 
 
-@asynccontextmanager
-async def running(journal: Journal, camera: Camera) -> AsyncIterator[None]:
-    jobs = {**RECORDERS, "housekeeping": keep_tidy}
-    tasks = [asyncio.create_task(_keep_going(journal, camera, name, job)) for name, job in jobs.items()]
-    try:
-        yield
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
+def running(journal: Journal, camera: Camera) -> AbstractAsyncContextManager[None]:
+    recorders = {**RECORDERS, "housekeeping": keep_tidy}
+    jobs = [_JournalJob(journal, camera, name, recorder) for name, recorder in recorders.items()]
+    return supervising(Job("The journal", job.run, job.pause_after) for job in jobs)
 
 
-async def _keep_going(journal: Journal, camera: Camera, name: str, job: Recorder) -> None:
-    pause = FIRST_PAUSE
-    while True:
-        started = time.monotonic()
-        if not journal.files.lock():
-            trouble = EdgeError(Code.BUSY, journal.files.why_unlocked)
-        else:
-            trouble = await _outcome_of(job(journal, camera))
-        if name not in journal.troubles or journal.troubles[name].code is not trouble.code:
-            log.info("Journal, %s: %s", name, trouble.message)
-        journal.troubles[name] = trouble
+class _JournalJob:
+    """Runs one recorder under the data folder's lock, notes why it stopped, and backs off."""
+
+    def __init__(self, journal: Journal, camera: Camera, name: str, recorder: Recorder) -> None:
+        self._journal = journal
+        self._camera = camera
+        self._name = name
+        self._recorder = recorder
+        self._pause = FIRST_PAUSE
+
+    async def run(self) -> None:
+        if not self._journal.files.lock():
+            raise EdgeError(Code.BUSY, self._journal.files.why_unlocked)
+        await self._recorder(self._journal, self._camera)
+
+    def pause_after(self, failure: EdgeError | None, seconds_run: float) -> float:
+        trouble = failure or EdgeError(Code.INTERNAL, "It ended.")
+        self._note(trouble)
         is_ours = trouble.code in (Code.NOT_CONFIGURED, Code.BUSY)  # Trying again then asks nothing of the camera.
-        pause = FIRST_PAUSE if time.monotonic() - started > 10 or is_ours else min(pause * 2, _LONGEST_PAUSE)
+        self._pause = FIRST_PAUSE if seconds_run > 10 or is_ours else min(self._pause * 2, _LONGEST_PAUSE)
         # A camera that is starting can answer 404 for a while.
-        is_lacking = trouble.code is Code.NOT_SUPPORTED and pause == _LONGEST_PAUSE and name != EVENTS
-        await asyncio.sleep(_LACKING_PAUSE if is_lacking else pause * (3 if trouble.code is Code.NOT_CONFIGURED else 1))
+        if trouble.code is Code.NOT_SUPPORTED and self._pause == _LONGEST_PAUSE and self._name != EVENTS:
+            return _LACKING_PAUSE
+        return self._pause * (3 if trouble.code is Code.NOT_CONFIGURED else 1)
 
-
-async def _outcome_of(work: Awaitable[None]) -> EdgeError:
-    try:
-        await work
-    except EdgeError as error:
-        return error
-    except Exception as error:
-        log.exception("The journal failed")
-        return EdgeError(Code.INTERNAL, f"It failed with {type(error).__name__}.")
-    return EdgeError(Code.INTERNAL, "It ended.")
+    def _note(self, trouble: EdgeError) -> None:
+        troubles = self._journal.troubles
+        if self._name not in troubles or troubles[self._name].code is not trouble.code:
+            log.info("Journal, %s: %s", self._name, trouble.message)
+        troubles[self._name] = trouble
 
 
 async def keep_tidy(journal: Journal, camera: Camera) -> None:

@@ -1,13 +1,14 @@
 """Carries the watches out, in the one process that holds the data folder's lock."""
 
 import asyncio
-import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from edgemcp.camera.parts import attempt
-from edgemcp.errors import EdgeError
+from edgemcp.common.jobs import Job, supervising
+from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.delivery.sender import deliver_forever
 from edgemcp.watch.engine.observer import INTERRUPTED, Observer
@@ -15,8 +16,6 @@ from edgemcp.watch.engine.schedules import make_due_reports
 from edgemcp.watch.schema import prune
 from edgemcp.watch.setup.checks import Reviewer, recheck
 from edgemcp.watch.store import Watch
-
-log = logging.getLogger(__name__)
 
 TICK_SECONDS, IDLE_TICK_SECONDS = 1.0, 3.0
 SCHEDULE_SECONDS = 20.0
@@ -30,15 +29,21 @@ _PRUNE_SECONDS = 600.0
 async def watching(watch: Watch, camera: Camera) -> AsyncIterator[None]:
     engine = _Engine(watch, camera)
     await engine.take_over()
-    jobs = (engine.tick, engine.store, engine.report, engine.recheck, engine.tidy, engine.deliver)
-    tasks = [asyncio.create_task(engine.repeat(job)) for job in jobs]
+    locked = (engine.store, engine.report, engine.recheck, engine.tidy, engine.deliver)
+    jobs = [Job("The watches", engine.tick, _pause_after)]
+    jobs += [Job("The watches", partial(engine.when_locked, job), _pause_after) for job in locked]
     try:
-        yield
+        async with supervising(jobs):
+            yield
     finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
         await engine.stop()
+
+
+def _pause_after(failure: EdgeError | None, _seconds_run: float) -> float:
+    """Waits only after a failure, since each job paces itself. The monitors' state and status.cgi tell what failed."""
+    if failure is None:
+        return 0
+    return SCHEDULE_SECONDS if failure.code is Code.INTERNAL else IDLE_TICK_SECONDS
 
 
 class _Engine:
@@ -76,18 +81,10 @@ class _Engine:
         if watch.database.backlog.has_news:
             await attempt(watch.database.flush())
 
-    async def repeat(self, job: Callable[[], Awaitable[None]]) -> None:
-        """Each job does its own waiting. What fails is told by the monitors' state and by status.cgi."""
-        while True:
-            try:
-                if job != self.tick:
-                    await self._has_lock.wait()
-                await job()
-            except EdgeError:
-                await asyncio.sleep(IDLE_TICK_SECONDS)
-            except Exception:
-                log.exception("The watches failed")
-                await asyncio.sleep(SCHEDULE_SECONDS)
+    async def when_locked(self, job: Callable[[], Awaitable[None]]) -> None:
+        """Runs the job once this process holds the data folder's lock."""
+        await self._has_lock.wait()
+        await job()
 
     async def tick(self) -> None:
         watch = self._watch
@@ -116,11 +113,8 @@ class _Engine:
     async def recheck(self) -> None:
         if self._watch.monitors.started:
             await self._watch.now(self._camera)
-            await recheck(
-                self._watch.monitors,
-                self._watch.journal,
-                Reviewer(self._watch.journal, self._watch.vision, self._camera),
-            )
+            reviewer = Reviewer(self._watch.journal, self._watch.vision, self._camera)
+            await recheck(self._watch.monitors, self._watch.journal, reviewer)
         # A camera that is starting declares its apps' events late.
         await asyncio.sleep(RECHECK_SECONDS / 10 if self._watch.monitors.troubles else RECHECK_SECONDS)
 
