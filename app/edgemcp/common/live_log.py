@@ -3,10 +3,10 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Collection
-from datetime import UTC, datetime
 from typing import Any
 
 from edgemcp.common.redaction import redact_text
+from edgemcp.common.times import format_local
 
 KEPT_LINES = 1000
 _LONGEST_LINE = 4000
@@ -32,7 +32,7 @@ class LiveLog(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         self._last += 1
-        time = datetime.fromtimestamp(record.created, UTC).astimezone().isoformat(timespec="milliseconds")
+        time = format_local(record.created, "milliseconds")
         level = record.levelname.lower()
         self._entries.append({"id": self._last, "time": time, "level": level, "message": self.format(record)})
 

@@ -1,8 +1,8 @@
-"""Times as callers write them, read against the camera's clock."""
+"""Reads times as callers write them, against the camera's clock, and formats the times that go out."""
 
 import re
 from dataclasses import dataclass
-from datetime import MINYEAR, datetime, time, timedelta
+from datetime import MINYEAR, UTC, datetime, time, timedelta, tzinfo
 from typing import Literal
 
 from edgemcp.errors import Code, EdgeError
@@ -11,6 +11,29 @@ FORMS = "ISO 8601, YYYY-MM-DD[ HH:MM] in the camera's zone, now, today, yesterda
 LONGEST_DAYS = 31
 _SPAN = re.compile(r"-\s*(\d{1,9}(?:\.\d+)?)\s*([smhdw])")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+Precision = Literal["seconds", "milliseconds", "auto"]
+"""`auto` shows microseconds if the time has any."""
+
+
+def format_time(moment: datetime, precision: Precision = "seconds") -> str:
+    """Formats a time as ISO 8601 with its own offset. What is finer than the precision is cut off."""
+    return moment.isoformat(timespec=precision)
+
+
+def format_timestamp(seconds: float, zone: tzinfo | None) -> str:
+    """Formats seconds since 1970 in the zone. Without one, it gives this machine's time with no offset."""
+    return format_time(datetime.fromtimestamp(seconds, zone))
+
+
+def format_millis(milliseconds: int, zone: tzinfo | None) -> str:
+    """Formats milliseconds since 1970, as the journal and the watches store them, to the second."""
+    return format_timestamp(milliseconds / 1000, zone)
+
+
+def format_local(seconds: float, precision: Precision = "seconds") -> str:
+    """Formats seconds since 1970 with this machine's offset, which on a camera is the camera's."""
+    return format_time(datetime.fromtimestamp(seconds, UTC).astimezone(), precision)
 
 
 def parse_time(text: str, now: datetime) -> datetime:
@@ -42,7 +65,7 @@ def _moment(text: str, now: datetime) -> datetime:
         raise EdgeError(
             Code.AMBIGUOUS,
             f"The camera's clock skips or repeats {text!r} at a daylight-saving change.",
-            f"Add the offset, as in {moment.isoformat()}.",
+            f"Add the offset, as in {format_time(moment, 'auto')}.",
         )
     return moment
 

@@ -12,6 +12,7 @@ from edgemcp.access import Caller
 from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, next_by_cursor, size_of
 from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome, Result
+from edgemcp.common.times import format_time
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.site import Member
 from edgemcp.vapix.dialects.image import Jpeg
@@ -41,7 +42,7 @@ class Answer:
     counts: Counter[str] = field(default_factory=Counter)
 
     def add(self, rows: Sequence[Row]) -> "Answer":
-        self.head["asked_at"] = datetime.now(UTC).astimezone().isoformat(timespec="seconds")
+        self.head["asked_at"] = format_time(datetime.now(UTC).astimezone())
         self.counts.update(row.section for row in rows)
         self.rows = deque(sorted((*self.rows, *rows), key=lambda row: self.sections.index(row.section)))
         return self

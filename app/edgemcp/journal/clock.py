@@ -37,7 +37,3 @@ def millis(time_of_day: datetime) -> int:
 
 def moment(milliseconds: int, zone: tzinfo | None) -> datetime:
     return datetime.fromtimestamp(milliseconds / 1000, zone)
-
-
-def iso(milliseconds: int, zone: tzinfo | None) -> str:
-    return moment(milliseconds, zone).isoformat(timespec="seconds")

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from edgemcp.common.intervals import gaps
-from edgemcp.common.times import Period
-from edgemcp.journal.clock import iso, millis
+from edgemcp.common.times import Period, format_millis
+from edgemcp.journal.clock import millis
 
 _GAPS_SHOWN = 20
 
@@ -45,12 +45,13 @@ class Coverage:
         start, end, zone = millis(self.period.start), millis(self.period.end), self.period.start.tzinfo
         longest = sorted(sorted(self.gaps, key=lambda gap: gap[0] - gap[1])[:_GAPS_SHOWN])
         facts: dict[str, Any] = {
-            "start": iso(start, zone),
-            "end": iso(end, zone),
+            "start": format_millis(start, zone),
+            "end": format_millis(end, zone),
             "percent": self.percent(start, end),
             "complete": not (self.gaps or self.shed),
             "gaps": [
-                {"start": iso(a, zone), "end": iso(b, zone), "seconds": math.ceil((b - a) / 1000)} for a, b in longest
+                {"start": format_millis(a, zone), "end": format_millis(b, zone), "seconds": math.ceil((b - a) / 1000)}
+                for a, b in longest
             ],
         }
         notes = ["The journal was not listening in the gaps, or has pruned them: nothing is known of them."] * bool(

@@ -10,8 +10,9 @@ from itertools import pairwise
 from typing import Literal
 
 from edgemcp.common.json import Json
+from edgemcp.common.times import format_millis
 from edgemcp.errors import Code, EdgeError
-from edgemcp.journal.clock import iso, millis
+from edgemcp.journal.clock import millis
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.kinds import PLATE_ITEMS
 from edgemcp.journal.schema import LASTING, LASTING_MS
@@ -100,13 +101,17 @@ class Selection:
 
     def shown(self, row: sqlite3.Row) -> Json:
         stream, end = self.streams[row["stream"]], row["end"]
-        event: Json = {"kind": stream["kind"], "scenario": stream["scenario"], "start": iso(row["start"], self.zone)}
+        event: Json = {
+            "kind": stream["kind"],
+            "scenario": stream["scenario"],
+            "start": format_millis(row["start"], self.zone),
+        }
         if end is None:
             event["ongoing" if self.is_live else "end_unknown"] = True
         elif row["end_unknown"]:
-            event |= {"end_unknown": True, "active_until_at_least": iso(end, self.zone)}
+            event |= {"end_unknown": True, "active_until_at_least": format_millis(end, self.zone)}
         elif end > row["start"]:
-            event |= {"end": iso(end, self.zone), "seconds": round((end - row["start"]) / 1000, 1)}
+            event |= {"end": format_millis(end, self.zone), "seconds": round((end - row["start"]) / 1000, 1)}
         return event | details(json.loads(row["data"] or "{}"), shows_plates=self.shows_plates)
 
     def by_name(self, name: Literal["kind", "scenario"]) -> list[Json]:
@@ -120,7 +125,7 @@ class Selection:
         buckets = []
         for start, end in pairwise(map(millis, self.coverage.period.edges(unit))):
             count, percent = self.count(start, end), self.coverage.percent(start, end)
-            bucket = {"start": iso(start, self.zone), "count": count if count or percent else None}
+            bucket = {"start": format_millis(start, self.zone), "count": count if count or percent else None}
             buckets.append(bucket | ({"covered_percent": percent} if percent < 100 else {}))
         return buckets
 

@@ -11,8 +11,9 @@ from edgemcp.camera.health.measurements import RUNNING_TOTAL
 from edgemcp.common.intervals import gaps
 from edgemcp.common.json import Json
 from edgemcp.common.names import pick
+from edgemcp.common.times import format_millis
 from edgemcp.errors import Code, EdgeError
-from edgemcp.journal.clock import iso, millis
+from edgemcp.journal.clock import millis
 from edgemcp.journal.coverage import Coverage
 
 _SAMPLE_MS = 60_000
@@ -39,7 +40,7 @@ def list_metrics(db: sqlite3.Connection, now: int, zone: tzinfo | None) -> list[
         ON metric = id AND start = (SELECT start FROM samples WHERE metric = id ORDER BY start DESC LIMIT 1)
         ORDER BY name"""
     return [
-        {"metric": name, "unit": unit, "latest": _plain(value), "time": iso(start, zone)}
+        {"metric": name, "unit": unit, "latest": _plain(value), "time": format_millis(start, zone)}
         | ({"running_total": True} if name.startswith(RUNNING_TOTAL) else {})
         | ({"stale": True} if now - start > 2 * _LATE_MS else {})
         for name, unit, start, value in db.execute(query)
@@ -69,7 +70,7 @@ class Series:
         """The last sample of each of so many equal parts."""
         edges = [self._start + (self._end - self._start) * index // count for index in range(count + 1)]
         return [
-            (self._latest(start, end, 1) or [{"time": iso(end, self._zone), "value": None}])[0]
+            (self._latest(start, end, 1) or [{"time": format_millis(end, self._zone), "value": None}])[0]
             for start, end in pairwise(edges)
         ]
 
@@ -78,7 +79,7 @@ class Series:
         for start, end in pairwise(map(millis, self.coverage.period.edges(unit))):
             percent = self.coverage.percent(start, end)
             partly = {"covered_percent": percent} if percent < 100 else {}
-            found.append({"start": iso(start, self._zone)} | self._summary(start, end) | partly)
+            found.append({"start": format_millis(start, self._zone)} | self._summary(start, end) | partly)
         return found
 
     def aggregate(self) -> Json:
@@ -98,7 +99,7 @@ class Series:
 
     def _latest(self, start: int, end: int, count: int) -> list[Json]:
         rows = self._ask(f"SELECT start, value {_WITHIN} ORDER BY start DESC LIMIT {count:d}", start, end)
-        return [{"time": iso(time, self._zone), "value": _plain(value)} for time, value in rows]
+        return [{"time": format_millis(time, self._zone), "value": _plain(value)} for time, value in rows]
 
     def _gaps(self) -> list[tuple[int, int]]:
         rows = self._ask(f"SELECT start {_WITHIN} ORDER BY start", self._start - _LATE_MS, self._end)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any
 
-from edgemcp.common.times import Period
+from edgemcp.common.times import Period, format_millis
 from edgemcp.errors import Code, EdgeError
-from edgemcp.journal.clock import iso, millis
+from edgemcp.journal.clock import millis
 
 _VEHICLES = ("vehicle", "car", "truck", "bus", "bike", "vehicleother")
 CLASSES = {name: (name,) for name in _VEHICLES} | {"vehicle": _VEHICLES, "human": ("human",), "person": ("human",)}
@@ -83,8 +83,8 @@ def has_tracks(db: sqlite3.Connection) -> bool:
 
 def shown(row: sqlite3.Row, zone: tzinfo | None) -> dict[str, Any]:
     data = json.loads(row["data"] or "{}")
-    times: dict[str, Any] = {"start": None, "end": iso(row["end"], zone), "seconds": None}
+    times: dict[str, Any] = {"start": None, "end": format_millis(row["end"], zone), "seconds": None}
     if not data.pop("start_unknown", False):
-        times |= {"start": iso(row["start"], zone), "seconds": round((row["end"] - row["start"]) / 1000, 1)}
+        times |= {"start": format_millis(row["start"], zone), "seconds": round((row["end"] - row["start"]) / 1000, 1)}
     looks = {"class": row["class"], "score": row["score"], "colours": row["colours"].split() or None}
     return looks | times | {"camera": row["camera"]} | ({"data": data} if data else {})

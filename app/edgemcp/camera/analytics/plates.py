@@ -6,6 +6,7 @@ from typing import Any
 
 from edgemcp.camera.analytics.scenarios import APP_TOPICS
 from edgemcp.camera.events.model import Event
+from edgemcp.common.times import format_time
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.xml_api import XmlApi, child_texts
 from edgemcp.vapix.shapes import misshapen
@@ -64,7 +65,7 @@ def _stored(record: dict[str, str], zone: tzinfo | None) -> Reading:
     }
     own = {
         "plate": record.get("LPR_UTF8") or record.get("LPR"),
-        "time": time and time.isoformat(timespec="seconds"),
+        "time": time and format_time(time),
         "time_as_stored": None if time else record.get("MOD_TS"),
         "direction": _DIRECTIONS.get(record.get("DIRECTION", ""), "unknown"),
     }
@@ -79,7 +80,7 @@ def merge_live_plates(events: list[Event], zone: tzinfo | None) -> list[Reading]
         if "text" not in data:
             raise misshapen("a plate event has no text")
         time = _epoch(data.get("capture_timestamp", ""), zone) or (event.time and event.time.astimezone(zone))
-        own = {"plate": data["text"], "time": time and time.isoformat(timespec="seconds")}
+        own = {"plate": data["text"], "time": time and format_time(time)}
         members = {name: data.get(member) for member, name in _LIVE.items()}
         cars[data.get("carID") or data["text"]] = _filled(own | members)
     return list(cars.values())

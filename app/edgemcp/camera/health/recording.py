@@ -8,6 +8,7 @@ from edgemcp.camera.health.findings import Finding, Grade, unknowns
 from edgemcp.camera.recording.disks import MEANINGS, Disk, State, days_since, with_wear
 from edgemcp.camera.recording.recordings import nearest_recording, recordings_between
 from edgemcp.camera.recording.storage import read_continuous_profiles
+from edgemcp.common.times import format_time
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import records
@@ -68,5 +69,5 @@ async def _local(camera: Camera, now: datetime) -> Finding | None:
         return Finding("recording", Grade.OK, f"It is recording {'continuously ' if running else ''}to {where}.")
     last = await nearest_recording(camera, now, None, later=False)
     if last and days_since(last.end, now) < 1:
-        return Finding("recording", Grade.OK, f"It last recorded at {last.end.isoformat(timespec='seconds')}.")
+        return Finding("recording", Grade.OK, f"It last recorded at {format_time(last.end)}.")
     return None

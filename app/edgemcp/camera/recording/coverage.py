@@ -10,6 +10,7 @@ from edgemcp.camera.recording.disks import disk_states
 from edgemcp.camera.recording.recordings import Recording, nearest_recording, recordings_between
 from edgemcp.camera.recording.storage import read_continuous_profiles
 from edgemcp.common.intervals import gaps
+from edgemcp.common.times import format_time
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 
@@ -144,4 +145,4 @@ async def _mode_by_profiles(camera: Camera, kinds: set[str | None], view: int | 
 
 
 def _precisely(moment: datetime) -> str:
-    return moment.isoformat(timespec="milliseconds" if moment.microsecond else "seconds")
+    return format_time(moment, "milliseconds" if moment.microsecond else "seconds")

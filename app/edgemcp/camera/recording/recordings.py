@@ -10,6 +10,7 @@ from yarl import URL
 
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.recording.storage import read_recordings
+from edgemcp.common.times import format_time
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.xml_api import XmlApi
@@ -92,8 +93,8 @@ def link_facts(
             "recordingid": recording.id,
             "diskid": recording.disk,
             "source": recording.source,
-            "start": since.isoformat(timespec="seconds"),
-            "end": until.isoformat(timespec="seconds"),
+            "start": format_time(since),
+            "end": format_time(until),
             "offset_seconds": math.floor(first - recording.start.timestamp()),
         }
         if rtsp:

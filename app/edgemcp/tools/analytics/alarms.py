@@ -11,6 +11,7 @@ from edgemcp.camera.events.model import SUBTREE, Event
 from edgemcp.camera.events.states import read_states
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.common.json import without_none
+from edgemcp.common.times import format_time
 from edgemcp.tools import EdgeError, Result, arg
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.shapes import flag
@@ -34,7 +35,7 @@ class Times:
         return cls(now.tzinfo, {})
 
     def text(self, time: datetime | None) -> str | None:
-        return time.astimezone(self.zone).isoformat(timespec="seconds") if time else None
+        return format_time(time.astimezone(self.zone)) if time else None
 
 
 def is_state(event: Event) -> bool:

@@ -12,7 +12,7 @@ from edgemcp.camera.parts import attempt, gather_parts, unavailable
 from edgemcp.catalog.paging import truncated
 from edgemcp.common.redaction import MASK, mask_login, mask_query
 from edgemcp.common.text import decode
-from edgemcp.common.times import parse_time
+from edgemcp.common.times import format_time, parse_time
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.analytics.alarms import ListenSeconds
 from edgemcp.vapix.dialects.image import read_jpeg
@@ -77,7 +77,9 @@ async def lpv_get_recent_plates(
     await require_app(ctx.camera, _APP.apps)
     now = await camera_now(ctx.camera)
     if (start := parse_time(since, now)) > now:
-        raise EdgeError(Code.INVALID_ARGUMENT, f"since is in the future: the camera's time is {now.isoformat()}.")
+        raise EdgeError(
+            Code.INVALID_ARGUMENT, f"since is in the future: the camera's time is {format_time(now, 'auto')}."
+        )
     async with subscribe(ctx.camera, *PLATE_TOPICS) as subscription:
         events = [event async for event in subscription.during(listen_seconds)]
     result: Result = {"listened_seconds": listen_seconds, "live": merge_live_plates(events, now.tzinfo)}
@@ -87,7 +89,7 @@ async def lpv_get_recent_plates(
     if len(stored) > limit:
         hint = "There are more, and the app chose these. Raise limit or give a later since."
         result |= truncated("stored", limit, hint)
-    return result | {"since": start.isoformat(timespec="seconds"), "stored": stored[:limit]}
+    return result | {"since": format_time(start), "stored": stored[:limit]}
 
 
 @tool(READONLY, evidence="doc", private=True, needs=_APP, example={"name": "7/20260302091450_1lp_OLD001_75.jpg"})

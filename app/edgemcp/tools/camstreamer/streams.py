@@ -11,6 +11,7 @@ from edgemcp.camera.writing.change import change
 from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.common.redaction import masked_url
+from edgemcp.common.times import format_time
 from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi
@@ -50,7 +51,7 @@ async def camstreamer_stream_status(ctx: Context, stream_id: StreamId) -> Result
         if isinstance(now, EdgeError):
             result["unavailable"] = [unavailable("the camera's time zone", now)]
         counted = datetime.fromtimestamp(statistics.counted_at_ms / 1000, getattr(now, "tzinfo", UTC))
-        result["stream_bytes_time"] = counted.isoformat(timespec="seconds")
+        result["stream_bytes_time"] = format_time(counted)
     return result
 
 

@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 from edgemcp.camera.analytics.counters import app_api
 from edgemcp.camera.device.clock import camera_now
+from edgemcp.common.times import format_timestamp
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
 from edgemcp.tools.counting.history import ROWS, history, series_rows
-from edgemcp.tools.counting.periods import Dates, Res, iso, read_period
+from edgemcp.tools.counting.periods import Dates, Res, read_period
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.shapes import misshapen, records
 
@@ -72,7 +73,7 @@ def _readable(members: dict[str, Any], now: datetime) -> dict[str, Any]:
             readable[name] = "female" if value == -1 else "male" if value == 1 else "unknown"
         elif name in ("time_start", "time_end"):
             try:
-                readable[name] = iso(value, now)
+                readable[name] = format_timestamp(value, now.tzinfo)
             except (TypeError, ValueError, OverflowError, OSError):
                 raise misshapen(f"{name} is not an epoch time") from None
     return readable

@@ -9,8 +9,9 @@ from typing import Any
 from pydantic import Field, PositiveInt
 
 from edgemcp.camera.analytics.counters import WallTime
+from edgemcp.common.times import format_timestamp
 from edgemcp.tools import Paged, Result
-from edgemcp.tools.counting.periods import Period, Span, iso, readings
+from edgemcp.tools.counting.periods import Period, Span, readings
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.counter_api import CounterApi
 from edgemcp.vapix.shapes import Shape, misshapen, number
@@ -97,7 +98,12 @@ def history(rows: Iterable[Row], spans: list[Span] | None, now: datetime, *, sum
         spans = [(kept[0].start, present)] if kept else []
     gaps = _gaps(kept, [(start, min(end, present)) for start, end in spans])
     zero_days = {row.day for row in kept} - {row.day for row in kept if any(row.values.values())}
-    result: Result = {"no_data": [{"start": iso(start, now), "end": iso(end, now)} for start, end in gaps]}
+    result: Result = {
+        "no_data": [
+            {"start": format_timestamp(start, now.tzinfo), "end": format_timestamp(end, now.tzinfo)}
+            for start, end in gaps
+        ]
+    }
     notes = [_NO_DATA] if gaps else [] if kept else ["The counter has no data; that is not a count of zero."]
     if zero_days:
         result["only_zeros"] = sorted(map(str, zero_days))
@@ -107,7 +113,7 @@ def history(rows: Iterable[Row], spans: list[Span] | None, now: datetime, *, sum
     if notes:
         result["note"] = " ".join(notes)
     shown = [
-        {"start": iso(row.start, now), "end": iso(row.end, now)}
+        {"start": format_timestamp(row.start, now.tzinfo), "end": format_timestamp(row.end, now.tzinfo)}
         | row.values
         | ({"in_progress": True} if row.end > present else {})
         for row in kept

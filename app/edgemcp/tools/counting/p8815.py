@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from edgemcp.camera.analytics.counters import read_occupancy
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.device.equipment import COUNTER_3D
-from edgemcp.common.times import parse_time
+from edgemcp.common.times import format_time, format_timestamp, parse_time
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.counting.history import ROWS, Interval, Values, history, place
-from edgemcp.tools.counting.periods import DAY, MAX_DAYS, compact, iso, midnight
+from edgemcp.tools.counting.periods import DAY, MAX_DAYS, compact, midnight
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.counter_api import CounterApi
 from edgemcp.vapix.shapes import number, records
@@ -25,7 +25,7 @@ async def p8815_get_live_occupancy(ctx: Context) -> Result:
     an estimate, and includes linked counters.
     """
     live = await read_occupancy(ctx.camera)
-    return live.model_dump(by_alias=True, exclude_none=True) | {"timestamp": live.timestamp.isoformat()}
+    return live.model_dump(by_alias=True, exclude_none=True) | {"timestamp": format_time(live.timestamp, "auto")}
 
 
 @tool(READONLY, evidence="doc", needs=Needs(api=COUNTER_3D), paged=ROWS)
@@ -64,7 +64,7 @@ async def _export(
         last += DAY
         end = min(last.timestamp(), now.timestamp())
     if not 0 < end - start <= MAX_DAYS * DAY.total_seconds() or start < 0:
-        message = f"start must lie before end and before now ({now.isoformat()}), by at most {MAX_DAYS} days."
+        message = f"start must lie before end and before now ({format_time(now, 'auto')}), by at most {MAX_DAYS} days."
         raise EdgeError(Code.INVALID_ARGUMENT, message)
     # The camera takes only midnights and `now`, so whole days are fetched and then cut.
     if end > midnight(now.date(), now):
@@ -78,4 +78,4 @@ async def _export(
         values: Values = {name: None if row[name] is None else number(str(row[name]), name) for name in columns}
         intervals.append((Interval.of(row), values))
     rows = history(place(intervals, now), [(start, end)], now, summed=None if "peak" in columns else "in|out")
-    return {"start": iso(start, now), "end": iso(end, now)} | rows
+    return {"start": format_timestamp(start, now.tzinfo), "end": format_timestamp(end, now.tzinfo)} | rows

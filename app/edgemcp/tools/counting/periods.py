@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Annotated, Literal
 
 from edgemcp.camera.device.clock import camera_now
-from edgemcp.common.times import parse_time
+from edgemcp.common.times import format_timestamp, parse_time
 from edgemcp.tools import Code, EdgeError, arg
 from edgemcp.vapix.client import Camera
 
@@ -79,11 +79,7 @@ def readings(wall: datetime, now: datetime) -> list[float]:
     return [first, second] if second > first else [first]
 
 
-def iso(moment: float, now: datetime) -> str:
-    return datetime.fromtimestamp(moment, now.tzinfo).isoformat(timespec="seconds")
-
-
 async def recent_time(camera: Camera, wall: datetime) -> str:
     """The timestamp of a live count, with the camera's offset."""
     now = await camera_now(camera)
-    return iso(min(readings(wall, now), key=lambda moment: abs(moment - now.timestamp())), now)
+    return format_timestamp(min(readings(wall, now), key=lambda moment: abs(moment - now.timestamp())), now.tzinfo)

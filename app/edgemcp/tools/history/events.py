@@ -16,8 +16,8 @@ from edgemcp.catalog.paging import (
     to_cursor,
     truncated,
 )
-from edgemcp.common.times import Period
-from edgemcp.journal.clock import iso, moment
+from edgemcp.common.times import Period, format_millis, format_time
+from edgemcp.journal.clock import moment
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.event_queries import (
     MOST_CARRIED_OVER,
@@ -112,7 +112,7 @@ async def events_recap(
         shown = fill_page((_incident(selection, each) for each in found), _ROOM, limit)
         result: Result = {"incidents": shown, "total" if unread is None else "at_least": len(found)}
         if (following := found[len(shown)].start if len(shown) < len(found) else unread) is not None:
-            hint = f"Call again with start={moment(following, selection.zone).isoformat(timespec='milliseconds')}."
+            hint = f"Call again with start={format_time(moment(following, selection.zone), 'milliseconds')}."
             result |= truncated("incidents", len(shown), hint)
         pictures = _attach_thumbnails(selection.db, found, shown) if thumbnails and keeps_thumbnails else {}
         if thumbnails and not pictures:
@@ -158,7 +158,7 @@ async def events_wait(
     if not found.done():
         return {"event": None, "timed_out": True, "coverage": coverage}
     event = found.result()
-    facts = {"kind": event.kind, "scenario": event.scenario, "start": iso(event.start, started.tzinfo)}
+    facts = {"kind": event.kind, "scenario": event.scenario, "start": format_millis(event.start, started.tzinfo)}
     return {"event": facts | details(event.data, shows_plates=_may_see(ctx)), "timed_out": False, "coverage": coverage}
 
 
@@ -197,7 +197,7 @@ def _incident(selection: Selection, incident: Incident) -> dict[str, Any]:
     for stream, count in incident.streams.most_common(20):
         name = "{kind}: {scenario}".format_map(selection.streams[stream])
         counts[name] = counts.get(name, 0) + count
-    times = {"start": iso(incident.start, selection.zone), "end": iso(incident.end, selection.zone)}
+    times = {"start": format_millis(incident.start, selection.zone), "end": format_millis(incident.end, selection.zone)}
     facts = times | {
         "seconds": round((incident.end - incident.start) / 1000),
         "events": incident.streams.total(),

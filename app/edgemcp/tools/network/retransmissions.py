@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from edgemcp.camera.device.clock import camera_now
+from edgemcp.common.times import format_time
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
 from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import Moment, Shape, misshapen, records
@@ -43,7 +44,10 @@ async def network_get_tcp_retransmission_spikes(
     zone = (await camera_now(ctx.camera)).tzinfo
     return {
         "spikes": [
-            {"timestamp": spike.timestamp.astimezone(zone).isoformat(), "retransmissions": spike.retransmissions}
+            {
+                "timestamp": format_time(spike.timestamp.astimezone(zone), "auto"),
+                "retransmissions": spike.retransmissions,
+            }
             for spike in spikes
         ],
         "more_may_exist": 0 < count <= len(spikes),

@@ -7,6 +7,7 @@ from edgemcp.camera.device.certificates import read_certificates
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.health.hardening import check_hardening
 from edgemcp.common.json import without_none
+from edgemcp.common.times import format_time
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
 
 TOOLSET = "security"
@@ -25,7 +26,7 @@ async def certificate_list(
 
     def local(moment: datetime) -> str:
         # Device IDs last until the very end of the calendar, which no offset may pass.
-        return (moment.astimezone(now.tzinfo) if 1 < moment.year < MAXYEAR else moment).isoformat()
+        return format_time(moment.astimezone(now.tzinfo) if 1 < moment.year < MAXYEAR else moment, "auto")
 
     entries = [
         {"alias": each.alias, "subject": each.subject, "issuer": each.issuer}

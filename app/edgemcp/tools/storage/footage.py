@@ -13,7 +13,7 @@ from edgemcp.camera.recording.recordings import Recording, export_size_kb, link_
 from edgemcp.camera.video.views import list_views
 from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
-from edgemcp.common.times import FORMS, parse_period, parse_time
+from edgemcp.common.times import FORMS, format_time, parse_period, parse_time
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.streaming.urls import Host
 from edgemcp.vapix.client import Camera
@@ -43,7 +43,7 @@ async def recording_coverage(
     """
     period = parse_period(start, end, await camera_now(ctx.camera))
     coverage = await read_coverage(ctx.camera, period.start, period.end, await _view(ctx.camera, camera))
-    span = {"start": _text(period.start), "end": _text(period.end)}
+    span = {"start": format_time(period.start), "end": format_time(period.end)}
     if coverage is None:
         return span | {"records_locally": False, "coverage_percent": None, "note": NOT_LOCAL}
     return span | coverage.as_json()
@@ -62,7 +62,7 @@ async def recording_link(
     """
     first, last = _span(start, end, await camera_now(ctx.camera))
     view = await _view(ctx.camera, camera)
-    asked: Result = {"start": _text(first), "end": _text(last)}
+    asked: Result = {"start": format_time(first), "end": format_time(last)}
     recordings = await local_recordings(ctx.camera, first, last, view)
     if recordings is None:
         return asked | {"has_video": False, "records_locally": False, "note": NOT_LOCAL}
@@ -89,7 +89,9 @@ def _span(start: str, end: str | None, now: datetime) -> tuple[datetime, datetim
         return period.start, period.end
     moment = parse_time(start, now)
     if not 0 <= moment.timestamp() <= now.timestamp():
-        raise EdgeError(Code.INVALID_ARGUMENT, f"start must lie between 1970 and the camera's time, {_text(now)}.")
+        raise EdgeError(
+            Code.INVALID_ARGUMENT, f"start must lie between 1970 and the camera's time, {format_time(now)}."
+        )
     return moment, moment
 
 
@@ -120,7 +122,10 @@ async def _nearest(camera: Camera, start: datetime, end: datetime, view: int | N
     """Null on a side where nothing is stored."""
 
     def describe(recording: Recording, seconds: float) -> Result:
-        times = {"start": _text(recording.start), "end": _text(recording.end) if recording.end_known else None}
+        times = {
+            "start": format_time(recording.start),
+            "end": format_time(recording.end) if recording.end_known else None,
+        }
         return {"recordingid": recording.id, **times, "seconds_away": max(0, round(seconds))}
 
     before = await nearest_recording(camera, start, view, later=False)
@@ -129,7 +134,3 @@ async def _nearest(camera: Camera, start: datetime, end: datetime, view: int | N
         "before": before and describe(before, start.timestamp() - before.end.timestamp()),
         "after": after and describe(after, after.start.timestamp() - end.timestamp()),
     }
-
-
-def _text(moment: datetime) -> str:
-    return moment.isoformat(timespec="seconds")

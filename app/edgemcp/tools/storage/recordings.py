@@ -8,7 +8,7 @@ from edgemcp.camera.video.views import view_number
 from edgemcp.camera.writing.change import change, not_applied, previewing, read_back
 from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, next_by_offset, truncated
 from edgemcp.common.names import pick
-from edgemcp.common.times import FORMS, parse_time
+from edgemcp.common.times import FORMS, format_time, parse_time
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, View, arg, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.xml_api import XmlApi
@@ -101,7 +101,7 @@ async def _period(camera: Camera, start: str | None, end: str | None) -> dict[st
     times = {key: parse_time(text, now) for key, text in texts.items()}
     if len(times) == 2 and times["starttime"].timestamp() > times["stoptime"].timestamp():
         raise EdgeError(Code.INVALID_ARGUMENT, "start is after end.")
-    return {key: time.isoformat(timespec="seconds") for key, time in times.items()}
+    return {key: format_time(time) for key, time in times.items()}
 
 
 def _disk(disks: list[dict[str, Any]], wanted: str | None) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.camera.recording.disks import MEANINGS, Disk, days_since, disk_states, with_wear
 from edgemcp.camera.recording.recordings import oldest_recording_start
 from edgemcp.common.json import without_none
+from edgemcp.common.times import format_time
 from edgemcp.tools import READONLY, Context, EdgeError, Result, tool
 from edgemcp.vapix.client import Camera
 
@@ -38,4 +39,4 @@ async def _kept(camera: Camera, disk: Disk) -> Result:
     if oldest is None:
         return {"oldest_recording": None, "days_kept": 0}
     days = days_since(oldest, await camera_now(camera))
-    return {"oldest_recording": oldest.isoformat(timespec="seconds"), "days_kept": round(max(days, 0), 2)}
+    return {"oldest_recording": format_time(oldest), "days_kept": round(max(days, 0), 2)}

@@ -5,8 +5,8 @@ import sqlite3
 from datetime import date, tzinfo
 from typing import Annotated, Any, Literal
 
-from edgemcp.common.times import parse_time
-from edgemcp.journal.clock import iso, millis
+from edgemcp.common.times import format_millis, parse_time
+from edgemcp.journal.clock import millis
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.watch import MonitorFilter, edit_watches, edited, read_roster
 from edgemcp.watch.engine.observer import facts_of
@@ -22,7 +22,7 @@ _EXAMPLE = {"action": "upsert", "monitor": "yard", "name": "opening_hours", "dat
 
 
 def _shown(plan: Plan | None, zone: tzinfo | None) -> Result | None:
-    return {"data": plan.data, "expires": plan.expires and iso(plan.expires, zone)} if plan else None
+    return {"data": plan.data, "expires": plan.expires and format_millis(plan.expires, zone)} if plan else None
 
 
 @tool(READONLY, evidence=None, paged=Paged("plans"))
@@ -42,7 +42,7 @@ async def plan_list(
         "plans": [
             {"monitor": row["monitor"], "name": row["name"], "data": json.loads(row["data"])}
             | {"active": row["deleted"] is None and (row["expires"] is None or clock.now() < row["expires"])}
-            | {key: iso(row[key], clock.zone) for key in ("expires", "updated", "deleted") if row[key]}
+            | {key: format_millis(row[key], clock.zone) for key in ("expires", "updated", "deleted") if row[key]}
             | {"updated_by": row["updated_by"]}
             for row in rows
         ]

@@ -5,8 +5,7 @@ import sqlite3
 from datetime import datetime
 from typing import Annotated, Literal
 
-from edgemcp.common.times import FORMS, Period, parse_period
-from edgemcp.journal.clock import iso
+from edgemcp.common.times import FORMS, Period, format_millis, format_time, parse_period
 from edgemcp.journal.kinds import Kind
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, edit_watches, edited, read_roster
@@ -52,7 +51,7 @@ def _shown(schedule: Schedule | None, now: datetime) -> Result | None:
         return None
     unused = set() if schedule.period == "weekly" else {"weekday"}
     facts = {name: value for name, value in schedule.model_dump(mode="json", exclude=unused).items() if value}
-    return facts | {"next": next_due(schedule, now).isoformat()}
+    return facts | {"next": format_time(next_due(schedule, now), "auto")}
 
 
 def _period(
@@ -119,7 +118,7 @@ async def report_list(
     def read(db: sqlite3.Connection) -> tuple[list[Result], int]:
         rows = db.execute("SELECT * FROM reports WHERE ?1 IS NULL OR id = ?1 ORDER BY id DESC LIMIT ?2", (id, limit))
         found = {
-            row["id"]: {"id": row["id"], "made": iso(row["time"], now.tzinfo), "schedule": row["schedule"]}
+            row["id"]: {"id": row["id"], "made": format_millis(row["time"], now.tzinfo), "schedule": row["schedule"]}
             | {key: value for key, value in json.loads(row["body"]).items() if id or not isinstance(value, list | dict)}
             for row in rows
         }

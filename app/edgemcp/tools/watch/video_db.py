@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import WithJsonSchema
 
 from edgemcp.catalog.paging import MAX_RESULT_BYTES, size_of, take_within_bytes, truncated
+from edgemcp.common.times import format_time
 from edgemcp.journal.clock import millis
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.watch.queries.sql import MOST_ROWS, select
@@ -67,7 +68,7 @@ async def video_db(
         )
         result |= truncated("rows", len(rows), hint)
     note = _NOTE + ("" if ctx.settings.journal_plates else _NO_PLATES)
-    clock = {"now": now.isoformat(timespec="seconds"), "now_ms": millis(now)}
+    clock = {"now": format_time(now), "now_ms": millis(now)}
     return result | _warning(query, params or ()) | clock | {"note": note}
 
 

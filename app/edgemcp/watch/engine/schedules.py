@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from edgemcp.camera.parts import attempt
-from edgemcp.common.times import Period
+from edgemcp.common.times import Period, format_millis
 from edgemcp.errors import EdgeError
-from edgemcp.journal.clock import iso, millis, moment
+from edgemcp.journal.clock import millis, moment
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.queries.reports import compute, shifted, store_report
 from edgemcp.watch.setup.checks import UNCHECKED
@@ -55,8 +55,8 @@ async def _report(watch: Watch, camera: Camera, schedule: Schedule, period: Peri
         if report.code in UNCHECKED:
             raise report
         edges = {
-            "start": iso(millis(period.start), period.start.tzinfo),
-            "end": iso(millis(period.end), period.end.tzinfo),
+            "start": format_millis(millis(period.start), period.start.tzinfo),
+            "end": format_millis(millis(period.end), period.end.tzinfo),
         }
         summary = f"This report could not be made. {report.message}"
         report = {"source": schedule.source, **edges, "summary": summary, "total": None, "failed": True}

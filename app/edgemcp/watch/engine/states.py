@@ -3,7 +3,7 @@
 import sqlite3
 
 from edgemcp.common.json import Json
-from edgemcp.journal.clock import iso
+from edgemcp.common.times import format_millis
 from edgemcp.watch.engine.memories import Memory
 from edgemcp.watch.engine.monitors import Monitors
 from edgemcp.watch.queries.alerts import FAILING, last_observation, shown_observation
@@ -34,7 +34,7 @@ async def monitor_states(watch: Watch, names: list[str], *, shows_images: bool) 
             continue
         watched, memory = watch.live.roster.watched(name), watch.live.memories.get(name) or Memory()
         last = shown_observation(row, zone, **shows) if row else None
-        past = {"last_observation": last, "last_alert": memory.last_alert and iso(memory.last_alert, zone)}
+        past = {"last_observation": last, "last_alert": memory.last_alert and format_millis(memory.last_alert, zone)}
         states.append(stored_state(watched) | _actual(watch.monitors, watched, last) | past)
         states[-1]["unacknowledged"] = memory.unacknowledged
     return states

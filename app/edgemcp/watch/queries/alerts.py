@@ -7,8 +7,9 @@ from dataclasses import astuple, dataclass, fields
 from datetime import datetime, tzinfo
 
 from edgemcp.common.json import Json
+from edgemcp.common.times import format_millis
 from edgemcp.errors import Code, EdgeError
-from edgemcp.journal.clock import iso, millis
+from edgemcp.journal.clock import millis
 from edgemcp.watch.engine.observations import Observation
 
 WITHHELD = "Withheld from this key, since it was read from an image."
@@ -57,7 +58,7 @@ def read_alerts(
     alerts = []
     for row in db.execute(f"SELECT * FROM alerts WHERE {where} ORDER BY id DESC LIMIT ?", (*values, limit)).fetchall():
         alert: Json = {name: row[name] for name in ("id", "monitor", "use_case", "camera", "severity", "event")}
-        alert |= {"time": iso(row["time"], zone), "desc": row["description"]}
+        alert |= {"time": format_millis(row["time"], zone), "desc": row["description"]}
         alert |= {name: True for name in ("by_model", "test") if row[name]}
         if row["by_model"] and not shows_images:
             alert |= {"event": row["use_case"], "desc": WITHHELD}
@@ -74,7 +75,7 @@ def read_alerts(
 def _acknowledgement(row: sqlite3.Row, zone: tzinfo | None) -> Json:
     if row["acknowledged"] is None:
         return {"acknowledged": False}
-    facts = {"acknowledged_at": iso(row["acknowledged"], zone), "acknowledged_by": row["acknowledged_by"]}
+    facts = {"acknowledged_at": format_millis(row["acknowledged"], zone), "acknowledged_by": row["acknowledged_by"]}
     return {"acknowledged": True} | facts | ({"note": row["note"]} if row["note"] else {})
 
 
@@ -106,7 +107,11 @@ def last_observation(db: sqlite3.Connection, monitor: str) -> sqlite3.Row | None
 def shown_observation(row: sqlite3.Row, zone: tzinfo | None, *, shows_plates: bool, shows_images: bool) -> Json:
     trigger = {name: value for name, value in json.loads(row["trigger"]).items() if shows_plates or name != "plate"}
     shown = {name: row[name] for name in ("id", "monitor", "use_case", "camera", "status", "outcome", "reason")}
-    shown |= {"time": iso(row["time"], zone), "trigger": trigger, "count": row["count"] if row["count"] > 1 else None}
+    shown |= {
+        "time": format_millis(row["time"], zone),
+        "trigger": trigger,
+        "count": row["count"] if row["count"] > 1 else None,
+    }
     if row["by_model"]:
         shown |= {"fields": json.loads(row["fields"])} if shows_images else {"note": WITHHELD}
     if not shows_images and row["status"] == "failed":  # It can quote the model.

@@ -9,8 +9,8 @@ from typing import Any, Literal
 from edgemcp.common.intervals import gaps
 from edgemcp.common.json import Json
 from edgemcp.common.names import pick
-from edgemcp.common.times import Period
-from edgemcp.journal.clock import iso, millis
+from edgemcp.common.times import Period, format_millis
+from edgemcp.journal.clock import millis
 from edgemcp.journal.coverage import Coverage
 from edgemcp.watch.schema import known_since
 from edgemcp.watch.setup.definitions import ReportRequest
@@ -123,4 +123,4 @@ class Figures:
         return millis(self.period.start), millis(self.period.end)
 
     def _iso(self, milliseconds: int) -> str:
-        return iso(milliseconds, self.period.start.tzinfo)
+        return format_millis(milliseconds, self.period.start.tzinfo)

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from edgemcp.common.json import Json
-from edgemcp.common.times import Period, parse_time
+from edgemcp.common.times import Period, format_millis, parse_time
 from edgemcp.errors import Code, EdgeError
-from edgemcp.journal.clock import iso, millis
+from edgemcp.journal.clock import millis
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.event_queries import Selection
 from edgemcp.journal.kinds import DETECTIONS
@@ -58,7 +58,9 @@ async def compute(watch: Watch, camera: Camera, request: ReportRequest, period: 
         figures = await _events(watch.journal, camera, request, period)
     else:
         figures = await counted(watch, request, period)
-    edges = {name: iso(millis(edge), edge.tzinfo) for name, edge in (("start", period.start), ("end", period.end))}
+    edges = {
+        name: format_millis(millis(edge), edge.tzinfo) for name, edge in (("start", period.start), ("end", period.end))
+    }
     head = {"source": request.source, **edges, "filter": filter_in(request)}
     return head | {"summary": _summary(request.source, figures)} | figures
 

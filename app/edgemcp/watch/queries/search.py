@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from edgemcp.common.times import Period
+from edgemcp.common.times import Period, format_millis
 from edgemcp.errors import Code, EdgeError
-from edgemcp.journal.clock import iso, millis
+from edgemcp.journal.clock import millis
 from edgemcp.journal.track_queries import CLASSES, COLOURS, shown
 
 MOST_WORDS = 12
@@ -63,7 +63,7 @@ def in_descriptions(db: sqlite3.Connection, period: Period, words: list[str], li
     hits = []
     for number, flags, *_ in best:
         row = db.execute("SELECT * FROM observations WHERE id = ?", (number,)).fetchone()
-        facts = {"source": "observation", "id": number, "time": iso(row["time"], period.start.tzinfo)}
+        facts = {"source": "observation", "id": number, "time": format_millis(row["time"], period.start.tzinfo)}
         facts |= {"monitor": row["monitor"], "camera": row["camera"], "desc": row["description"]}
         facts |= {"by_model": True} if row["by_model"] else {}
         hits.append(Hit((row["time"], row["time"], row["camera"]), facts, _missing(words, flags)))

@@ -10,8 +10,8 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from edgemcp.camera.parts import attempt
+from edgemcp.common.times import format_millis
 from edgemcp.errors import Code, EdgeError
-from edgemcp.journal.clock import iso
 from edgemcp.journal.store import Journal
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.queries.sql_tables import JOURNAL_TABLES, TABLES, WATCH_TABLES, Source, attach
@@ -127,7 +127,9 @@ class _Query:
             attach(db, source, shows_plates=self.journal.settings().journal_plates)
         now, zone = self.journal.clock.now(), self.journal.clock.zone
         db.create_function("now_ms", 0, lambda: now, deterministic=True)
-        db.create_function("local_time", 1, lambda ms: None if ms is None else iso(ms, zone), deterministic=True)
+        db.create_function(
+            "local_time", 1, lambda ms: None if ms is None else format_millis(ms, zone), deterministic=True
+        )
         db.text_factory = lambda raw: raw.decode(errors="replace")
         db.execute("SELECT * FROM json_each('[]'), json_tree('[]')").fetchall()  # Their first use counts as a write.
 

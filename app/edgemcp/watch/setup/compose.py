@@ -14,9 +14,9 @@ from pydantic import ValidationError
 
 from edgemcp.common.fields import Fields, arg
 from edgemcp.common.json import Json
-from edgemcp.common.times import parse_time
+from edgemcp.common.times import format_millis, parse_time
 from edgemcp.errors import EdgeError
-from edgemcp.journal.clock import iso, millis
+from edgemcp.journal.clock import millis
 from edgemcp.watch.setup.definitions import NAME, Condition, ModelField, Monitor, Name, Schedule, Trigger, UseCase
 from edgemcp.watch.setup.editing import Edit
 from edgemcp.watch.setup.roster import Plan, Roster
@@ -180,7 +180,7 @@ def write_composition(roster: Roster, zone: tzinfo | None) -> str:
     monitors = []
     for watched in map(roster.watched, roster.monitors):
         plans = {name: plan.data for name, plan in watched.plans.items()}
-        ends = {name: iso(plan.expires, zone or UTC) for name, plan in watched.plans.items() if plan.expires}
+        ends = {name: format_millis(plan.expires, zone or UTC) for name, plan in watched.plans.items() if plan.expires}
         more = {"plans": plans, "plans_expire": ends}
         monitors.append(plain(watched.monitor) | {"started": watched.is_started} | {k: v for k, v in more.items() if v})
     use_cases, reports = (list(map(plain, each.values())) for each in (roster.own_use_cases, roster.schedules))
