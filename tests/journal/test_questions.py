@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edgemcp.camera import clock as camera_clock
+from edgemcp.camera.device import clock as camera_clock
 from edgemcp.camera.device.clock import zone_named
 from edgemcp.common.intervals import covered, gaps
 from edgemcp.journal import clock, event_queries

@@ -183,7 +183,7 @@ async def test_the_journal_is_written_during_a_query_which_ends_when_its_client_
             ended.set()
 
     monkeypatch.setattr(sql, "SECONDS", 60)
-    monkeypatch.setattr(sql, "iso", lambda *_: begun.set())
+    monkeypatch.setattr(sql, "format_millis", lambda *_: begun.set())
     monkeypatch.setattr(sql._Query, "run", observed)
     query = f"SELECT local_time(start), ({ENDLESS} SELECT max(i) FROM n) FROM events"
     call = asyncio.create_task(dispatcher.call(Caller("test"), "video_db", {"query": query}))
