@@ -14,6 +14,7 @@ from edgemcp.cli.parser import add_camera_flags
 from edgemcp.cli.process import run_until_signal
 from edgemcp.errors import EdgeError
 from edgemcp.settings import Settings
+from edgemcp.vapix.admission import Admission
 from edgemcp.vapix.client import Camera
 
 
@@ -29,7 +30,7 @@ async def _follow(camera: Camera) -> None:
 
 
 async def _deploy(config: Config, name: str, content: bytes, *, follow: bool) -> None:
-    camera = Camera(lambda: config.target(Settings()))
+    camera = Camera(lambda: config.target(Settings())).for_call(None, Admission())
     try:
         print(f"Uploading {name} to {camera.url}", flush=True)
         await install_app(camera, name, content)

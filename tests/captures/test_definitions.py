@@ -9,7 +9,7 @@ from tests.support.errors import raises
 @pytest.fixture
 async def definitions(agent, replay):
     replay("Companion-Bullet-LE-9.80.2.2")
-    return await read_definitions(agent.core.dispatcher.camera)
+    return await read_definitions(agent.core.camera)
 
 
 async def test_the_camera_s_own_values_pass_its_own_definitions(definitions):

@@ -59,7 +59,7 @@ async def test_real_events_belong_to_the_real_profiles(agent, replay, xml_events
 
     replay("kane610-mixed")
     for app, expected in ((VMD4, ["0", "1"]), (FENCE_GUARD, ["0"]), (LOITERING_GUARD, ["0"])):
-        (alarm,) = await read_profile_alarms(agent.core.dispatcher.camera, app)
+        (alarm,) = await read_profile_alarms(agent.core.camera, app)
         assert (alarm.name, states(alarm)) == ("Profile 1", expected)
     assert states(Scenario(id=1, name="Scenario 1", type="motion").alarm) == ["0"]
 

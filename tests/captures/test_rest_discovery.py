@@ -29,6 +29,6 @@ async def test_the_path_comes_from_discovery(agent, replay, simulator, device, t
 
 async def test_every_real_parameter_name_survives_nesting(agent, replay):
     replay("P3245-LVE-11.11.192")
-    values = (await list_parameters(agent.core.dispatcher.camera)).values
+    values = (await list_parameters(agent.core.camera)).values
     assert len(values) > 500
     assert imported_parameters(nested(values)) == values

@@ -36,7 +36,7 @@ async def test_disks(agent, replay, device, states, free_kb, days):
 
 async def test_real_recordings_lie_a_tenth_of_a_second_apart(agent, replay):
     replay(P3265)
-    camera = agent.core.dispatcher.camera
+    camera = agent.core.camera
     recordings = await _videos(camera, (await read_recordings(camera, {})).recordings)
     gaps = gaps_in(recordings, recordings[0].start, recordings[-1].end)
     assert [gap.as_json()["seconds"] for gap in gaps] == [0.1, 0.1]
@@ -46,12 +46,12 @@ async def test_real_recordings_lie_a_tenth_of_a_second_apart(agent, replay):
 async def test_a_list_shorter_than_its_count_is_refused(agent, replay):
     replay(P3265)
     with raises("BAD_REPLY"):
-        await _all_pages(agent.core.dispatcher.camera, {})
+        await _all_pages(agent.core.camera, {})
 
 
 async def test_an_empty_list(agent, replay):
     replay("oadm-mixed")
-    assert await _all_pages(agent.core.dispatcher.camera, {}) == []
+    assert await _all_pages(agent.core.camera, {}) == []
 
 
 @pytest.mark.parametrize("device", ["M1075-L-12.9.57", "P8815-2-10.12.323"])
@@ -88,7 +88,7 @@ async def test_health(agent, replay):
 
 async def test_licences_that_end_and_that_do_not(agent, replay):
     replay(P3265)
-    apps = {app["Name"]: app for app in await read_apps(agent.core.dispatcher.camera)}
+    apps = {app["Name"]: app for app in await read_apps(agent.core.camera)}
     today = datetime.fromisoformat("2026-10-12").date()
     assert _licence(apps["ax_gencam"], today).summary.endswith("expires on 2026-11-07.")
     assert _licence(apps["ax_msf"], today) is _licence(apps["fflprapp"], today) is None

@@ -31,9 +31,9 @@ def asks_the_camera(tool):
 def attempt(agent, simulator, monkeypatch):
     """Calls a tool's example on a factory-new camera, over a new connection, so that no back-off hides anything."""
     dispatcher, target = agent.core.dispatcher, agent.core.config.target(agent.core.store.current)
-    own_camera = dispatcher.camera
+    executor, own_camera = agent.core.router.executor, agent.core.camera
     # No journal runs here, and health_check would list it as unavailable.
-    monkeypatch.setattr(dispatcher.journal, "require_listening", lambda _name: None)
+    monkeypatch.setattr(agent.core.journal, "require_listening", lambda _name: None)
     exchange = Connection._exchange
 
     def impatiently(connection, request):
@@ -46,16 +46,16 @@ def attempt(agent, simulator, monkeypatch):
         simulator.device.factory_default()
         simulator.fault = None
         if tool.name in NEEDS_FIRST:
-            dispatcher.camera = own_camera
+            executor.camera = own_camera
             await agent.call(NEEDS_FIRST[tool.name])
         simulator.requests.clear()
         simulator.fault = fault
         impatient = replace(target, timeout=0.03)
-        dispatcher.camera = Camera(lambda: impatient if fault and fault.kind == "hang" else target)
+        executor.camera = Camera(lambda: impatient if fault and fault.kind == "hang" else target)
         try:
             return await dispatcher.call(Caller("test"), tool.name, tool.example)
         finally:
-            await dispatcher.camera.close()
+            await executor.camera.close()
 
     return call
 

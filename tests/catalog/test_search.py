@@ -6,13 +6,14 @@ import pytest
 
 from edgemcp.catalog.search import index_of
 from edgemcp.catalog.views import FINDERS
+from edgemcp.tools.catalog.everyday import EVERYDAY
 from tests.support.catalog import CATALOG
 
 TOOLS = tuple(tool for tool in CATALOG.values() if tool.toolset != FINDERS)
 
 
 def top_five(question):
-    return [tool.name for tool in index_of(TOOLS).search(question)[:5]]
+    return [tool.name for tool in index_of(TOOLS).search(question, EVERYDAY)[:5]]
 
 
 def misses_in(path):

@@ -4,8 +4,8 @@ import pytest
 from mcp import Client, MCPError
 
 from edgemcp.camera.device import equipment
-from edgemcp.catalog.views import EVERYDAY
 from edgemcp.simulator.faults import Fault
+from edgemcp.tools.catalog.everyday import EVERYDAY
 from tests.support.agent import picture_in
 from tests.support.catalog import CATALOG
 from tests.support.server import LIST

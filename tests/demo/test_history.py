@@ -75,13 +75,13 @@ async def test_the_demo_answers_about_the_past_at_once():
 
 
 async def write_past(agent, simulator, now):
-    dispatcher = agent.core.dispatcher
-    return await Past(simulator.device, now).write(dispatcher.journal, dispatcher.camera)
+    core = agent.core
+    return await Past(simulator.device, now).write(core.journal, core.camera)
 
 
 async def rows(agent, query):
-    dispatcher = agent.core.dispatcher
-    return await dispatcher.journal.read(dispatcher.camera, lambda db: list(map(tuple, db.execute(query))))
+    core = agent.core
+    return await core.journal.read(core.camera, lambda db: list(map(tuple, db.execute(query))))
 
 
 @pytest.mark.parametrize(

@@ -180,7 +180,9 @@ NOT_REPLAYABLE = re.compile(
 
 async def answers_of(simulator, url, data):
     async with agent_for(simulator, url, data) as agent:
-        verdicts = [(v.tool, v.status, v.code) async for v in selftest(agent.core.dispatcher, Caller("test"))]
+        verdicts = [
+            (v.tool, v.status, v.code) async for v in selftest(agent.core.dispatcher, agent.core.camera, Caller("test"))
+        ]
         tools = ("get_device_info", "get_image_settings", "ptz_preset_list", "get_api_list", "overlay_list")
         return verdicts, {tool: await agent.call(tool) for tool in tools}
 

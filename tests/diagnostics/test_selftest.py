@@ -20,7 +20,7 @@ async def verdicts_of(agent, *names):
     dispatcher = agent.core.dispatcher
     if names:
         dispatcher.catalog = {name: CATALOG[name] for name in ("get_device_info", "get_params", *names)}
-    return {verdict.tool: verdict async for verdict in selftest(dispatcher, Caller("test"))}
+    return {verdict.tool: verdict async for verdict in selftest(dispatcher, agent.core.camera, Caller("test"))}
 
 
 def with_status(verdicts, *statuses):
@@ -96,7 +96,7 @@ async def test_a_web_server_that_is_no_camera(agent, simulator):
 
 
 async def test_it_stops_when_the_camera_goes_away(agent, simulator):
-    verdicts = selftest(agent.core.dispatcher, Caller("test"))
+    verdicts = selftest(agent.core.dispatcher, agent.core.camera, Caller("test"))
     await anext(verdicts)
     simulator.fault = Fault("drop", "")
     with raises("CAMERA_UNREACHABLE"):

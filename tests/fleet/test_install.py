@@ -59,8 +59,10 @@ async def camera_in(folder):
         https = await stack.enter_async_context(simulator.serving(tls=certificate.context))
         simulator.device.parameters.values |= {"System.BoaPort": str(http.port), "HTTPS.Port": str(https.port)}
         app = await stack.enter_async_context(server_for(config_for(simulator, http, folder, level=None)))
-        endpoint = await stack.enter_async_context(http_endpoint(build_server(app.core.dispatcher)))
-        keyed = Keyed(endpoint, app.core.dispatcher, app.core.keys, "agent", "/agent", proxied=True)
+        endpoint = await stack.enter_async_context(http_endpoint(build_server(app.core.dispatcher, app.core.guidance)))
+        keyed = Keyed(
+            endpoint, app.core.dispatcher, app.core.safeguards, app.core.keys, "agent", "/agent", proxied=True
+        )
         agent = await Listener.open(keyed.application(), "127.0.0.1", 0)
         stack.push_async_callback(agent.close)
         stand_ins = {"http://localhost:32581": app.url, "http://localhost:32582": app.url.with_port(agent.port)}

@@ -135,7 +135,7 @@ async def test_a_camera_that_hangs_holds_up_no_other(site):
     hanging = site.cameras["Back gate"]
     hanging.fault, fleet = Fault("hang"), site.server.core.dispatcher
     stuck = [asyncio.create_task(fleet.call(Caller("stdio"), "get_time", {"device": "Back gate"})) for _ in range(8)]
-    await until(lambda: not fleet.members[1].limits.camera.is_idle)
+    await until(lambda: not site.server.core.router.members["Back gate"].limits.camera.is_idle)
     await site.agent.call("get_time", device="Lobby")
     for call in stuck:
         call.cancel()

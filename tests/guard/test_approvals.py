@@ -53,7 +53,7 @@ async def test_a_runner_and_an_undo_do_not_get_round_it(keyed, server, key):
     assert (await decide(server))["tool"] == "set_param"
     change = (await keyed.call(key, "run_write_tool", **rename))["change_id"]
     assert await keyed.code(key, "undo_change", change_id=change) == "APPROVAL_PENDING"
-    assert (await decide(server))["arguments"]["value"] == "Yard"
+    assert (await decide(server))["plan"][0]["values"] == [{"name": "Image.I0.Name", "now": "New", "after": "Yard"}]
     assert await keyed.code(key, "undo_change", change_id=change) == "ok"
 
 
@@ -65,5 +65,5 @@ async def test_what_needs_none(keyed, server, key):
 
 
 async def test_one_caller_cannot_bury_the_list(keyed, key):
-    codes = [await keyed.code(key, "ptz_preset_remove", name=f"p{number}") for number in range(11)]
+    codes = [await keyed.code(key, "ptz_preset_save", name=f"p{number}") for number in range(11)]
     assert codes == ["APPROVAL_PENDING"] * 10 + ["BUSY"]

@@ -45,7 +45,7 @@ async def test_a_flood_is_one_row_and_reads_push_out_no_write(keyed, server, mon
     for _ in range(200):
         await keyed.post("wrong")
     assert [(row["outcome"], row["count"]) for row in (await server.get("audit.cgi"))["counting"]] == [("BAD_KEY", 200)]
-    log = server.core.dispatcher.audit
+    log = server.core.safeguards.audit
     for number in range(1000):
         log.count_refusal(Caller("direct", f"192.0.2.{number % 250}"), "BAD_KEY", "")
         await log.record("read", Caller("test"), "get_time", {}, "ok")

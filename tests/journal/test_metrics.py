@@ -34,14 +34,14 @@ def sampling(agent, simulator, monkeypatch):
 
 async def put(agent, name, values, first=NOON, unit="°C"):
     """One value a minute; None is a missing sample."""
-    start, dispatcher = clock.millis(first), agent.core.dispatcher
+    start, core = clock.millis(first), agent.core
     rows = [(id_of(name), start + i * MINUTE, value) for i, value in enumerate(values) if value is not None]
 
     def write(db):
         db.execute("INSERT INTO metrics VALUES (?, ?, ?)", (id_of(name), name, unit))
         db.executemany("INSERT INTO samples VALUES (?, ?, ?)", rows)
 
-    await dispatcher.journal.read(dispatcher.camera, write)
+    await core.journal.read(core.camera, write)
 
 
 def hours(count):
@@ -95,7 +95,7 @@ async def test_what_the_camera_lacks_is_not_asked_for_every_round(agent, samplin
 
 async def test_samples_wait_for_the_heartbeat(agent, sampling, monkeypatch):
     async def stored():
-        database = agent.core.dispatcher.journal.feeds["metrics"].database
+        database = agent.core.journal.feeds["metrics"].database
         return await database.run(lambda db: db.execute("SELECT count(*) FROM samples").fetchone()[0])
 
     async with agent.core.journaling():
@@ -168,7 +168,7 @@ async def test_refusals(agent):
 
 
 async def test_one_heartbeat_stores_every_feed(agent, sampling, monkeypatch):
-    journal = agent.core.dispatcher.journal
+    journal = agent.core.journal
     async with agent.core.journaling():
         await sampling()
         await until(lambda: "events" in journal.feeds and journal.feeds["events"]._stored_until)
@@ -182,7 +182,7 @@ async def test_one_heartbeat_stores_every_feed(agent, sampling, monkeypatch):
 async def test_a_round_of_samples_writes_few_pages_however_many_metrics_there_are(agent):
     for number in range(20):
         await put(agent, f"temperature.{number}", [40] * 600)
-    database = await agent.core.dispatcher.journal.database(agent.core.dispatcher.camera)
+    database = await agent.core.journal.database(agent.core.camera)
     await database.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
     one_round = "INSERT INTO samples SELECT id, (SELECT max(start) + 60000 FROM samples), 41 FROM metrics"
     await database.run(lambda db: db.execute(one_round).rowcount)

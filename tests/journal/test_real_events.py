@@ -21,7 +21,7 @@ def events_in(path):
 @pytest.mark.parametrize("as_on_the_websocket", [False, True])
 async def test_real_events(agent, captures, as_on_the_websocket):
     events = events_in(captures / "kane610-mixed.jsonl") + events_in(captures / "acap-rs-mixed.jsonl")
-    journal, camera = agent.core.dispatcher.journal, agent.core.dispatcher.camera
+    journal, camera = agent.core.journal, agent.core.camera
     async with journal.listening(camera, "events", trusted_for=60) as feed:
         episodes = Episodes(feed, Labels(), lambda: False)
         for event in events:

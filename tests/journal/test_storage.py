@@ -78,7 +78,7 @@ async def test_only_the_holder_of_the_lock_listens_and_others_can_read(
     agent, watching, simulator, camera_url, tmp_path
 ):
     async with agent_for(simulator, camera_url, tmp_path) as second, second.core.journaling():
-        await until(lambda: "events" in second.core.dispatcher.journal.troubles)
+        await until(lambda: "events" in second.core.journal.troubles)
         watching.pass_by()
         await watching.heard()
         assert (await second.call("events_stats", kind="object"))["total"] == 1
@@ -95,23 +95,23 @@ async def test_one_cameras_past_is_not_told_as_anothers(agent, watching, tmp_pat
 
 @pytest.mark.parametrize("by", ["age", "size"])
 async def test_a_pruned_period_is_not_covered(agent, tmp_path, by):
-    now, dispatcher = int(time.time() * 1000), agent.core.dispatcher
+    now, core = int(time.time() * 1000), agent.core
     await store(agent, [(now - 48 * HOUR, now)], [(at, at + 10) for at in range(now - 48 * HOUR, now, 2000)])
     configure(agent, journalMegabytes=1 if by == "size" else 50)
-    await running.tidy(dispatcher.journal, dispatcher.camera, now - 24 * HOUR if by == "age" else None)
+    await running.tidy(core.journal, core.camera, now - 24 * HOUR if by == "age" else None)
     result = await agent.call("events_stats", start="-47h", end="-1s")
     pruned = result["coverage"]["gaps"][0]["seconds"]
     assert pruned > 22 * 3600 and abs(result["total"] - (47 * 3600 - pruned) / 2) <= 2
-    await dispatcher.journal.close()
+    await core.journal.close()
     assert by == "age" or max(p.stat().st_size for p in tmp_path.glob("journal-*")) < 1_200_000
 
 
 async def test_nothing_is_pruned_while_the_operators_limits_cannot_be_read(agent, tmp_path):
-    now, dispatcher = int(time.time() * 1000), agent.core.dispatcher
+    now, core = int(time.time() * 1000), agent.core
     await store(agent, [(now - 48 * HOUR, now)], [(now - 40 * HOUR, now - 39 * HOUR)])
     agent.core.store.path.write_text("{")
     with pytest.raises(EdgeError, match="settings are damaged"):
-        await running.tidy(dispatcher.journal, dispatcher.camera, now - 24 * HOUR)
+        await running.tidy(core.journal, core.camera, now - 24 * HOUR)
     agent.core.store.path.write_text("{}")
     assert (await agent.call("events_stats", start="-47h", end="-1s"))["total"] == 1
 
@@ -121,4 +121,4 @@ async def test_the_news_of_damage_outlasts_a_reopening(agent, simulator, tmp_pat
     await agent.call("events_stats")
     path.rename(tmp_path / "elsewhere")
     await agent.call("events_stats")
-    assert "was damaged" in agent.core.dispatcher.journal.problems[0]
+    assert "was damaged" in agent.core.journal.problems[0]

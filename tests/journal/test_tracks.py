@@ -143,7 +143,7 @@ async def test_a_camera_without_the_data_hub(agent, watching):
     assert "events_search" in (await agent.fails("NOT_SUPPORTED", "objects_search"))["hint"]
     row = (int(ago(5).timestamp() * 1000),) * 2
     insert = "INSERT INTO tracks (start, end, class) VALUES (?, ?, 'car')"
-    await watching.journal.read(agent.core.dispatcher.camera, lambda db: db.execute(insert, row).rowcount)
+    await watching.journal.read(agent.core.camera, lambda db: db.execute(insert, row).rowcount)
     assert await classes(agent) == ["car"], "what is stored can still be searched"
 
 

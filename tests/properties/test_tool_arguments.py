@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-import edgemcp.fleet
+import edgemcp.fleet.tools
 from edgemcp.catalog.collect import collect
 from edgemcp.tools.history import events
 from edgemcp.tools.ptz import moves, websocket
@@ -83,7 +83,7 @@ async def test_tools_with_a_monitor_alerts_and_a_change_to_work_on(toolset, agen
 async def test_fleet_tools_and_the_choice_of_a_camera(tmp_path, trial):
     async with in_own_task(small_site(tmp_path)) as site:
         dispatcher = site.server.core.dispatcher
-        for tool in collect(edgemcp.fleet).values():
+        for tool in collect(edgemcp.fleet.tools).values():
             for arguments in arguments_for(tool, 6):
                 await trial.call(dispatcher, tool.name, arguments)
         for name in ("get_params", "run_read_tool"):

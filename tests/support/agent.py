@@ -29,14 +29,14 @@ def picture_in(result):
 def unlogged(result):
     """A write's result without its place in the change log, which it must have."""
     assert result.keys() >= {"change_id", "undoable"}
-    return {name: value for name, value in result.items() if name not in ("change_id", "undoable")}
+    return {name: value for name, value in result.items() if name not in ("change_id", "undoable", "subject")}
 
 
 class Agent:
     def __init__(self, core, simulator):
         self.core = core
         self.simulator = simulator
-        self._server = build_server(core.dispatcher)
+        self._server = build_server(core.dispatcher, core.guidance)
 
     async def raw(self, tool, /, **arguments):
         self.simulator.requests.clear()
@@ -79,7 +79,7 @@ class Agent:
 async def agent_for(simulator, url, data, **config):
     """Without rate limits, which have their own tests."""
     async with open_core(config_for(simulator, url, data, **config)) as core:
-        core.dispatcher.limits.calls.charge = core.dispatcher.limits.writes.charge = lambda _who: None
+        core.safeguards.limits.calls.charge = core.safeguards.limits.writes.charge = lambda _who: None
         yield Agent(core, simulator)
 
 

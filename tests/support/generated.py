@@ -7,7 +7,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-import edgemcp.fleet
+import edgemcp.fleet.tools
 import edgemcp.tools
 from edgemcp.access import Level
 from edgemcp.catalog.collect import collect
@@ -20,7 +20,7 @@ from tests.support.catalog import CATALOG
 from tests.support.process import ROOT
 
 FOLDERS = (ROOT / "docs/tools", ROOT / "tests/catalog/snapshots")
-_FLEET = collect(edgemcp.fleet)
+_FLEET = collect(edgemcp.fleet.tools)
 _NOTICE = "<!-- Generated from the tools' declarations by `make docs`. -->\n"
 _EVIDENCE = {
     "device": "The wire format matches a real device's reply.",

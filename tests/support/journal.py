@@ -17,7 +17,7 @@ def configure(agent, **settings):
 
 class Watching:
     def __init__(self, agent, simulator):
-        self.simulator, self.journal = simulator, agent.core.dispatcher.journal
+        self.simulator, self.journal = simulator, agent.core.journal
 
     def fire(self, topic, data, source=None):
         self.simulator.device.api(EventBus).fire(topic, data, source)
@@ -38,11 +38,11 @@ class Watching:
 
 async def store(agent, listening, events, kind="motion", scenario="Yard"):
     """Writes spans and (start, end) events, in milliseconds, straight into the journal."""
-    dispatcher, stream = agent.core.dispatcher, id_of(kind, scenario)
+    core, stream = agent.core, id_of(kind, scenario)
 
     def write(db):
         db.execute("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, '')", (stream, kind, scenario))
         db.executemany("INSERT INTO listening (feed, start, end) VALUES ('events', ?, ?)", listening)
         db.executemany(f"INSERT INTO events (stream, start, end) VALUES ({stream}, ?, ?)", events)
 
-    await dispatcher.journal.read(dispatcher.camera, write)
+    await core.journal.read(core.camera, write)

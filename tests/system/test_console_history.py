@@ -28,8 +28,8 @@ def lane(console, title):
 
 
 async def write(console, work):
-    dispatcher = console.server.core.dispatcher
-    return await dispatcher.journal.read(dispatcher.camera, work)
+    core = console.server.core
+    return await core.journal.read(core.camera, work)
 
 
 async def with_a_past(console, place="pc"):
@@ -166,7 +166,7 @@ async def test_erasing_is_refused_unless_asked_of_the_process_that_keeps_it(cons
     await with_a_past(console)
     for body in ({}, {"erase": False}, {"erase": 1}):
         assert "erase" in (await console.server.post("journal.cgi", body, 400))["error"]
-    other = Files(console.server.core.dispatcher.journal.files.path_for("").parent, None)
+    other = Files(console.server.core.journal.files.path_for("").parent, None)
     assert other.lock()
     answer = await console.server.post("journal.cgi", {"erase": True}, 503)
     other.unlock()

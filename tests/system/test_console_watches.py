@@ -44,14 +44,14 @@ async def call(console, tool, **arguments):
 
 
 async def stored(console, table, where, count):
-    watch, query = console.server.core.dispatcher.watch, f"SELECT count(*) FROM {table} WHERE {where}"
+    watch, query = console.server.core.watch, f"SELECT count(*) FROM {table} WHERE {where}"
     async with asyncio.timeout(30):
         while await watch.run(lambda db: db.execute(query).fetchone()[0]) < count:
             await asyncio.sleep(0.02)
 
 
 async def add_alerts(console, count):
-    watch = console.server.core.dispatcher.watch
+    watch = console.server.core.watch
     now = watch.journal.clock.now()
     alerts = [Alert(None, "lens", "tampering", 1, now, "info", "tampering", f"No. {n}.") for n in range(1, count + 1)]
     await watch.run(lambda db: [insert_alert(db, alert) for alert in alerts])

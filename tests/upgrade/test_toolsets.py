@@ -4,11 +4,11 @@ import json
 import sys
 from pathlib import Path
 
-import edgemcp.fleet
+import edgemcp.fleet.tools
 from edgemcp.catalog.collect import collect
 from tests.support.catalog import CATALOG
 
-TOOLS = {**CATALOG, **collect(edgemcp.fleet)}
+TOOLS = {**CATALOG, **collect(edgemcp.fleet.tools)}
 
 
 def test_every_released_tool_is_in_its_released_toolset():

@@ -1,6 +1,7 @@
 import pytest
 from aiohttp import web
 
+from edgemcp.vapix.admission import Admission
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.connection import Target
 from edgemcp.vapix.login import Credentials
@@ -12,7 +13,7 @@ async def connect(simulator):
 
     def connect(url, password=None, **more):
         target = Target(url, Credentials("root", password or simulator.login.password), **more)
-        cameras.append(Camera(lambda: target))
+        cameras.append(Camera(lambda: target).for_call(None, Admission()))
         return cameras[-1]
 
     yield connect

@@ -9,6 +9,7 @@ from edgemcp.simulator.faults import Fault
 from edgemcp.simulator.profiles import PROFILES
 from edgemcp.simulator.server import Simulator
 from edgemcp.vapix import client, service_account
+from edgemcp.vapix.admission import Admission
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.connection import Target
 from edgemcp.vapix.exchange import Request
@@ -33,7 +34,7 @@ async def rig(simulator, camera_url, monkeypatch):
     rig.other = Simulator(Device(PROFILES["q1656"]))
     async with rig.other.serving() as url:
         rig.login = Target(url, Credentials("root", rig.other.login.password))
-        rig.camera = Camera(lambda: rig.typed, ServiceAccount(camera_url, fetch))
+        rig.camera = Camera(lambda: rig.typed, ServiceAccount(camera_url, fetch)).for_call(None, Admission())
         yield rig
         await rig.camera.close()
 

@@ -36,7 +36,7 @@ def backup_of(watches=WATCHES, **settings):
 
 
 async def roster_of(server):
-    return await server.core.dispatcher.watch.refresh(force=True)
+    return await server.core.watch.refresh(force=True)
 
 
 async def audited(server):
@@ -108,8 +108,8 @@ async def test_the_export_needs_no_camera_and_keeps_the_moment_a_plan_ends(simul
 
 
 async def test_unreadable_watches_are_not_exported_as_none(server):
-    watch = server.core.dispatcher.watch
-    await watch.now(server.core.dispatcher.camera)
+    watch = server.core.watch
+    await watch.now(server.core.camera)
     await watch.run(lambda db: db.execute("INSERT INTO owner VALUES ('ANOTHER')"))
     assert "ANOTHER" in (await server.get("watches.cgi"))["error"]
     backup = await server.get("backup.cgi")

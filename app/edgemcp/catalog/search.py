@@ -3,13 +3,12 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from edgemcp.catalog import vocabulary
 from edgemcp.catalog.reference import argument_rows
 from edgemcp.catalog.tool import Tool
-from edgemcp.catalog.views import EVERYDAY
 
 _NAME, _DESCRIPTION, _ARGUMENTS = 3.0, 1.0, 0.3
 _SYNONYM = 0.8
@@ -61,7 +60,7 @@ class Index:
             counts[term] = counts.get(term, 0) + _NAME
         return {term: count / (count + _SATURATION) for term, count in counts.items()}
 
-    def search(self, question: str) -> list[Tool]:
+    def search(self, question: str, favoured: Collection[str]) -> list[Tool]:
         """The tools that share a word with it, best first."""
         question = _plain(question)
         asked = dict.fromkeys(self._meant(question), _SYNONYM) | dict.fromkeys(_terms(question), 1.0)
@@ -71,7 +70,7 @@ class Index:
             score = sum(
                 weight * self._rarity[term] * weights[term] for term, weight in asked.items() if term in weights
             )
-            if tool.name in EVERYDAY:
+            if tool.name in favoured:
                 score *= _EVERYDAY
             if wants_to_read not in (None, tool.is_read_only):
                 score *= _OTHER_INTENT

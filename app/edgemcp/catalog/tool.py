@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 import sys
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from edgemcp.camera.device.equipment import Equipment
 from edgemcp.catalog.schema import portable_schema
 from edgemcp.catalog.size import Paged
 from edgemcp.common.fields import Fields, arg
+from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.dialects.image import Jpeg
 
 Result = dict[str, Any]
@@ -34,6 +36,15 @@ class Outcome:
     data: dict[str, Any]
     is_error: bool = False
     images: list[Jpeg] = field(default_factory=list)
+    uncut: Result | None = None
+    """`data` before it was cut to size, for a tool that computes from it."""
+
+    def require_success(self) -> Result:
+        """The whole result. An error is raised again."""
+        if self.is_error:
+            details = dict(self.data)
+            raise EdgeError(Code(details.pop("code")), **details)
+        return self.uncut or self.data
 
 
 @dataclass(frozen=True)
@@ -74,6 +85,14 @@ class Tool:
     example: Mapping[str, Any] = field(default_factory=dict)
     per_minute: int | None = None
     mixed_list: str | None = None
+    subject: str | None = None
+    restore: Function | None = None
+    moves: bool = False
+    stops: Callable[[Result], bool] | None = None
+    changes_store: bool = False
+    may_remove: bool = False
+    runs_another: bool = False
+    runs_plans: bool = False
 
     @cached_property
     def name(self) -> str:
@@ -93,13 +112,26 @@ class Tool:
         return " ".join((self.function.__doc__ or "").split())
 
     @property
+    def summary(self) -> str:
+        """The description's first sentence, which a plan shows to a person."""
+        return re.split(r"(?<=[.:])\s", self.description)[0].rstrip(".:") + "."
+
+    @property
     def is_read_only(self) -> bool:
         return self.level is Level.READONLY
 
     @property
     def takes_dry_run(self) -> bool:
-        """Every tool that itself writes to the camera does, and its writes get a change id."""
-        return not self.is_read_only and self.evidence is not None
+        """Every tool that itself writes does, and its writes get a change id."""
+        return not self.is_read_only and (self.evidence is not None or self.changes_store)
+
+    @property
+    def takes_lock(self) -> bool:
+        return (self.takes_dry_run and not self.changes_store) or self.runs_plans
+
+    @property
+    def is_high_risk(self) -> bool:
+        return self.destructive or self.level is Level.FULL
 
     def uncoerced(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """Of valid arguments, the mixed list as it was sent, since validation turns its numbers into text."""
@@ -161,6 +193,14 @@ def tool(
     example: Mapping[str, Any] | None = None,
     per_minute: int | None = None,
     mixed_list: str | None = None,
+    subject: str | None = None,
+    restore: Function | None = None,
+    moves: bool = False,
+    stops: Callable[[Result], bool] | None = None,
+    changes_store: bool = False,
+    may_remove: bool = False,
+    runs_another: bool = False,
+    runs_plans: bool = False,
 ) -> Callable[[Function], Tool]:
     """Declares an async function, which takes a `Context` and then its arguments, as a tool.
 
@@ -181,6 +221,15 @@ def tool(
         example: Arguments with which it works on the demo camera, for the reference and the whole-catalog tests.
         per_minute: How often one caller may call it, within the limit on all calls.
         mixed_list: An argument that lists strings and numbers. A portable schema can show only the strings.
+        subject: What it changes, such as "the NTP client". `Camera.name_subject` adds the item that a call picked.
+        restore: Sets a change back where no call of a tool can. It takes a `Context` and the data that the tool gave
+            to `Context.undo_with`, refuses if the state is no longer as the change left it, and writes like a tool.
+        moves: It runs a motor, so it is stopped when its client leaves or a stop comes.
+        stops: Tells from the arguments whether a call only stops something. Such a call never waits.
+        changes_store: It writes to EdgeMCP's own stores and not to the camera, after `Context.admit_write`.
+        may_remove: It is not destructive, but needs approval when a step of its plan removes something.
+        runs_another: It only runs the tool named by its arguments `tool` and `arguments`.
+        runs_plans: It plans and applies other writes on its own camera, all under one hold of the write lock.
 
     """
     return lambda function: Tool(
@@ -199,4 +248,12 @@ def tool(
         example or {},
         per_minute,
         mixed_list,
+        subject,
+        restore,
+        moves,
+        stops,
+        changes_store,
+        may_remove,
+        runs_another,
+        runs_plans,
     )

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.schema import Schema
 from edgemcp.catalog.tool import Result, Tool, UndoArguments
 from edgemcp.catalog.validation import validate
@@ -30,6 +31,16 @@ class Undo:
     """Those of the state that must still be as they were left. None is all of it."""
     jitter: dict[str, float]
     shown_in: str
+
+
+@dataclass(frozen=True)
+class Restore:
+    """The arguments for the `restore` function of the tool that made the change."""
+
+    data: Json
+
+
+Inverse = list[Undo] | Restore
 
 
 @dataclass(frozen=True)
@@ -59,15 +70,18 @@ def removal(tool: str, *ids: str, members: Collection[str] = ()) -> UndoRule:
     return UndoRule(lambda call, _: {name: call[name] for name in ids}, tool, removes=True, members=members)
 
 
-def plan_undo(tool: Tool, arguments: Mapping[str, Any], result: Result) -> list[Undo] | None:
-    """From the masked arguments and the redacted result. None if the change cannot be undone."""
+def plan_undo(
+    tool: Tool, arguments: Mapping[str, Any], result: Result, catalog: Catalog, where: Json
+) -> list[Undo] | None:
+    """From the masked arguments and the whole redacted result. None if the change cannot be undone."""
     if result.get("verified") is not True or not (tool.undo or (tool.idempotent and not tool.destructive)):
         return None
     rule = tool.undo if isinstance(tool.undo, UndoRule) else UndoRule(tool.undo) if tool.undo else UndoRule()
     given = {name: value for name, value in arguments.items() if name != "dry_run"}
     parts = [part for part in rule.parts(result) if part.get("before") != part.get("after")]
     plans = [plan for part in parts if (plan := _plan(tool, rule, given, part))]
-    return plans if plans and len(plans) == len(parts) else None
+    can_run = all(_is_valid(catalog[plan.tool], plan.arguments | where) for plan in plans)
+    return plans if plans and len(plans) == len(parts) and can_run else None
 
 
 def _plan(tool: Tool, rule: UndoRule, given: Json, result: Result) -> Undo | None:
@@ -90,7 +104,7 @@ def _plan(tool: Tool, rule: UndoRule, given: Json, result: Result) -> Undo | Non
         was_unset = any(old[name] is None for name in changed if name in old)
         if was_unset or not set(members) & set(changed):
             return None
-    if MASK in to_text(arguments) or not (rule.tool or _is_valid(tool, arguments)):
+    if MASK in to_text(arguments):
         return None
     return Undo(rule.tool or tool.name, arguments, left, old, members, dict(rule.jitter), rule.shown_in or "before")
 

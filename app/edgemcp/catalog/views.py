@@ -1,41 +1,16 @@
 """Which of the allowed tools are listed, since few clients can load them all. A view never changes what is allowed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 
-from edgemcp.camera.device.equipment import equipment_of
+from edgemcp.camera.device.equipment import Equipment
 from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.tool import Tool
 from edgemcp.errors import Code, EdgeError
-from edgemcp.vapix.client import Camera
 
 FINDERS = "catalog"
 """The toolset that finds and runs the other tools."""
 FLEET = "fleet"
 """The toolset that asks many cameras at once."""
-RUNNERS = ("run_read_tool", "run_write_tool", "run_destructive_tool")
-EVERYDAY = (
-    "get_device_info",
-    "health_check",
-    "events_search",
-    "events_recap",
-    "get_time",
-    "get_capabilities",
-    "take_snapshot",
-    "get_image_settings",
-    "set_image_settings",
-    "autofocus",
-    "ptz_move",
-    "ptz_absolute_move",
-    "ptz_query",
-    "ptz_preset_list",
-    "ptz_preset_goto",
-    "io_get_inputs",
-    "io_set_output",
-    "recording_coverage",
-    "aoa_get_triggered_alerts",
-    "get_system_log",
-    "undo_change",
-)
 
 
 def parse_view(text: str, catalog: Catalog) -> frozenset[str]:
@@ -48,16 +23,19 @@ def parse_view(text: str, catalog: Catalog) -> frozenset[str]:
 
 
 async def listed(
-    allowed: Sequence[Tool], view: frozenset[str], camera: Camera, everyday: Collection[str]
+    allowed: Sequence[Tool],
+    view: frozenset[str],
+    read_equipment: Callable[[], Awaitable[Equipment]],
+    everyday: Collection[str],
 ) -> list[Tool]:
     if "all" in view:
         return list(allowed)
     chosen = {tool for tool in allowed if tool.toolset in view}
     if not view or "compact" in view:
-        equipment = await equipment_of(camera)
+        equipment = await read_equipment()
         usable = (tool for tool in allowed if not (tool.needs and tool.needs.are_unmet(equipment)))
         if view:
             chosen.update(tool for tool in usable if tool.name in everyday or tool.toolset == FINDERS)
         else:  # Where every tool is listed, running one through another would only blur the client's approvals.
-            chosen.update(tool for tool in usable if tool.name not in RUNNERS)
+            chosen.update(tool for tool in usable if not tool.runs_another)
     return [tool for tool in allowed if tool in chosen]

@@ -1,64 +1,90 @@
 """Puts the parts together, for every command that reaches a camera."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 import edgemcp.tools
-from edgemcp.catalog.collect import Catalog, collect
+from edgemcp.catalog.collect import collect
 from edgemcp.cli.config import Config
+from edgemcp.guard.changes import Changes
 from edgemcp.guard.dispatcher import Dispatcher
+from edgemcp.guard.executor import LocalExecutor
 from edgemcp.guard.keys import Keys
 from edgemcp.guard.policy import Policy
+from edgemcp.guard.router import CameraRouter, Router
+from edgemcp.guard.safeguards import Safeguards
 from edgemcp.guard.store import open_store
+from edgemcp.guard.write_lock import WriteLock
 from edgemcp.journal.files import SD_CARD, Files
 from edgemcp.journal.running import running
 from edgemcp.journal.store import Journal
+from edgemcp.protocol.guidance import FOR_ONE_CAMERA, Guidance
 from edgemcp.settings import SettingsStore
-from edgemcp.storage.database import Database
+from edgemcp.tools.catalog.everyday import EVERYDAY
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.service_account import ServiceAccount
 from edgemcp.watch.engine.running import watching
 from edgemcp.watch.store import Watch
-
-Dispatching = Callable[[Catalog, Camera, Policy, Database, Watch], Dispatcher]
+from edgemcp.web.backend import Backend
+from edgemcp.web.camera_backend import CameraBackend
 
 
 @dataclass(frozen=True)
 class Core:
+    """What the listeners serve, for one camera or for a fleet."""
+
     config: Config
     store: SettingsStore
-    database: Database
+    safeguards: Safeguards
+    router: Router
     dispatcher: Dispatcher
     keys: Keys
+    guidance: Guidance
+    backend: Backend
+
+    def secrets(self) -> list[str]:
+        return self.router.secrets()
+
+
+@dataclass(frozen=True)
+class CameraCore(Core):
+    camera: Camera
+    journal: Journal
+    watch: Watch
 
     @asynccontextmanager
     async def journaling(self) -> AsyncIterator[None]:
         """The journal and the watches, for the commands that stay."""
-        camera = self.dispatcher.camera.for_call(self.dispatcher.limits.camera, is_dry_run=False)
-        async with running(self.dispatcher.journal, camera), watching(self.dispatcher.watch, camera):
+        camera = self.camera.for_call(self.safeguards.limits.camera)
+        async with running(self.journal, camera), watching(self.watch, camera):
             yield
 
-    def secrets(self) -> list[str]:
-        return self.dispatcher.secrets
+
+def open_stores(config: Config, stack: AsyncExitStack) -> tuple[SettingsStore, Safeguards, Watch]:
+    store, database = SettingsStore(config.data), open_store(config.data)
+    journal = Journal(Files(config.data, SD_CARD if config.on_camera else None), lambda: store.current)
+    watch = Watch(config.data, journal)
+    for part in (journal, watch, database):
+        stack.push_async_callback(part.close)
+    return store, Safeguards(Policy(lambda: store.current, config.level), database), watch
+
+
+def keys_for(router: Router, safeguards: Safeguards, tags: Mapping[str, Sequence[str]]) -> Keys:
+    return Keys(safeguards.database, {*router.catalog, *(tool.toolset for tool in router.catalog.values())}, tags)
 
 
 @asynccontextmanager
-async def open_core(config: Config, dispatching: Dispatching = Dispatcher) -> AsyncIterator[Core]:
-    store = SettingsStore(config.data)
-    camera = Camera(lambda: config.target(store.current), ServiceAccount() if config.on_camera else None)
-    catalog, database = collect(edgemcp.tools), open_store(config.data)
-    journal = Journal(Files(config.data, SD_CARD if config.on_camera else None), lambda: store.current)
-    watch = Watch(config.data, journal)
-    dispatcher = dispatching(catalog, camera, Policy(lambda: store.current, config.level), database, watch)
-    keys = Keys(
-        database, {*dispatcher.catalog, *(tool.toolset for tool in dispatcher.catalog.values())}, dispatcher.site
-    )
-    try:
-        yield Core(config, store, database, dispatcher, keys)
-    finally:
-        await dispatcher.close()
-        await camera.close()
-        await database.close()
-        await watch.close()
-        await journal.close()
+async def open_core(config: Config) -> AsyncIterator[CameraCore]:
+    async with AsyncExitStack() as stack:
+        store, safeguards, watch = open_stores(config, stack)
+        camera = Camera(lambda: config.target(store.current), ServiceAccount() if config.on_camera else None)
+        stack.push_async_callback(camera.close)
+        writing = (WriteLock(config.data / "write-lock"), Changes(safeguards.database))
+        executor = LocalExecutor(camera, lambda: store.current, safeguards.limits, *writing, watch.journal, watch)
+        router = CameraRouter(collect(edgemcp.tools), EVERYDAY, executor)
+        dispatcher = Dispatcher(router, safeguards)
+        stack.push_async_callback(dispatcher.close)
+        backend = CameraBackend(dispatcher, safeguards, camera, watch)
+        served = (router, dispatcher, keys_for(router, safeguards, {}), FOR_ONE_CAMERA, backend)
+        yield CameraCore(config, store, safeguards, *served, camera, watch.journal, watch)

@@ -39,9 +39,9 @@ async def _model_and_firmware(camera: Camera) -> tuple[str | None, str | None]:
 
 async def capture(config: Config) -> tuple[list[Line], list[Verdict]]:
     async with open_core(config) as core:
-        camera = core.dispatcher.camera
+        camera = core.camera
         replies = record(camera)
-        verdicts = [verdict async for verdict in verdicts_with_progress(core.dispatcher)]
+        verdicts = [verdict async for verdict in verdicts_with_progress(core)]
         model, firmware = await _model_and_firmware(camera)
         target = config.target(core.store.current)
         user = target.credentials.user if target else ""

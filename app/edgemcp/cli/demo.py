@@ -29,7 +29,7 @@ async def _demo(options: Namespace, data: Path) -> None:
                 config,
                 options,
                 about,
-                lambda core: make_history(simulator.device, core.dispatcher.journal, core.dispatcher.camera),
+                lambda core: make_history(simulator.device, core.journal, core.camera),
             )
         finally:
             alarms.cancel()

@@ -41,11 +41,11 @@ async def _with_the_app(simulator: Simulator, data: Path) -> AsyncIterator[Entry
     async with (
         simulator.serving() as url,
         open_core(Config(data, Level.FULL, url, _login(simulator))) as core,
-        http_endpoint(build_server(core.dispatcher)) as endpoint,
+        http_endpoint(build_server(core.dispatcher, core.guidance)) as endpoint,
     ):
-        await make_history(simulator.device, core.dispatcher.journal, core.dispatcher.camera)
+        await make_history(simulator.device, core.journal, core.camera)
         await core.keys.adopt_bearer_token(hash_token(key := secrets.token_urlsafe(32)))
-        keyed = Keyed(endpoint, core.dispatcher, core.keys, "agent", "/agent", proxied=True)
+        keyed = Keyed(endpoint, core.dispatcher, core.safeguards, core.keys, "agent", "/agent", proxied=True)
         listener = await Listener.open(keyed.application(), LOOPBACK, 0)
         alarms = asyncio.create_task(keep_yard_busy(simulator.device))
         try:

@@ -3,24 +3,29 @@
 import logging
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager, suppress
-from functools import partial
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
+import edgemcp.tools
 from edgemcp.access import Caller
+from edgemcp.catalog.collect import collect
 from edgemcp.catalog.views import parse_view
-from edgemcp.cli.assembly import Core, open_core
+from edgemcp.cli.assembly import Core, keys_for, open_stores
 from edgemcp.cli.config import Config
 from edgemcp.cli.listeners import serving
 from edgemcp.cli.process import TERMINAL_LAYOUT, forever, log_to, run_until_signal
 from edgemcp.errors import Code, EdgeError
-from edgemcp.fleet.dispatcher import Fleet
 from edgemcp.fleet.inventory.entry import Entry
 from edgemcp.fleet.inventory.reading import read_inventory
+from edgemcp.fleet.members import Member
+from edgemcp.fleet.router import FleetRouter
+from edgemcp.guard.dispatcher import Dispatcher
+from edgemcp.protocol.guidance import FOR_A_SITE
 from edgemcp.protocol.server import build_server
 from edgemcp.protocol.stdio import serve_stdio
 from edgemcp.vapix.connection import DEFAULT_TIMEOUT
+from edgemcp.web.fleet_backend import FleetBackend
 
 _OPEN_FILES = 10_240
 """A sweep holds several connections to each of many cameras. macOS allows no more."""
@@ -35,9 +40,18 @@ def allow_many_connections() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(_OPEN_FILES, hard)), hard))
 
 
-def open_fleet(config: Config, entries: Sequence[Entry]) -> AbstractAsyncContextManager[Core]:
+@asynccontextmanager
+async def open_fleet(config: Config, entries: Sequence[Entry]) -> AsyncIterator[Core]:
     allow_many_connections()
-    return open_core(config, partial(Fleet, entries=entries, timeout=config.timeout))
+    async with AsyncExitStack() as stack:
+        store, safeguards, watch = open_stores(config, stack)
+        members = [Member(entry, safeguards.policy.settings, config.timeout) for entry in entries]
+        router = FleetRouter(collect(edgemcp.tools), members, safeguards, watch)
+        stack.push_async_callback(router.close)
+        dispatcher = Dispatcher(router, safeguards)
+        stack.push_async_callback(dispatcher.close)
+        keys = keys_for(router, safeguards, router.tags)
+        yield Core(config, store, safeguards, router, dispatcher, keys, FOR_A_SITE, FleetBackend(router.tags))
 
 
 async def serve_fleet(config: Config, entries: Sequence[Entry], options: Namespace, about: str) -> None:
@@ -45,7 +59,7 @@ async def serve_fleet(config: Config, entries: Sequence[Entry], options: Namespa
         log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
         count, keyed = len(core.dispatcher.allowed(Caller("admin"))), sum(bool(entry.key) for entry in entries)
         print(
-            f"EdgeMCP serves {count} tools at the level '{core.dispatcher.policy.level()}'. Ctrl+C stops it.\n\n"
+            f"EdgeMCP serves {count} tools at the level '{core.safeguards.policy.level()}'. Ctrl+C stops it.\n\n"
             f"  MCP endpoint  {url}/mcp\n"
             f"  Settings      {url}/\n"
             f"  Cameras       {len(entries)}: {keyed} by key, {len(entries) - keyed} by login ({about})\n\n"
@@ -59,7 +73,7 @@ async def _serve_stdio(config: Config, entries: Sequence[Entry], view: str) -> N
     async with open_fleet(config, entries) as core:
         log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
         parse_view(view, core.dispatcher.catalog)
-        await serve_stdio(build_server(core.dispatcher, view))
+        await serve_stdio(build_server(core.dispatcher, core.guidance, view))
 
 
 def run(options: Namespace) -> int:

@@ -28,11 +28,11 @@ async def serving(
     log_to(live_log, core.secrets)
     async with AsyncExitStack() as stack:
         stack.callback(logging.getLogger().removeHandler, live_log)
-        endpoint = await stack.enter_async_context(http_endpoint(build_server(core.dispatcher)))
-        direct = Keyed(endpoint, core.dispatcher, core.keys, "direct", "/mcp", proxied=False)
+        endpoint = await stack.enter_async_context(http_endpoint(build_server(core.dispatcher, core.guidance)))
+        direct = Keyed(endpoint, core.dispatcher, core.safeguards, core.keys, "direct", "/mcp", proxied=False)
         control = SettingsApplier(core.store, core.keys, core.config.pinned(), direct.application, direct_host)
         stack.push_async_callback(control.close)
-        admin = Admin(endpoint, core.dispatcher, control, live_log, core.database)
+        admin = Admin(endpoint, core.dispatcher, core.safeguards, core.backend, control, live_log)
         try:
             main = await Listener.open(admin.application(), LOOPBACK, port)
         except EdgeError as error:

@@ -32,7 +32,7 @@ async def _serve() -> None:
     async with open_core(Config(Path.cwd() / "localdata", on_camera=True)) as core:
         log_to(Syslog(), core.secrets)
         async with serving(core, ADMIN_PORT, None, more_ports), core.journaling():
-            log.info("EdgeMCP %s is serving at the level '%s'", __version__, core.dispatcher.policy.level())
+            log.info("EdgeMCP %s is serving at the level '%s'", __version__, core.safeguards.policy.level())
             await forever()
 
 

@@ -12,23 +12,22 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from edgemcp.access import Caller
-from edgemcp.cli.assembly import open_core
+from edgemcp.cli.assembly import CameraCore, open_core
 from edgemcp.cli.config import Config, config_from
 from edgemcp.cli.process import log_to
 from edgemcp.diagnostics.selftest import Status, Verdict, selftest, tools_to_try
-from edgemcp.guard.dispatcher import Dispatcher
 
 
-async def verdicts_with_progress(dispatcher: Dispatcher) -> AsyncIterator[Verdict]:
+async def verdicts_with_progress(core: CameraCore) -> AsyncIterator[Verdict]:
     """On a terminal a bar stays below whatever is printed meanwhile."""
     console = Console(soft_wrap=True)
     handler = logging.StreamHandler()
     handler.setLevel(logging.ERROR)
-    log_to(handler, lambda: dispatcher.camera.secrets)
+    log_to(handler, lambda: core.camera.secrets)
     columns = ("Trying tools", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.file.isatty()) as progress:
-        task = progress.add_task("", total=len(tools_to_try(dispatcher.catalog)))
-        async for verdict in selftest(dispatcher, Caller("command line")):
+        task = progress.add_task("", total=len(tools_to_try(core.dispatcher.catalog)))
+        async for verdict in selftest(core.dispatcher, core.camera, Caller("command line")):
             progress.advance(task)
             yield verdict
 
@@ -53,7 +52,7 @@ def _row(verdict: Verdict) -> str:
 async def _selftest(config: Config, as_json: bool) -> list[Verdict]:
     verdicts = []
     async with open_core(config) as core:
-        async for verdict in verdicts_with_progress(core.dispatcher):
+        async for verdict in verdicts_with_progress(core):
             verdicts.append(verdict)
             if not as_json:
                 print(_row(verdict), flush=True)

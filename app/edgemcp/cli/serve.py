@@ -5,21 +5,24 @@ from argparse import Namespace
 from collections.abc import Awaitable, Callable
 
 from edgemcp.access import Caller
-from edgemcp.cli.assembly import Core, open_core
+from edgemcp.cli.assembly import CameraCore, open_core
 from edgemcp.cli.config import Config, config_from
 from edgemcp.cli.listeners import serving
 from edgemcp.cli.process import TERMINAL_LAYOUT, forever, log_to, run_until_signal
 
 
 async def serve(
-    config: Config, options: Namespace, about_camera: str, make_history: Callable[[Core], Awaitable[str]] | None = None
+    config: Config,
+    options: Namespace,
+    about_camera: str,
+    make_history: Callable[[CameraCore], Awaitable[str]] | None = None,
 ) -> None:
     """`make_history` runs before the journal listens, and returns what the banner says of it."""
     async with open_core(config) as core:
         log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
         history = f"  History       {await make_history(core)}\n" if make_history else ""
         async with serving(core, options.port, options.direct_host) as url, core.journaling():
-            camera, level = core.dispatcher.camera, core.dispatcher.policy.level()
+            camera, level = core.camera, core.safeguards.policy.level()
             count = len(core.dispatcher.allowed(Caller("admin")))
             missing = "none yet: give --camera and EDGEMCP_PASSWORD, or enter a login on the settings page"
             print(

@@ -20,7 +20,7 @@ async def _serve(config: Config, view: str) -> None:
         log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
         parse_view(view, core.dispatcher.catalog)
         async with core.journaling():
-            await serve_stdio(build_server(core.dispatcher, view))
+            await serve_stdio(build_server(core.dispatcher, core.guidance, view))
 
 
 def run(options: Namespace) -> int:

@@ -11,6 +11,7 @@ from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.dispatcher import Dispatcher
+from edgemcp.vapix.client import Camera
 
 
 class Status(StrEnum):
@@ -78,11 +79,11 @@ def tools_to_try(catalog: Catalog) -> list[Tool]:
     return [tool for tool in catalog.values() if tool.is_read_only and tool.evidence]
 
 
-async def selftest(dispatcher: Dispatcher, caller: Caller) -> AsyncIterator[Verdict]:
+async def selftest(dispatcher: Dispatcher, camera: Camera, caller: Caller) -> AsyncIterator[Verdict]:
     """One verdict for each of `tools_to_try`. Raises once the camera cannot be reached or refuses the login."""
     caller = replace(caller, is_limited=False)
     await _require_contact(dispatcher, caller)
-    run = _Run(dispatcher, caller, await equipment_of(dispatcher.camera))
+    run = _Run(dispatcher, caller, await equipment_of(camera))
     for tool in tools_to_try(dispatcher.catalog):
         yield await run.verdict(tool)
 

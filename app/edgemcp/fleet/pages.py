@@ -14,7 +14,7 @@ from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome, Result
 from edgemcp.common.times import format_time
 from edgemcp.errors import Code, EdgeError
-from edgemcp.fleet.site import Member
+from edgemcp.fleet.members import Member
 from edgemcp.vapix.dialects.image import Jpeg
 
 PICTURES = 12

@@ -1,21 +1,18 @@
-"""The catalog with a `device` on each tool, and the two kinds of place that a call is routed to."""
+"""The catalog with a `device` on each tool, and the executor for a camera that runs EdgeMCP."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import BaseModel, create_model
 
-from edgemcp.access import Caller
 from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.tool import Outcome, Tool
-from edgemcp.catalog.views import FINDERS, RUNNERS
+from edgemcp.catalog.views import FINDERS
 from edgemcp.common.fields import arg
 from edgemcp.fleet.remote import Remote
-from edgemcp.guard.changes import Changes
+from edgemcp.guard.call import Call
 from edgemcp.guard.context import Tools
-from edgemcp.guard.executor import Call, labelled
 from edgemcp.guard.limits import Limits
 from edgemcp.guard.narrowing import NARROWING, Narrowing
 
@@ -34,7 +31,7 @@ class Routed(Tool):
 
     def new_model(self) -> type[BaseModel]:
         device: Any = (_FOR_READS if self.is_read_only else _FOR_WRITES, ...)
-        if self.name in RUNNERS:
+        if self.runs_another:
             device = (_FOR_RUNNERS, None)
         return create_model(self.name, __base__=self.plain.new_model(), device=device)
 
@@ -43,29 +40,10 @@ def routed(catalog: Catalog) -> Catalog:
     """The search is the same for every camera."""
     return {
         name: tool
-        if tool.toolset == FINDERS and name not in RUNNERS
+        if tool.toolset == FINDERS and not tool.runs_another
         else Routed(**{each.name: getattr(tool, each.name) for each in fields(Tool)})
         for name, tool in catalog.items()
     }
-
-
-@dataclass
-class OnDevice:
-    """The dispatcher as an undo sees it: its inner calls stay on its camera."""
-
-    fleet: Tools
-    device: str
-    catalog: Catalog
-    changes: Changes
-
-    def allowed(self, caller: Caller) -> list[Tool]:
-        return self.fleet.allowed(caller)
-
-    def find(self, name: str) -> Tool:
-        return self.fleet.find(name)
-
-    async def call_inner(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome:
-        return await self.fleet.call_inner(caller, name, {**arguments, DEVICE: self.device})
 
 
 @dataclass(frozen=True)
@@ -76,8 +54,15 @@ class RemoteExecutor:
     limits: Limits
     narrowing: Narrowing
 
-    async def run(self, call: Call, _values: dict[str, Any]) -> Outcome:
+    lock = None
+
+    async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:  # noqa: ARG002
         arguments = {name: value for name, value in call.arguments.items() if name != DEVICE}
+        is_write = not (call.tool.is_read_only or call.is_dry_run)
+        if call.is_dry_run and not call.tool.is_read_only:
+            arguments["dry_run"] = True
+        if is_write:
+            call.count_as_write()
         meta = {NARROWING: self.narrowing.model_dump(mode="json")}
-        outcome = await self.remote.call(call.tool.name, arguments, meta, is_write=call.kind == "write")
-        return replace(outcome, data=labelled(call.where, outcome.data))
+        outcome = await self.remote.call(call.tool.name, arguments, meta, is_write=is_write)
+        return replace(outcome, data=call.labelled(outcome.data))

@@ -1,83 +1,91 @@
-"""The cameras of a fleet, and which of them a caller means and may reach."""
+"""The site as one call sees it: choosing cameras, and asking them through the dispatcher."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from edgemcp.access import Caller
+from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.errors import Code, EdgeError
-from edgemcp.fleet.inventory.entry import Entry
-from edgemcp.fleet.remote import Remote
-from edgemcp.guard.limits import Limits
-from edgemcp.settings import Settings
-from edgemcp.vapix.client import Camera
-from edgemcp.vapix.connection import Target
+from edgemcp.fleet.members import Member, Selection, named, serial_in
+from edgemcp.fleet.pages import Pages
+from edgemcp.fleet.routing import DEVICE, Routed
+from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep
+from edgemcp.guard.context import CallContext, Tools
+from edgemcp.guard.policy import Policy
 
-_CANDIDATES = 25
-
-
-class Member:
-    """A camera with slots of its own, so that one that hangs holds up no other."""
-
-    def __init__(self, entry: Entry, settings: Callable[[], Settings], timeout: float) -> None:
-        self.entry = entry
-        self.name = entry.name
-        self.limits = Limits(settings)
-        self.serial: str | None = None
-        """As last read."""
-        self.remote = Remote(entry) if entry.key else None
-        login = None if entry.key else entry.credentials
-        target = Target(entry.url.origin(), login, entry.trust, timeout) if login else None
-        self.camera = Camera(lambda: target)
-
-    @property
-    def secrets(self) -> list[str]:
-        login = self.entry.credentials
-        return list(filter(None, (self.entry.key, login.password if login else None)))
-
-    def has_tag(self, tag: str) -> bool:
-        return tag.strip().casefold() in map(str.casefold, self.entry.tags)
-
-    def is_open_to(self, caller: Caller) -> bool:
-        key = caller.key
-        if key is None or not (key.devices or key.tags):
-            return True
-        return self.name.casefold() in key.devices or any(map(self.has_tag, key.tags))
-
-    async def close(self) -> None:
-        await self.camera.close()
-        if self.remote:
-            await self.remote.close()
+_NEED_THE_APP = ("history", "watch")
+_ITSELF = Caller("fleet", is_limited=False)
 
 
 @dataclass(frozen=True)
-class Selection:
-    members: list[Member]
-    excluded: list[Member]
-    """Asked for, and outside the key's scope."""
+class Site:
+    members: Mapping[str, Member]
+    pages: Pages
+    policy: Policy
+    tools: Tools
+
+    async def select(
+        self, caller: Caller, devices: Sequence[str] | None, tag: str | None, *, whole: bool = False
+    ) -> Selection:
+        """With both, those of the named cameras that have the tag."""
+        members = list(self.members.values())
+        if devices is not None:
+            members = list(dict.fromkeys([await self.member(each, whole=whole) for each in devices]))
+        if tag is not None and not (members := [each for each in members if each.has_tag(tag)]):
+            tags = sorted({tag for member in self.members.values() for tag in member.entry.tags})
+            message = f"No camera{' of these' if devices else ''} has the tag {tag!r}."
+            raise EdgeError(Code.NOT_FOUND, message, "Use one of the candidates.", candidates=tags)
+        reached = [each for each in members if each.is_open_to(caller)]
+        return Selection(reached, [each for each in members if not each.is_open_to(caller)])
+
+    async def read(self, caller: Caller, member: Member, tool: str, arguments: Mapping[str, Any]) -> Outcome:
+        """One camera's part of a sweep. It is checked like any call; the sweep's own row in the audit stands for it."""
+        outcome = await self.tools.read(caller, tool, {**arguments, DEVICE: member.name})
+        return replace(
+            outcome, data={name: value for name, value in outcome.data.items() if name != DEVICE}, uncut=None
+        )
+
+    async def identify(self, member: Member) -> Outcome:
+        outcome = await self.read(_ITSELF, member, "get_device_info", {})
+        if not outcome.is_error:
+            member.serial = serial_in(str(outcome.data.get("SerialNumber")))
+        return outcome
+
+    async def member(self, wanted: str, *, whole: bool) -> Member:
+        """The camera with this name or serial number."""
+        if wanted in self.members:
+            return self.members[wanted]
+        serial, members = serial_in(wanted), list(self.members.values())
+        if serial is None or any(each.name.casefold() == wanted.strip().casefold() for each in members):
+            return named(members, wanted, whole=whole)
+        # Always read afresh, since another camera may have been put in at the same address.
+        for suspects in ([each for each in members if each.serial == serial], members):
+            answers = await sweep(suspects, self.identify, CAMERA_SECONDS)
+            if found := [each for each, outcome in answers if not outcome.is_error and each.serial == serial]:
+                return found[0]
+        silent = sum(outcome.is_error for _, outcome in answers)
+        doubt = f" {silent} cameras did not tell theirs." if silent else ""
+        message = f"No camera that answers has the serial number {serial}.{doubt}"
+        raise EdgeError(Code.NOT_FOUND, message, "list_devices has them all.")
+
+    def require_offered(self, member: Member, tool: Tool) -> None:
+        if not member.remote and tool.toolset in _NEED_THE_APP and tool.name != "scene_query":
+            message = f"{tool.name} needs the EdgeMCP app on the camera; the fleet reaches this one by a login."
+            raise EdgeError(Code.APP_NOT_INSTALLED, message, "The administrator can run `edgemcp fleet install`.")
+
+    def camera_tool(self, caller: Caller, name: str) -> Tool:
+        """For a tool that runs another on many cameras. It takes no `device`."""
+        tool = self.tools.find(name)
+        if not isinstance(tool, Routed) or tool.runs_another:
+            raise EdgeError(Code.INVALID_ARGUMENT, f"{name} is not a tool for one camera; call it directly.")
+        if refusal := self.policy.refusal(caller, tool):
+            raise refusal
+        return tool.plain
 
 
-def serial_in(text: str) -> str | None:
-    """A serial number is the camera's MAC address, which people also write with colons or dashes."""
-    digits = re.sub(r"[:-]", "", text.strip()).upper()
-    return digits if re.fullmatch(r"[0-9A-F]{12}", digits) else None
+@dataclass(frozen=True)
+class SiteContext(CallContext):
+    """What a tool for many cameras is handed."""
 
-
-def named(members: Sequence[Member], wanted: str, *, whole: bool) -> Member:
-    """Among all, so that a word means the same camera to every caller. A number is not a part of a longer number."""
-    word = wanted.strip().casefold()
-    if exact := next((each for each in members if each.name.casefold() == word), None):
-        return exact
-    part = re.compile(rf"{'(?<![0-9])' * word[:1].isdigit()}{re.escape(word)}{'(?![0-9])' * word[-1:].isdigit()}")
-    alike = [each for each in members if word and part.search(each.name.casefold())]
-    if len(alike) == 1 and not whole:
-        return alike[0]
-    shown = [each.name for each in alike or members]
-    more = {"more_candidates": len(shown) - _CANDIDATES} if shown[_CANDIDATES:] else {}
-    if len(alike) > 1:
-        code, message = Code.AMBIGUOUS, f"{wanted!r} fits more than one camera."
-    else:
-        code, message = Code.NOT_FOUND, f"There is no camera {wanted!r}."
-        message += " A write takes only a whole name or a serial number." if alike else ""
-    hint = "Call again with the whole name of one; list_devices has them all."
-    raise EdgeError(code, message, hint, candidates=shown[:_CANDIDATES], **more)
+    site: Site

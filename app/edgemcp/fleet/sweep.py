@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from edgemcp.catalog.tool import Outcome
 from edgemcp.errors import Code, EdgeError
-from edgemcp.fleet.site import Member
+from edgemcp.fleet.members import Member
 
 AT_ONCE = 128
 CAMERA_SECONDS = 8.0

@@ -1,15 +1,14 @@
-"""A person's approval of one call. A model can set `confirm` itself, but it cannot press this button."""
+"""A person's approval of one plan. A model can set `confirm` itself, but it cannot press this button."""
 
 import hashlib
 import json
 import secrets
 import sqlite3
 import time
-from collections.abc import Mapping
 from typing import Any
 
 from edgemcp.access import Caller
-from edgemcp.common.json import to_text
+from edgemcp.common.json import Json, to_text
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.store import iso
 from edgemcp.storage.database import Database
@@ -18,6 +17,10 @@ VALID_SECONDS = 300
 PENDING_SECONDS = 900
 MOST_PENDING = 10
 """For one caller."""
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def _forget_old(db: sqlite3.Connection) -> None:
@@ -31,13 +34,19 @@ class Approvals:
     def __init__(self, store: Database) -> None:
         self._store = store
 
-    async def require(self, caller: Caller, tool: str, arguments: Mapping[str, Any], shown: Mapping[str, Any]) -> None:
-        """Uses up the approval of this very call, or asks for one and raises."""
-        digest = hashlib.sha256(json.dumps([caller.identity, tool, arguments], sort_keys=True).encode()).hexdigest()
+    async def require(self, caller: Caller, tool: str, arguments: Json, shown: Json, plan: list[Json]) -> None:
+        """Uses up the approval of this very call and plan, or asks for one and raises."""
+        same_call = _hash([caller.identity, tool, arguments])
+        digest = same_call + _hash(plan)
 
         def use_or_ask(db: sqlite3.Connection) -> tuple[str, str]:
             _forget_old(db)
-            if known := db.execute("SELECT id, state FROM approvals WHERE digest = ?", (digest,)).fetchone():
+            # What a person saw or approved no longer says what would happen. A denial holds for any plan.
+            outdated = "DELETE FROM approvals WHERE digest GLOB ? AND digest != ? AND state != 'denied'"
+            db.execute(outdated, (f"{same_call}*", digest))
+            if known := db.execute(
+                "SELECT id, state FROM approvals WHERE digest GLOB ?", (f"{same_call}*",)
+            ).fetchone():
                 db.execute("DELETE FROM approvals WHERE digest = ? AND state = 'approved'", (digest,))
                 return known["id"], known["state"]
             waiting = "SELECT count(*) FROM approvals WHERE identity = ? AND state = 'pending'"
@@ -46,8 +55,8 @@ class Approvals:
                 raise EdgeError(Code.BUSY, message, "Ask the administrator to decide on those first.")
             new, now = secrets.token_hex(4), time.time()
             who = (caller.identity, caller.name, caller.address)
-            row = (new, digest, *who, tool, to_text(shown), "pending", now, now + PENDING_SECONDS)
-            db.execute("INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            row = (new, digest, *who, tool, to_text(shown), "pending", now, now + PENDING_SECONDS, to_text(plan))
+            db.execute("INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
             return new, "pending"
 
         approval, state = await self._store.run(use_or_ask)
@@ -56,9 +65,8 @@ class Approvals:
                 Code.PERMISSION_DENIED, f"The administrator denied this call of {tool}.", "Do not ask again."
             )
         if state == "pending":
-            raise EdgeError(
-                Code.APPROVAL_PENDING, f"{tool} needs a person's approval. Nothing was done.", approval_id=approval
-            )
+            message = f"{tool} needs a person's approval. Nothing was done."
+            raise EdgeError(Code.APPROVAL_PENDING, message, approval_id=approval, plan=[step["text"] for step in plan])
 
     async def pending(self) -> list[dict[str, Any]]:
         query = "SELECT * FROM approvals WHERE state = 'pending' AND ?1 BETWEEN asked AND expires ORDER BY asked"
@@ -84,6 +92,7 @@ def _shown(row: sqlite3.Row) -> dict[str, Any]:
     facts = {name: row[name] for name in ("id", "caller", "address", "tool")}
     return facts | {
         "arguments": json.loads(row["arguments"]),
+        "plan": json.loads(row["plan"]),
         "asked": iso(row["asked"]),
         "expires": iso(row["expires"]),
     }

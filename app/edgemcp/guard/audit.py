@@ -14,8 +14,8 @@ from operator import attrgetter
 from typing import Any, Literal
 
 from edgemcp.access import Caller
-from edgemcp.common.json import to_text
-from edgemcp.errors import EdgeError
+from edgemcp.common.json import Json, to_text
+from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.store import iso
 from edgemcp.storage.database import Database
 
@@ -48,15 +48,34 @@ class Row:
     duration_ms: int | None = None
     count: int = 1
     change_id: int | None = None
+    replaces: int | None = None
+    """The row that stood for this write while it was under way."""
 
 
-_COLUMNS = [column.name for column in fields(Row)]
+_COLUMNS = [column.name for column in fields(Row) if column.name != "replaces"]
 _INSERT = f"INSERT INTO audit ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"  # noqa: S608
 
 
 def _clipped(text: str, length: int) -> str:
     text = text.encode(errors="replace").decode()
     return text if len(text) <= length else f"{text[:length]}… ({len(text)} characters)"
+
+
+def insert_unfinished(db: sqlite3.Connection, caller: Caller, tool: str, arguments: Json, change_id: int) -> int | None:
+    """The row of a write that is about to be sent. It stays only if EdgeMCP dies before the write has ended."""
+    text, message = _clipped(to_text(arguments), _LONGEST_ARGUMENTS), "It was sent, and its end was not recorded."
+    row = Row(
+        "write",
+        time.time(),
+        caller.name,
+        caller.address,
+        tool,
+        text,
+        Code.OUTCOME_UNKNOWN,
+        message,
+        change_id=change_id,
+    )
+    return db.execute(_INSERT, attrgetter(*_COLUMNS)(row)).lastrowid
 
 
 class Audit:
@@ -164,6 +183,7 @@ class Audit:
 
     def _write(self, db: sqlite3.Connection, rows: list[Row]) -> None:
         db.executemany(_INSERT, map(attrgetter(*_COLUMNS), rows))
+        db.executemany("DELETE FROM audit WHERE id = ?", [(row.replaces,) for row in rows if row.replaces])
         self._unpruned += len(rows)
         if self._unpruned < 100 and 0 <= time.time() - self._pruned_at < 86400:
             return

@@ -1,25 +1,30 @@
-"""The recent writes, with what they found and left, and the call that would set each back."""
+"""The recent writes, with what they found and left, and the inverse that would set each back."""
 
+import asyncio
 import json
 import sqlite3
 import time
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from edgemcp.access import Caller
 from edgemcp.catalog.size import fit
-from edgemcp.catalog.undo import Undo
-from edgemcp.common.json import to_text
+from edgemcp.catalog.undo import Inverse, Restore, Undo
+from edgemcp.common.json import Json, to_text
 from edgemcp.errors import Code, EdgeError
-from edgemcp.guard.audit import KEPT_DAYS
+from edgemcp.guard.audit import KEPT_DAYS, insert_unfinished
+from edgemcp.guard.call import Call
 from edgemcp.guard.store import iso
 from edgemcp.storage.database import Database
 
 KEPT_CHANGES = 500
+KEPT_BYTES = 8_000_000
+MOST_INVERSE_BYTES = 500_000
 _INSERT = "INSERT INTO changes (time, caller, tool, facts, undo, device) VALUES (?, ?, ?, ?, ?, ?) RETURNING id"
-_PRUNE = """DELETE FROM changes WHERE device = ?1
-    AND (time < ?3 OR id <= (SELECT id FROM changes WHERE device = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2))"""
+_PRUNE = """DELETE FROM changes WHERE id IN (SELECT id FROM (
+        SELECT id, time, count(*) OVER newer AS place,
+            sum(length(facts) + length(coalesce(undo, ''))) OVER newer AS size
+        FROM changes WHERE device = ? WINDOW newer AS (ORDER BY id DESC)
+    ) WHERE place > ? OR size > ? OR time < ?)"""
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,8 @@ class Change:
     caller: str
     tool: str
     facts: dict[str, Any]
-    """The masked `arguments`, `before`, `after` and `verified`."""
-    undo: list[Undo] | None
+    """The masked `arguments`, `subject`, `before`, `after` and `verified`, and the `outcome` of one that failed."""
+    undo: Inverse | None
     undone_by: int | None
 
     def as_json(self) -> dict[str, Any]:
@@ -40,8 +45,16 @@ class Change:
 
 
 def _change(row: sqlite3.Row) -> Change:
-    undo = [Undo(**call) for call in json.loads(row["undo"])] if row["undo"] else None
+    stored = json.loads(row["undo"] or "null")
+    undo = [Undo(**call) for call in stored] if isinstance(stored, list) else stored and Restore(**stored)
     return Change(row["id"], row["time"], row["caller"], row["tool"], json.loads(row["facts"]), undo, row["undone_by"])
+
+
+def _as_text(inverse: Inverse | None) -> str | None:
+    if inverse is None:
+        return None
+    text = to_text(asdict(inverse) if isinstance(inverse, Restore) else list(map(asdict, inverse)))
+    return text if len(text) <= MOST_INVERSE_BYTES else None
 
 
 class Changes:
@@ -51,27 +64,32 @@ class Changes:
         self._store = store
         self._device = device
 
-    async def record(
-        self,
-        caller: Caller,
-        tool: str,
-        arguments: Mapping[str, Any],
-        result: Mapping[str, Any],
-        undo: list[Undo] | None,
-    ) -> int:
-        """Takes masked arguments and a redacted result."""
-        facts = fit(
-            {"arguments": arguments} | {key: result[key] for key in ("before", "after", "verified") if key in result}
-        )
-        plan = to_text(list(map(asdict, undo))) if undo and "truncated" not in facts else None
+    async def record(self, call: Call, facts: Json, inverse: Inverse | None, *, is_unfinished: bool) -> bool:
+        """Adds or updates the call's change, and says whether the inverse was stored. Only the facts are ever cut."""
+        shown, undo = to_text(fit(facts)), _as_text(inverse)
 
-        def insert(db: sqlite3.Connection) -> int:
-            row = (time.time(), caller.name, tool, to_text(facts), plan, self._device)
-            number: int = db.execute(_INSERT, row).fetchone()[0]
-            db.execute(_PRUNE, (self._device, KEPT_CHANGES, row[0] - KEPT_DAYS * 86400))
-            return number
+        def store(db: sqlite3.Connection) -> tuple[int, int | None]:
+            update = "UPDATE changes SET facts = ?, undo = ? WHERE id = ?"
+            if call.change_id and db.execute(update, (shown, undo, call.change_id)).rowcount:
+                return call.change_id, call.audit_row
+            now = time.time()
+            number = db.execute(_INSERT, (now, call.caller.name, call.tool.name, shown, undo, self._device)).fetchone()[
+                0
+            ]
+            db.execute(_PRUNE, (self._device, KEPT_CHANGES, KEPT_BYTES, now - KEPT_DAYS * 86400))
+            arguments = call.where | call.shown_arguments
+            return number, insert_unfinished(db, call.caller, call.name, arguments, number) if is_unfinished else None
 
-        return await self._store.run(insert)
+        async def store_and_note() -> None:
+            call.change_id, call.audit_row = await self._store.run(store)
+
+        storing = asyncio.ensure_future(store_and_note())
+        try:
+            await asyncio.shield(storing)
+        except asyncio.CancelledError:  # Without its id, the call would be logged a second time.
+            await asyncio.wait([storing])
+            raise
+        return undo is not None
 
     async def recent(self) -> list[Change]:
         """Newest first."""

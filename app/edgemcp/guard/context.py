@@ -5,10 +5,15 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from edgemcp.access import Caller
+from edgemcp.camera.device.equipment import Equipment
 from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.tool import Outcome, Tool
+from edgemcp.catalog.undo import Inverse
+from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
+from edgemcp.guard.call import Plan, Restoring
 from edgemcp.guard.changes import Changes
+from edgemcp.guard.write import Write
 from edgemcp.journal.store import Journal
 from edgemcp.settings import Settings
 from edgemcp.vapix.client import Camera
@@ -20,26 +25,66 @@ from edgemcp.watch.store import Watch
 class Tools(Protocol):
     """The dispatcher, for a tool that looks at or calls others."""
 
-    catalog: Catalog
-    changes: Changes
+    @property
+    def catalog(self) -> Catalog: ...
 
     def allowed(self, caller: Caller) -> list[Tool]: ...
 
     def find(self, name: str) -> Tool: ...
 
-    async def call_inner(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome: ...
+    async def equipment(self) -> Equipment: ...
+
+    def may_undo(self, caller: Caller, tool: str, inverse: Inverse | None) -> bool:
+        """Whether the caller may use all the tools that it takes to undo this change."""
+
+    async def call_inner(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome:
+        """Checked again for permission and approval, but not charged again."""
+
+    async def read(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome:
+        """A read or a dry run. The outer call's row in the audit stands for it."""
+
+    async def plan(self, name: str, arguments: Json, restoring: Restoring | None = None) -> Plan:
+        """Plans a write by reading only. Raises if it could never run."""
+
+    async def approve(self, plans: Sequence[Plan]) -> None:
+        """Uses up one approval for all of these, or asks for it and raises. Does nothing where none is needed."""
+
+    async def apply(self, plan: Plan) -> Outcome:
+        """Makes a planned write, after `approve`."""
 
 
 @dataclass(frozen=True)
-class Context:
-    camera: Camera
+class CallContext:
+    """For a tool that needs no camera."""
+
     caller: Caller
     tools: Tools
     settings: Settings
+
+
+@dataclass(frozen=True)
+class Context(CallContext):
+    camera: Camera
+    changes: Changes
     journal: Journal
     watch: Watch
-    keeps_journal: bool = True
+    write: Write | None
+    """None unless the call was admitted as a write."""
+    keeps_journal: bool
     """False for a fleet's camera that does not run the app."""
+
+    def undo_with(self, **data: Any) -> None:
+        """Stores the JSON arguments with which the tool's `restore` sets back all that it has done so far."""
+        self._required_write().restore_data = data
+
+    async def admit_write(self, what: str) -> None:
+        """Comes just before a write to one of our own stores. A dry run ends here."""
+        await self._required_write().admit(what)
+
+    def _required_write(self) -> Write:
+        if self.write is None:
+            raise EdgeError(Code.INTERNAL, "This tool is not declared as a write.")
+        return self.write
 
     def require_allowed(self, names: Iterable[str]) -> None:
         """The operator's allow-list, for every tool whose caller names the parameters."""

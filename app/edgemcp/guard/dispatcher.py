@@ -1,31 +1,30 @@
-"""Every call goes through here: permission, limits, validation, approval, the tool, redaction, size and the audit."""
+"""Every call goes through here: permission, limits, validation, the write lock, approval, the tool and the audit."""
 
 import asyncio
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from types import MappingProxyType
 from typing import Any
 
 from edgemcp.access import Caller
+from edgemcp.camera.device.equipment import Equipment
 from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome, Tool
+from edgemcp.catalog.undo import Inverse
 from edgemcp.catalog.validation import as_json, validate
-from edgemcp.catalog.views import EVERYDAY, RUNNERS, listed, parse_view
+from edgemcp.catalog.views import listed, parse_view
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.redaction import redact
 from edgemcp.errors import Code, EdgeError
-from edgemcp.guard.approvals import Approvals
-from edgemcp.guard.audit import Audit, Kind
-from edgemcp.guard.changes import Changes
-from edgemcp.guard.context import Context
-from edgemcp.guard.executor import Call, Executor, LocalExecutor, labelled
-from edgemcp.guard.limits import Limits
+from edgemcp.guard.call import Call, Plan, Restoring
+from edgemcp.guard.executor import Executor
 from edgemcp.guard.masking import Masked
-from edgemcp.guard.policy import Policy
-from edgemcp.storage.database import Database
-from edgemcp.vapix.client import Camera
-from edgemcp.watch.store import Watch
+from edgemcp.guard.moves import Moves
+from edgemcp.guard.router import Router
+from edgemcp.guard.safeguards import Safeguards
 
 
 class UnknownToolError(EdgeError):
@@ -33,33 +32,21 @@ class UnknownToolError(EdgeError):
 
 
 class Dispatcher:
-    everyday: Collection[str] = EVERYDAY
-    """What the compact view lists beside the search and the runners."""
-    site: Mapping[str, Sequence[str]] = MappingProxyType({})
-    """In a fleet, the tags of each camera by its name."""
-
-    def __init__(self, catalog: Catalog, camera: Camera, policy: Policy, store: Database, watch: Watch) -> None:
-        self.catalog = catalog
-        self.camera = camera
-        self.policy = policy
-        self.watch = watch
-        self.journal = watch.journal
-        self.limits = Limits(policy.settings)
-        self.audit = Audit(store)
-        self.changes = Changes(store)
-        self.approvals = Approvals(store)
+    def __init__(self, router: Router, safeguards: Safeguards) -> None:
+        self.catalog = router.catalog
+        self._router = router
+        self._policy, self._limits = safeguards.policy, safeguards.limits
+        self._audit, self._approvals = safeguards.audit, safeguards.approvals
         self._writes: set[asyncio.Task[Outcome]] = set()
-
-    @property
-    def secrets(self) -> list[str]:
-        return self.camera.secrets + self.policy.settings().secrets()
+        self._moves = Moves()
 
     def allowed(self, caller: Caller) -> list[Tool]:
-        level = self.policy.level()
-        return [tool for tool in self.catalog.values() if not self.policy.refusal(caller, tool, level)]
+        level = self._policy.level()
+        return [tool for tool in self.catalog.values() if not self._policy.refusal(caller, tool, level)]
 
     async def listed(self, caller: Caller) -> list[Tool]:
-        return await listed(self.allowed(caller), parse_view(caller.view, self.catalog), self.camera, self.everyday)
+        view = parse_view(caller.view, self.catalog)
+        return await listed(self.allowed(caller), view, self._router.equipment, self._router.everyday)
 
     def find(self, name: str) -> Tool:
         if name in self.catalog:
@@ -68,25 +55,42 @@ class Dispatcher:
         hint = f"Did you mean {' or '.join(guesses)}?" if guesses else "List the tools to see their names."
         raise UnknownToolError(Code.NOT_FOUND, f"There is no tool {name[:80]!r}.", hint)
 
+    def is_stop(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> bool:
+        """Whether the call only stops something that this caller may stop. No limit applies to it."""
+        tool = self.catalog.get(name)
+        if not (tool and (tool.stops or tool.runs_another)) or self._policy.refusal(caller, tool):
+            return False
+        try:
+            values = validate(tool, arguments)
+        except EdgeError:
+            return False
+        if tool.stops:
+            return not values["dry_run"] and tool.stops(values)
+        inner, given = self.catalog.get(values.pop("tool")), values.pop("arguments") or {}
+        return bool(inner and inner.stops and self.is_stop(caller, inner.name, without_none(**values) | given))
+
     async def call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome:
         try:
             tool = self.find(name)
         except UnknownToolError as error:
-            await self.audit.record("refusal", caller, name, Masked(None, arguments).arguments, error.code)
+            await self._audit.record("refusal", caller, name, Masked(None, arguments).arguments, error.code)
             raise
-        call = Call(caller, tool, arguments, Masked(tool, arguments), is_inner=False)
+        call = Call(caller, tool, arguments, is_stop=self.is_stop(caller, name, arguments))
         if tool.is_read_only:
             return await self._audited(call)
         # A client that goes away must not leave a write half done or unrecorded, or a motor running.
         write = asyncio.create_task(self._audited(call))
         self._writes.add(write)
         write.add_done_callback(self._writes.discard)
-        return await asyncio.shield(write)
+        try:
+            return await asyncio.shield(write)
+        except asyncio.CancelledError:
+            self._moves.stop(lambda move: call in (move, move.outer))
+            raise
 
-    async def call_inner(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome:
-        """For a tool that runs another: checked again for permission and approval, but not charged again."""
-        tool = self.find(name)
-        return await self._audited(Call(caller, tool, arguments, Masked(tool, arguments), is_inner=True))
+    def stop_moves(self) -> None:
+        """Ends the moves that are under way. Their calls are answered with an error."""
+        self._moves.stop(lambda _: True)
 
     async def close(self, grace: float = 2) -> None:
         """Lets writes under way finish, then has the rest clean up after themselves."""
@@ -96,63 +100,154 @@ class Dispatcher:
             write.cancel()
         if self._writes:
             await asyncio.wait(self._writes, timeout=grace)
-        await self.audit.close()
+        await self._audit.close()
 
     async def _audited(self, call: Call) -> Outcome:
-        started = time.monotonic()
         outcome = Outcome({"code": "CANCELLED", "message": "The client left, or EdgeMCP was stopped."}, is_error=True)
         ran_another = False
         try:
             outcome = await self._checked(call)
-            ran_another = call.tool.name in RUNNERS
+            ran_another = call.tool.runs_another
         except EdgeError as error:
             outcome = self._failure(call, error)
         finally:
             if not ran_another:  # The inner call was already audited.
-                await self._record(call, outcome, round((time.monotonic() - started) * 1000))
+                await self._record(call, outcome)
         return outcome
 
-    def _failure(self, call: Call, error: EdgeError) -> Outcome:
-        facts = redact(error.as_json(), call.masked.secrets + self._secrets_of(call))
-        return Outcome(fit(labelled(call.where, facts)), is_error=True)
+    async def _unaudited(self, call: Call) -> Outcome:
+        try:
+            return await self._checked(call)
+        except EdgeError as error:
+            return self._failure(call, error)
 
-    async def _record(self, call: Call, outcome: Outcome, duration_ms: int) -> None:
+    def _failure(self, call: Call, error: EdgeError) -> Outcome:
+        facts = error.as_json() | without_none(change_id=call.change_id)
+        return Outcome(fit(call.labelled(redact(facts, call.masked.secrets + self._router.secrets(call)))), True)
+
+    async def _record(self, call: Call, outcome: Outcome) -> None:
         code = outcome.data["code"] if outcome.is_error else "ok"
         message = call.masked.scrub(outcome.data["message"]) if outcome.is_error else None
-        if code == Code.RATE_LIMITED:
-            self.audit.count_refusal(call.caller, code, message or "")
-            return
-        # Only a write that reached the camera may take a write's place in the audit.
-        is_refused = call.kind == "write" and code in (Code.PERMISSION_DENIED, Code.NOT_FOUND, Code.AMBIGUOUS)
-        kind: Kind = "refusal" if is_refused else call.kind
-        change_id = outcome.data.get("change_id") if kind == "write" else None
-        more = {"message": message, "duration_ms": duration_ms, "change_id": change_id}
-        await self.audit.record(kind, call.caller, call.tool.name, call.where | call.masked.arguments, code, **more)
+        if not call.is_logged:
+            self._audit.count_refusal(call.caller, "STOPS", "Stops beyond the limit on writes. They went out.")
+        elif code == Code.RATE_LIMITED and call.kind != "write":
+            self._audit.count_refusal(call.caller, code, message or "")
+        else:
+            change_id = outcome.data.get("change_id", call.change_id) if call.kind == "write" else None
+            duration_ms = round((time.monotonic() - call.started) * 1000)
+            more = {"message": message, "duration_ms": duration_ms, "change_id": change_id, "replaces": call.audit_row}
+            await self._audit.record(call.kind, call.caller, call.name, call.where | call.shown_arguments, code, **more)
 
     async def _checked(self, call: Call) -> Outcome:
-        caller, tool = call.caller, call.tool
-        is_charged = caller.is_limited and not call.is_inner
-        if is_charged:
-            self.limits.calls.charge(caller.identity)
-        if refusal := self.policy.refusal(caller, tool):
+        caller, tool, tools = call.caller, call.tool, InnerCalls(self, call)
+        is_charged = caller.is_limited and not call.outer
+        if is_charged and call.is_stop:
+            call.is_logged = self._limits.logged_stops.allows(caller.identity)
+        elif is_charged:
+            self._limits.calls.charge(caller.identity)
+        if refusal := self._policy.refusal(caller, tool):
             raise refusal
-        values = validate(tool, call.arguments) | tool.uncoerced(call.arguments)
-        place = await self._place(call, values)
+        values = (
+            dict(call.arguments) if call.restoring else validate(tool, call.arguments) | tool.uncoerced(call.arguments)
+        )
+        call.is_dry_run = call.is_dry_run or bool(values.get("dry_run"))
+        executor = await self._router.route(call, values, tools)
+        if call.is_stop:  # It takes no slot, no lock and no approval.
+            if tool.moves:
+                self._moves.stop(lambda move: move.where == call.where)
+            return await executor.run(call, values, tools)
         if tool.per_minute and caller.is_limited:  # An inner call too, or a runner would be a way round it.
-            place.limits.of_tool(tool.name, tool.per_minute).charge(caller.identity)
-        is_write = not (tool.is_read_only or values.get("dry_run"))
+            executor.limits.of_tool(tool.name, tool.per_minute).charge(caller.identity)
+        is_write = not (tool.is_read_only or call.is_dry_run)
         if is_write and is_charged:
-            self.limits.writes.charge(caller.identity)
-        async with place.limits.slot(caller, is_slow=tool.slow, is_inner=call.is_inner):
-            if is_write and self.policy.needs_approval(caller, tool):
-                exact = as_json({name: value for name, value in values.items() if name != "dry_run"})
-                await self.approvals.require(caller, tool.name, call.where | exact, call.where | call.masked.arguments)
-            call.kind = "write" if is_write else "read"
-            return await place.run(call, values)
+            self._limits.writes.charge(caller.identity)
+        async with executor.limits.slot(caller, is_slow=tool.slow, is_inner=bool(call.outer)):
+            if is_write:
+                return await self._write(call, executor, values)
+            call.kind = "read"
+            return await executor.run(call, values, tools)
 
-    async def _place(self, call: Call, _values: dict[str, Any]) -> Executor:
-        context = Context(self.camera, call.caller, self, self.policy.settings(), self.journal, self.watch)
-        return LocalExecutor(context, self.limits)
+    async def _write(self, call: Call, executor: Executor, values: dict[str, Any]) -> Outcome:
+        """Plans and applies under one hold of the lock, so that what was approved is what runs."""
+        tool, tools = call.tool, InnerCalls(self, call)
+        is_locked_outside = bool(call.outer and call.outer.holds_lock)
+        async with AsyncExitStack() as stack:
+            if tool.moves:
+                await stack.enter_async_context(self._moves.stoppable(call))
+            if executor.lock and tool.takes_lock and not is_locked_outside:
+                await stack.enter_async_context(executor.lock.held())
+                call.holds_lock = True
+            is_settled = call.approved_plan is not None and is_locked_outside
+            if self._policy.may_need_approval(call.caller, tool) and not is_settled:
+                dry_run = replace(call, is_dry_run=True)
+                plan = Plan(dry_run, (await executor.run(dry_run, values, tools)).require_success())
+                call.may_send = bool(plan.steps)
+                if call.approved_plan is None:
+                    await self._require_approval(call, as_json(values), [plan])
+                elif plan.is_high_risk and plan.steps != call.approved_plan:
+                    message = "The camera's state changed after the plan was approved. Nothing was sent to it."
+                    raise EdgeError(Code.BUSY, message, "Repeat the call to have the new plan approved.")
+            return await executor.run(call, values, tools)
 
-    def _secrets_of(self, _call: Call) -> list[str]:
-        return self.secrets
+    async def _require_approval(self, call: Call, exact: Mapping[str, Any], plans: Sequence[Plan]) -> None:
+        if self._policy.requires_approval(call.caller) and any(plan.is_high_risk for plan in plans):
+            steps = [step for plan in plans for step in plan.steps]
+            shown = call.where | call.shown_arguments
+            await self._approvals.require(call.caller, call.name, {**call.where, **exact}, shown, steps)
+
+
+# ruff: noqa: SLF001 - InnerCalls is the dispatcher's own face towards a tool
+
+
+@dataclass(frozen=True)
+class InnerCalls:
+    """The dispatcher as one call's tool sees it. Inner calls stay on that call's camera."""
+
+    dispatcher: Dispatcher
+    outer: Call
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.dispatcher.catalog
+
+    def allowed(self, caller: Caller) -> list[Tool]:
+        return self.dispatcher.allowed(caller)
+
+    def find(self, name: str) -> Tool:
+        return self.dispatcher.find(name)
+
+    async def equipment(self) -> Equipment:
+        return await self.dispatcher._router.equipment()
+
+    def may_undo(self, caller: Caller, tool: str, inverse: Inverse | None) -> bool:
+        names = [each.tool for each in inverse] if isinstance(inverse, list) else [tool]
+        names += [each.name for each in self.catalog.values() if each.runs_plans]
+        policy = self.dispatcher._policy
+        return all(name in self.catalog and not policy.refusal(caller, self.catalog[name]) for name in names)
+
+    async def call_inner(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome:
+        return await self.dispatcher._audited(self._call(caller, name, arguments))
+
+    async def read(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Outcome:
+        return await self.dispatcher._unaudited(replace(self._call(caller, name, arguments), is_dry_run=True))
+
+    async def plan(self, name: str, arguments: Json, restoring: Restoring | None = None) -> Plan:
+        call = replace(self._call(self.outer.caller, name, arguments), restoring=restoring, is_dry_run=True)
+        preview = (await self.dispatcher._unaudited(call)).require_success()
+        return Plan(replace(call, tool=self.find(name)), preview)
+
+    async def approve(self, plans: Sequence[Plan]) -> None:
+        exact = {"calls": [[plan.call.tool.name, plan.call.arguments] for plan in plans]}
+        await self.dispatcher._require_approval(self.outer, exact, plans)
+
+    async def apply(self, plan: Plan) -> Outcome:
+        planned = plan.call
+        call = Call(planned.caller, planned.tool, planned.arguments, self.outer, planned.restoring, plan.steps)
+        return await self.dispatcher._audited(call)
+
+    def _call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Call:
+        outer = self.outer
+        is_stop = outer.is_stop and outer.tool.runs_another
+        return Call(
+            caller, self.find(name), {**arguments, **outer.where}, outer, is_stop=is_stop, is_logged=outer.is_logged
+        )

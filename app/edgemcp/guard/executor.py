@@ -1,34 +1,32 @@
-"""Where a call runs once it has been admitted, and what is done to its result."""
+"""Runs a call once it has been admitted, and prepares its result."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Protocol
 
-from edgemcp.access import Caller
 from edgemcp.catalog.size import fit, page
-from edgemcp.catalog.tool import Outcome, Result, Tool
-from edgemcp.catalog.undo import plan_undo
+from edgemcp.catalog.tool import Outcome, Result
+from edgemcp.catalog.undo import Inverse, plan_undo
+from edgemcp.common.json import without_none
 from edgemcp.common.redaction import redact
 from edgemcp.errors import Code, EdgeError
-from edgemcp.guard.audit import Kind
-from edgemcp.guard.context import Context
+from edgemcp.guard.call import Call
+from edgemcp.guard.changes import Changes
+from edgemcp.guard.context import Context, Tools
 from edgemcp.guard.limits import Limits
-from edgemcp.guard.masking import Masked
 from edgemcp.guard.running import run_tool
+from edgemcp.guard.write import Write
+from edgemcp.guard.write_lock import WriteLock
+from edgemcp.journal.store import Journal
+from edgemcp.settings import Settings
+from edgemcp.vapix.admission import WouldWriteError
+from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.image import Jpeg
+from edgemcp.watch.store import Watch
 
-
-@dataclass
-class Call:
-    caller: Caller
-    tool: Tool
-    arguments: Mapping[str, Any]
-    masked: Masked
-    is_inner: bool
-    where: dict[str, str] = field(default_factory=dict)
-    """In a fleet, the `device`. It goes into the result, the approval and the audit."""
-    kind: Kind = "refusal"
-    """Its kind in the audit, which changes once it has passed every check."""
+_DRY_RUN = "Nothing was changed. Every check before the write passed; the camera itself may still refuse it."
+_NOTHING_TO_DO = "It is so already; nothing would be sent."
 
 
 class Executor(Protocol):
@@ -36,45 +34,79 @@ class Executor(Protocol):
     def limits(self) -> Limits:
         """Only its slots count here; rates are the dispatcher's."""
 
-    async def run(self, call: Call, values: dict[str, Any]) -> Outcome: ...
+    @property
+    def lock(self) -> WriteLock | None:
+        """None where the writes are serialised elsewhere."""
+
+    async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome: ...
 
 
-@dataclass(frozen=True)
+@dataclass
 class LocalExecutor:
-    context: Context
-    limits: Limits
+    """Runs tools in this process, on one camera."""
 
-    async def run(self, call: Call, values: dict[str, Any]) -> Outcome:
-        tool, context = call.tool, self.context
-        is_dry_run = values.pop("dry_run") if tool.takes_dry_run else False
+    camera: Camera
+    settings: Callable[[], Settings]
+    limits: Limits
+    lock: WriteLock
+    changes: Changes
+    journal: Journal
+    watch: Watch
+    keeps_journal: bool = True
+
+    @property
+    def secrets(self) -> list[str]:
+        return self.camera.secrets + self.settings().secrets()
+
+    async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:
+        tool, values = call.tool, dict(values)
         offset = values.pop("offset") if tool.paged else 0
+        write = Write(call, self.changes, call.masked.secrets + self.secrets) if tool.takes_dry_run else None
         # Slow work has its own slots, and takes none of those that quick calls need.
-        camera = context.camera.for_call(None if tool.slow else self.limits.camera, is_dry_run=is_dry_run)
-        result = await run_tool(tool, replace(context, camera=camera), values)
+        slots = None if tool.slow or call.is_stop else self.limits.camera
+        camera = self.camera.for_call(slots, None if tool.changes_store else write)
+        shared = (self.changes, self.journal, self.watch, write, self.keeps_journal)
+        context = Context(call.caller, tools, self.settings(), camera, *shared)
+        result = await (_run_write(call, context, write, values) if write else run_tool(call, context, values))
         if isinstance(result, Outcome):
             return result
         images = [result.pop(key) for key in list(result) if isinstance(result[key], Jpeg)]
         if images and call.caller.withholds_images:
             raise EdgeError(Code.PERMISSION_DENIED, "This key withholds images.")
-        result = redact(result, call.masked.secrets + camera.secrets + context.settings.secrets())
-        if tool.takes_dry_run and not is_dry_run:
-            result |= await self._remember(call, result)
-        result = labelled(call.where, result)
-        return Outcome(fit(page(result, tool.paged, offset) if tool.paged else result), images=images)
-
-    async def _remember(self, call: Call, result: Result) -> Result:
-        arguments = call.masked.arguments
-        undo = plan_undo(call.tool, arguments, result)
-        try:
-            number = await self.context.tools.changes.record(call.caller, call.tool.name, arguments, result, undo)
-        except EdgeError:
-            return {"change_id": None, "undoable": False}  # The write itself stands, and status.cgi tells why.
-        return {"change_id": number, "undoable": undo is not None}
+        result = redact(result, call.masked.secrets + self.secrets)
+        if write and not call.is_dry_run:
+            result |= await _log_result(call, write, result, tools)
+        result = call.labelled(result)
+        return Outcome(fit(page(result, tool.paged, offset) if tool.paged else result), images=images, uncut=result)
 
 
-def labelled(where: Mapping[str, str], result: Result) -> Result:
-    """A camera's own member of that name is kept beside it."""
-    return {
-        **where,
-        **{f"camera_{key}" if where.get(key, value) != value else key: value for key, value in result.items()},
-    }
+async def _run_write(call: Call, context: Context, write: Write, values: dict[str, Any]) -> Result | Outcome:
+    values.pop("dry_run", None)
+    try:
+        result = await run_tool(call, context, values)
+    except WouldWriteError:
+        result = {"dry_run": True, **write.preview(values), "note": _DRY_RUN}
+    except EdgeError as error:
+        if write.was_sent:
+            is_stored = await write.log({"verified": None} | error.details | {"outcome": error.code})
+            error.details |= without_none(subject=write.subject) | {"undoable": is_stored}
+        raise
+    except asyncio.CancelledError:
+        if write.was_sent:
+            await write.log({"verified": None, "outcome": Code.OUTCOME_UNKNOWN})
+        raise
+    else:
+        if call.is_dry_run and isinstance(result, dict) and "verified" in result:
+            result = {"dry_run": True, "before": result.get("before"), "plan": [], "note": _NOTHING_TO_DO}
+    return result if isinstance(result, Outcome) else result | without_none(subject=write.subject)
+
+
+async def _log_result(call: Call, write: Write, result: Result, tools: Tools) -> Result:
+    if not (write.was_sent or "verified" in result):  # One of the tool's actions only reads.
+        return {}
+    call.count_as_write()
+    inverse: Inverse | None = write.explicit_inverse()
+    if write.restore_data is None and not call.restoring:
+        inverse = plan_undo(call.tool, call.masked.arguments, result, tools.catalog, call.where)
+    is_undoable = await write.log(result, inverse) and tools.may_undo(call.caller, call.tool.name, inverse)
+    return {"change_id": call.change_id, "undoable": is_undoable}

@@ -41,6 +41,14 @@ class Rate:
             raise EdgeError(Code.RATE_LIMITED, message, f"Try again in {wait} s.", retry_after_seconds=wait)
         times.append(now)
 
+    def allows(self, who: str) -> bool:
+        """Charges if it can."""
+        try:
+            self.charge(who)
+        except EdgeError:
+            return False
+        return True
+
 
 class Limits:
     def __init__(self, settings: Callable[[], Settings]) -> None:
@@ -48,6 +56,8 @@ class Limits:
         self.requests = Rate("requests", lambda: settings().calls_per_minute * REQUESTS_PER_CALL)
         self.calls = Rate("calls", lambda: settings().calls_per_minute)
         self.writes = Rate("writes", lambda: settings().writes_per_minute)
+        self.logged_stops = Rate("stops", lambda: settings().writes_per_minute)
+        """Further stops go out too, but are only counted, or they could push every real change out of the logs."""
         self.bad_keys = Rate("wrong keys", lambda: BAD_KEYS_PER_MINUTE)
         self.camera = Slots("camera requests", lambda: settings().camera_requests_at_once, _CAMERA_PATIENCE_SECONDS)
         self._slow = Slots("slow calls", lambda: settings().slow_calls_at_once, PATIENCE_SECONDS)

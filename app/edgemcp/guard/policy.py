@@ -47,10 +47,12 @@ class Policy:
             return None
         return EdgeError(Code.PERMISSION_DENIED, f"{tool.name} {reason}.", _BY_KEY)
 
-    def needs_approval(self, caller: Caller, tool: Tool) -> bool:
-        """A runner needs none itself: the tool that it runs is checked."""
-        is_high_risk = (tool.destructive or tool.level is Level.FULL) and tool.toolset != FINDERS
-        return is_high_risk and not caller.is_person and self.settings().require_approval
+    def requires_approval(self, caller: Caller) -> bool:
+        return not caller.is_person and self.settings().require_approval
+
+    def may_need_approval(self, caller: Caller, tool: Tool) -> bool:
+        """Whether a call is planned first. A tool that runs others needs none itself: those are checked."""
+        return tool.takes_dry_run and (tool.is_high_risk or tool.may_remove) and self.requires_approval(caller)
 
 
 def is_in_scope(caller: Caller, tool: Tool) -> bool:

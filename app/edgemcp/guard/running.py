@@ -2,45 +2,45 @@
 
 import asyncio
 import logging
+import time
 from typing import Any
 
 from edgemcp.camera.device.apps import blame_app
-from edgemcp.catalog.tool import Outcome, Result, Tool
+from edgemcp.catalog.tool import Outcome, Result
 from edgemcp.errors import Code, EdgeError
-from edgemcp.guard.context import Context
-from edgemcp.vapix.exchange import WouldWriteError
+from edgemcp.guard.call import Call
+from edgemcp.guard.context import CallContext, Context
+from edgemcp.vapix.admission import WouldWriteError
 
 log = logging.getLogger(__name__)
 
 CALL_SECONDS = 46
-"""With the waits for a slot, a call ends within about 50 s. Clients give up at about 60."""
+"""With the waits for a slot and for the write lock. Clients give up at about 60."""
 
 
-async def run_tool(tool: Tool, context: Context, values: dict[str, Any]) -> Result | Outcome:
+async def run_tool(call: Call, context: CallContext, values: dict[str, Any]) -> Result | Outcome:
     try:
-        async with asyncio.timeout(CALL_SECONDS):
-            return await _explained(tool, context, {name: value for name, value in values.items() if name != "confirm"})
-    except EdgeError:
+        async with asyncio.timeout(call.started + CALL_SECONDS - time.monotonic()):
+            return await _explained(call, context, {name: value for name, value in values.items() if name != "confirm"})
+    except (EdgeError, WouldWriteError):
         raise
     except TimeoutError:
-        code = Code.CAMERA_UNREACHABLE if tool.is_read_only else Code.OUTCOME_UNKNOWN
-        raise EdgeError(code, f"{tool.name} did not finish within {CALL_SECONDS} s.") from None
+        code = Code.OUTCOME_UNKNOWN if call.kind == "write" else Code.CAMERA_UNREACHABLE
+        raise EdgeError(code, f"{call.name} did not finish within {CALL_SECONDS} s.") from None
     except Exception as error:
-        log.exception("%s failed", tool.name)
-        doubt = "" if tool.is_read_only else " It may have changed something."
-        raise EdgeError(Code.INTERNAL, f"{tool.name} failed with {type(error).__name__}.{doubt}") from error
+        log.exception("%s failed", call.name)
+        doubt = " It may have changed something." if call.kind == "write" else ""
+        raise EdgeError(Code.INTERNAL, f"{call.name} failed with {type(error).__name__}.{doubt}") from error
 
 
-async def _explained(tool: Tool, context: Context, values: dict[str, Any]) -> Result | Outcome:
+async def _explained(call: Call, context: CallContext, values: dict[str, Any]) -> Result | Outcome:
+    """A tool that needs an app is told to have failed because that app is missing or stopped, if it is."""
+    tool = call.tool
     try:
-        result = await tool.function(context, **values)
-    except WouldWriteError as preview:
-        note = "Nothing was changed. Every check before the write passed; the camera itself may still refuse it."
-        return {"dry_run": True, **preview.facts, "note": note}
+        if call.restoring and tool.restore:
+            return await tool.restore(context, **call.restoring.data)
+        return await tool.function(context, **values)
     except EdgeError as error:
-        if tool.needs and tool.needs.apps:
+        if tool.needs and tool.needs.apps and isinstance(context, Context):
             raise await blame_app(context.camera, tool.needs.apps, error) from None
         raise
-    if context.camera.is_dry_run and isinstance(result, dict):
-        return {"dry_run": True, "before": result.get("before"), "note": "It is so already; nothing would be sent."}
-    return result

@@ -29,6 +29,7 @@ _MIGRATIONS = (
         tool TEXT NOT NULL, arguments TEXT NOT NULL, state TEXT NOT NULL, asked REAL NOT NULL, expires REAL NOT NULL
     )
     """,
+    "ALTER TABLE approvals ADD COLUMN plan TEXT NOT NULL DEFAULT '[]'",
 )
 
 

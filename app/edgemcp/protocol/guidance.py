@@ -72,8 +72,7 @@ _PROMPTS = {
 
 
 @dataclass(frozen=True)
-class Guide:
-    dispatcher: Dispatcher
+class Guidance:
     instructions: str
     resources: dict[str, tuple[str, str, str]]
 
@@ -85,19 +84,18 @@ class Guide:
             ]
         )
 
-    async def read_resource(self, caller: Caller, uri: str) -> types.ReadResourceResult:
+    async def read_resource(self, dispatcher: Dispatcher, caller: Caller, uri: str) -> types.ReadResourceResult:
         if uri not in self.resources:
             raise MCPError(types.INVALID_PARAMS, "Resource not found", {"uri": uri})
-        outcome = await self.dispatcher.call(caller, self.resources[uri][0], {})
+        outcome = await dispatcher.call(caller, self.resources[uri][0], {})
         if outcome.is_error:
             raise MCPError(types.INTERNAL_ERROR, outcome.data["message"], outcome.data)
         content = types.TextResourceContents(uri=uri, mime_type="application/json", text=to_text(outcome.data))
         return types.ReadResourceResult(contents=[content])
 
 
-def guide_to(dispatcher: Dispatcher) -> Guide:
-    opening, resources = (_MANY_CAMERAS, _SITE_RESOURCES) if dispatcher.site else (_ONE_CAMERA, _RESOURCES)
-    return Guide(dispatcher, f"{opening}\n\n{_INSTRUCTIONS}", resources)
+FOR_ONE_CAMERA = Guidance(f"{_ONE_CAMERA}\n\n{_INSTRUCTIONS}", _RESOURCES)
+FOR_A_SITE = Guidance(f"{_MANY_CAMERAS}\n\n{_INSTRUCTIONS}", _SITE_RESOURCES)
 
 
 async def list_resource_templates(_ctx: object, _params: object) -> types.ListResourceTemplatesResult:

@@ -17,7 +17,7 @@ from edgemcp.errors import EdgeError
 from edgemcp.guard.dispatcher import Dispatcher
 from edgemcp.guard.narrowing import NARROWING, narrowed
 from edgemcp.protocol import guidance
-from edgemcp.protocol.guidance import guide_to
+from edgemcp.protocol.guidance import Guidance
 
 RequestContext = ServerRequestContext[Any, Any]
 
@@ -27,8 +27,9 @@ _REMEMBERED_LISTS = 16
 
 
 class _Handlers:
-    def __init__(self, dispatcher: Dispatcher, stdio_caller: Caller) -> None:
+    def __init__(self, dispatcher: Dispatcher, guide: Guidance, stdio_caller: Caller) -> None:
         self._dispatcher = dispatcher
+        self._guide = guide
         self._stdio_caller = stdio_caller
         self._lists: dict[tuple[str, ...], HandlerResult] = {}
 
@@ -65,7 +66,7 @@ class _Handlers:
     async def read_resource(
         self, ctx: RequestContext, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        return await guide_to(self._dispatcher).read_resource(self._caller(ctx), params.uri)
+        return await self._guide.read_resource(self._dispatcher, self._caller(ctx), params.uri)
 
 
 def _as_result(outcome: Outcome) -> types.CallToolResult:
@@ -79,9 +80,8 @@ def _as_result(outcome: Outcome) -> types.CallToolResult:
     return types.CallToolResult(content=content, structured_content=structured, is_error=outcome.is_error)
 
 
-def build_server(dispatcher: Dispatcher, stdio_view: str = "") -> Server[Any]:
-    handlers = _Handlers(dispatcher, Caller("stdio", view=stdio_view))
-    guide = guide_to(dispatcher)
+def build_server(dispatcher: Dispatcher, guide: Guidance, stdio_view: str = "") -> Server[Any]:
+    handlers = _Handlers(dispatcher, guide, Caller("stdio", view=stdio_view))
     server: Server[Any] = Server(
         "edgemcp",
         title="EdgeMCP",

@@ -1,6 +1,5 @@
 """The camera as the dialects see it."""
 
-import asyncio
 import copy
 import time
 from collections.abc import Awaitable, Callable
@@ -13,8 +12,9 @@ from yarl import URL
 from edgemcp.common.slots import Slots
 from edgemcp.errors import Code, EdgeError
 from edgemcp.net.address import is_loopback
+from edgemcp.vapix.admission import Admission
 from edgemcp.vapix.connection import Connection, Target, TurnedAwayError
-from edgemcp.vapix.exchange import Reply, Request, WouldWriteError
+from edgemcp.vapix.exchange import Reply, Request
 from edgemcp.vapix.parameters.never_write import refuse_protected_writes
 from edgemcp.vapix.service_account import ServiceAccount
 
@@ -28,7 +28,6 @@ class _Shared:
     connection: Connection | None = None
     remembered: dict[tuple[URL, str], tuple[float, Any]] = field(default_factory=dict)
     watcher: Callable[[Reply], None] = lambda _: None
-    locks: dict[str, asyncio.Lock] = field(default_factory=dict)
 
 
 class Camera:
@@ -44,13 +43,22 @@ class Camera:
         self._service_account = service_account
         self._shared = _Shared()
         self._slots: Slots | None = None
-        self.is_dry_run = False
+        self._admission: Admission | None = None
 
-    def for_call(self, slots: Slots | None, *, is_dry_run: bool) -> "Camera":
-        """The same camera for one tool call: each request takes one of the slots, and a dry run writes nothing."""
+    def for_call(self, slots: Slots | None, admission: Admission | None = None) -> "Camera":
+        """The same camera for one call. Each request takes one of the slots, and only an admission lets it write."""
         camera = copy.copy(self)
-        camera._slots, camera.is_dry_run = slots, is_dry_run  # noqa: SLF001
+        camera._slots, camera._admission = slots, admission  # noqa: SLF001
         return camera
+
+    @property
+    def is_dry_run(self) -> bool:
+        return self._admission is not None and self._admission.is_dry_run
+
+    def name_subject(self, subject: str) -> None:
+        """Says what this call changes, such as 'preset "Gate"', for its plan, its result and the change log."""
+        if self._admission and subject not in self._admission.subjects:
+            self._admission.subjects.append(subject)
 
     @property
     def is_local(self) -> bool:
@@ -74,8 +82,8 @@ class Camera:
         return [connection.target.credentials.password for connection in connections if connection]
 
     async def send(self, request: Request) -> Reply:
-        self.check_request(request)
         async with self._slots.one() if self._slots else nullcontext():
+            await self.check_request(request)
             try:
                 reply = await self.with_connection(lambda connection: connection.send(request))
             except TurnedAwayError as error:
@@ -89,15 +97,17 @@ class Camera:
         """It is shown each reply from now on."""
         self._shared.watcher = watcher
 
-    def lock(self, name: str) -> asyncio.Lock:
-        """For a check and the write that relies on it."""
-        return self._shared.locks.setdefault(name, asyncio.Lock())
-
-    def check_request(self, request: Request) -> None:
+    async def check_request(self, request: Request) -> None:
         """What every request passes before it goes out."""
         refuse_protected_writes(request)
-        if request.write and self.is_dry_run:
-            raise WouldWriteError(request)
+        if not request.write:
+            return
+        if self._admission is None:
+            message = (
+                f"A request to {request.path} could change the camera, and this call is no write. It was not sent."
+            )
+            raise EdgeError(Code.INTERNAL, message)
+        await self._admission.admit(f"{request.method} {request.path}")
 
     async def with_connection(self, use: Callable[[Connection], Awaitable[T]]) -> T:
         """Only a request that the camera turned away unread is tried under another login, so writes stay single."""

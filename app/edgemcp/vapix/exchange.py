@@ -68,14 +68,6 @@ class Request:
         return EdgeError(Code.OUTCOME_UNKNOWN if self.write else code, f"{self.path} {what}.")
 
 
-class WouldWriteError(Exception):
-    """Ends a dry run at its first write. It is no `EdgeError`, so no tool takes it for a failure to handle."""
-
-    def __init__(self, request: Request) -> None:
-        super().__init__(request.path)
-        self.facts: dict[str, Any] = {"would_send": f"{request.method} {request.path}"}
-
-
 @dataclass(frozen=True)
 class Reply:
     request: Request

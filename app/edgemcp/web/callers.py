@@ -1,5 +1,6 @@
 """Who is behind a request, and the refusals that come before any call."""
 
+import json
 import re
 from contextlib import suppress
 from typing import Any
@@ -9,7 +10,11 @@ from aiohttp import BasicAuth, web
 from edgemcp.access import Caller
 from edgemcp.errors import EdgeError
 from edgemcp.guard.dispatcher import Dispatcher
+from edgemcp.guard.safeguards import Safeguards
 from edgemcp.web.origin import client_address, reached_at, refuse_foreign_origin
+from edgemcp.web.routing import read_body
+
+_LONGEST_STOP = 4096
 
 
 def administrator(request: web.Request, way: str, *, is_person: bool = False) -> Caller:
@@ -24,23 +29,39 @@ def administrator(request: web.Request, way: str, *, is_person: bool = False) ->
 
 
 async def note(
-    dispatcher: Dispatcher, request: web.Request, what: str, facts: dict[str, Any], outcome: str = "ok"
+    safeguards: Safeguards, request: web.Request, what: str, facts: dict[str, Any], outcome: str = "ok"
 ) -> None:
     """What an administrator does is audited too."""
-    await dispatcher.audit.record("admin", administrator(request, "console"), what, facts, outcome)
+    await safeguards.audit.record("admin", administrator(request, "console"), what, facts, outcome)
 
 
-def charge_request(dispatcher: Dispatcher, caller: Caller) -> None:
+async def charge_request(dispatcher: Dispatcher, safeguards: Safeguards, request: web.Request, caller: Caller) -> None:
+    """A stop passes even over the limit."""
     try:
-        dispatcher.limits.requests.charge(caller.identity)
+        safeguards.limits.requests.charge(caller.identity)
     except EdgeError as error:
-        dispatcher.audit.count_refusal(caller, error.code, error.message)
-        raise
+        if not await _is_stop(dispatcher, request, caller):
+            safeguards.audit.count_refusal(caller, error.code, error.message)
+            raise
 
 
-def refuse_origin(dispatcher: Dispatcher, request: web.Request, way: str, *, proxied: bool) -> web.Response | None:
-    refusal = refuse_foreign_origin(request, dispatcher.policy.settings().allowed_hosts, proxied=proxied)
+async def _is_stop(dispatcher: Dispatcher, request: web.Request, caller: Caller) -> bool:
+    if not 0 < (request.content_length or 0) <= _LONGEST_STOP:
+        return False
+    try:
+        match json.loads(await read_body(request)):
+            case {"method": "tools/call", "params": {"name": str(name)} as params}:
+                return isinstance(given := params.get("arguments") or {}, dict) and dispatcher.is_stop(
+                    caller, name, given
+                )
+    except (ValueError, RecursionError):
+        pass
+    return False
+
+
+def refuse_origin(safeguards: Safeguards, request: web.Request, way: str, *, proxied: bool) -> web.Response | None:
+    refusal = refuse_foreign_origin(request, safeguards.policy.settings().allowed_hosts, proxied=proxied)
     if refusal is not None:
         stranger = Caller(way, client_address(request, proxied=proxied))
-        dispatcher.audit.count_refusal(stranger, "BAD_ORIGIN", "A page of another site sent this.")
+        safeguards.audit.count_refusal(stranger, "BAD_ORIGIN", "A page of another site sent this.")
     return refusal

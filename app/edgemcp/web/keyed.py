@@ -8,6 +8,7 @@ from edgemcp.access import Caller
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.dispatcher import Dispatcher
 from edgemcp.guard.keys import KeyRefusedError, Keys
+from edgemcp.guard.safeguards import Safeguards
 from edgemcp.protocol.http import Endpoint
 from edgemcp.web.callers import charge_request, refuse_origin
 from edgemcp.web.origin import client_address, reached_at
@@ -20,6 +21,7 @@ _CHALLENGE = 'Bearer realm="EdgeMCP"'
 class Keyed:
     endpoint: Endpoint
     dispatcher: Dispatcher
+    safeguards: Safeguards
     keys: Keys
     name: str
     path: str
@@ -29,12 +31,12 @@ class Keyed:
         # Every method, so that a request without a key gets 401 whatever it is.
         routes = {self.path: dict.fromkeys(("POST", "GET", "DELETE"), self._mcp)}
         return application(
-            routes, lambda request: refuse_origin(self.dispatcher, request, self.name, proxied=self.proxied)
+            routes, lambda request: refuse_origin(self.safeguards, request, self.name, proxied=self.proxied)
         )
 
     async def _mcp(self, request: web.Request) -> web.Response:
         # The settings file may have been edited or damaged since the port was opened.
-        if not (self.proxied or self.dispatcher.policy.settings().direct_port_enabled):
+        if not (self.proxied or self.safeguards.policy.settings().direct_port_enabled):
             return failure(503, "The direct port is switched off.")
         address = client_address(request, proxied=self.proxied)
         scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
@@ -42,7 +44,7 @@ class Keyed:
         if not (tokens := [token.strip() for token in offered if token.strip()]):
             # Clients probe without their key first, so this is no failed login.
             if request.method == "POST":
-                self.dispatcher.audit.count_refusal(Caller(self.name, address), "NO_KEY", "No key was sent.")
+                self.safeguards.audit.count_refusal(Caller(self.name, address), "NO_KEY", "No key was sent.")
             return failure(
                 401, "Send a key, as Authorization: Bearer or X-EdgeMCP-Key.", {"WWW-Authenticate": _CHALLENGE}
             )
@@ -53,7 +55,7 @@ class Keyed:
         except EdgeError as error:
             raise EdgeError(Code.BUSY, "EdgeMCP cannot read its keys. Its settings page says why.") from error
         caller = Caller(f"{self.name}:{key.name}", address, reached_at(request, proxied=self.proxied), key=key)
-        charge_request(self.dispatcher, caller)
+        await charge_request(self.dispatcher, self.safeguards, request, caller)
         if request.method != "POST":
             return failure(405, "Use POST.", {"Allow": "POST"})
         return await self.endpoint.handle(request, await read_body(request), caller)
@@ -61,6 +63,6 @@ class Keyed:
     def _refuse(self, refusal: KeyRefusedError, address: str | None) -> web.Response:
         """Only wrong keys are throttled, so a good one from the same address is never locked out."""
         stranger = Caller(f"{self.name}:{refusal.name}" if refusal.name else self.name, address)
-        self.dispatcher.audit.count_refusal(stranger, "BAD_KEY", refusal.message)
-        self.dispatcher.limits.bad_keys.charge(address or "")
+        self.safeguards.audit.count_refusal(stranger, "BAD_KEY", refusal.message)
+        self.safeguards.limits.bad_keys.charge(address or "")
         return failure(401, refusal.message, {"WWW-Authenticate": f'{_CHALLENGE}, error="invalid_token"'})

@@ -171,7 +171,7 @@ async def test_a_stopped_app_shows_in_the_actual_state(agent, simulator, monkeyp
     async with watches(agent, simulator):
         await watch_for(agent, trigger={"type": "events", "scenario": "Yard intrusion"})
         simulator.device.api(Applications).state["statuses"]["objectanalytics"] = "Stopped"
-        await until(lambda: agent.core.dispatcher.watch.monitors.troubles)
+        await until(lambda: agent.core.watch.monitors.troubles)
         shown = await state(agent)
     assert (shown["stored"], shown["actual"]) == ("started", "not_watching") and "Yard intrusion" in shown["reason"]
 
@@ -195,10 +195,10 @@ async def test_occupancy_over_its_limit(agent, yard, simulator):
 async def test_a_reading_that_fails_is_not_a_stopped_recording(agent, yard, simulator):
     await agent.fails("NOT_SUPPORTED", "monitor_ctl", action="register", name="disk", use_case="recording_stopped")
     await watch_for(agent, trigger={"type": "interval", "measure": "parking"})
-    watch = agent.core.dispatcher.watch
+    watch = agent.core.watch
     await observations(agent, 1)
     simulator.fault = Fault("500")
-    await observer.Observer(watch, agent.core.dispatcher.camera).on_interval(watch.monitors.started["bay"])
+    await observer.Observer(watch, agent.core.camera).on_interval(watch.monitors.started["bay"])
     simulator.fault = None
     assert (await outcomes(agent, 2))[1] == "failed" and (await state(agent))["actual"] == "not_watching"
 
@@ -242,7 +242,7 @@ async def test_a_key_that_withholds_images_gets_nothing_a_model_saw(server, simu
         await clients.call(seeing, "monitor_ctl", action="register", name="bay", use_case="bay")
         model.replies = [ANSWER]
         yard.pass_by()
-        await until(lambda: server.core.dispatcher.watch.live.memories["bay"].last_alert)
+        await until(lambda: server.core.watch.live.memories["bay"].last_alert)
         for tool, arguments in (("alert_query", {}), ("alert_query", {"show": "observations"}), ("monitor_list", {})):
             assert "van" in str(await clients.call(seeing, tool, **arguments))
             assert "van" not in (shown := str(await clients.call(blind, tool, **arguments))) and "Withheld" in shown

@@ -36,15 +36,15 @@ async def test_each_source_is_counted_filtered_and_stored(agent, simulator):
 
 
 async def test_a_report_that_fell_due_while_stopped_is_made_once(agent):
-    dispatcher = agent.core.dispatcher
-    now = await dispatcher.watch.now(dispatcher.camera)
+    core = agent.core
+    now = await core.watch.now(core.camera)
     await agent.call("report_schedule", action="set", name="morning", at=f"{now - timedelta(hours=3):%H:%M}")
     changed = await agent.call("report_schedule", action="set", name="morning", source="observations")
     assert changed["after"]["at"] == changed["before"]["at"]
     for hours_ago, made in ((0, 0), (4, 1), (0, 1)):
         rewind = f"UPDATE schedules SET done_until = done_until - {hours_ago * 3_600_000}"
-        await dispatcher.watch.run(lambda db, rewind=rewind: db.execute(rewind))
-        await make_due_reports(dispatcher.watch, dispatcher.camera)
+        await core.watch.run(lambda db, rewind=rewind: db.execute(rewind))
+        await make_due_reports(core.watch, core.camera)
         assert [each["schedule"] for each in (await agent.call("report_list"))["reports"]] == ["morning"] * made
 
 

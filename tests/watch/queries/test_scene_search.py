@@ -21,12 +21,12 @@ async def describe(agent, *descriptions):
     """Each is so many minutes ago, and a text. With no text the observation has failed."""
     insert = "INSERT INTO observations VALUES (NULL, 'yard', 'look', 1, ?, ?, NULL, NULL, 1, '{}', '{}', ?, 1, '{}')"
     rows = [(ago(minutes), "completed" if text else "failed", text) for minutes, text in descriptions]
-    await agent.core.dispatcher.watch.run(lambda db: db.executemany(insert, rows).rowcount)
+    await agent.core.watch.run(lambda db: db.executemany(insert, rows).rowcount)
 
 
 @pytest.fixture
 async def seen(agent):
-    dispatcher = agent.core.dispatcher
+    core = agent.core
     await describe(agent, (50, COURIER), (40, VAN), (30, NOBODY), (20, None), (8 * 1440, "A giraffe"))
     tracks = [(45, "human", " gray black "), (35, "truck", " white "), (25, "car", " white "), (15, "vehicle", "")]
     tracks.append((5, "animal", " brown "))
@@ -36,8 +36,8 @@ async def seen(agent):
         db.executemany("INSERT INTO tracks VALUES (?, ?, 1, ?, 0.9, ?, NULL)", rows)
         db.execute("INSERT INTO listening VALUES ('tracks', ?, ?, 0)", (ago(60), ago(0)))
 
-    await dispatcher.journal.read(dispatcher.camera, write)
-    await dispatcher.watch.run(lambda db: db.execute("INSERT INTO watched VALUES ('yard', ?, ?)", (ago(60), ago(9))))
+    await core.journal.read(core.camera, write)
+    await core.watch.run(lambda db: db.execute("INSERT INTO watched VALUES ('yard', ?, ?)", (ago(60), ago(9))))
 
 
 def names(hits):

@@ -23,7 +23,7 @@ PAGE = (ROOT / "docs/video-db.md").read_text(encoding="utf-8")
 @pytest.fixture
 async def then(agent):
     """A minute ago there was an event with a plate, a track, and an alert."""
-    dispatcher, then = agent.core.dispatcher, int(time.time() * 1000) - 60_000
+    core, then = agent.core, int(time.time() * 1000) - 60_000
     await store(agent, [(then - 3_600_000, then)], [(then, then + 2000)], "plate", "Gate")
 
     def journal(db):
@@ -39,8 +39,8 @@ async def then(agent):
         )
         insert_alert(db, Alert(1, "gate", "cars", 1, then, "warn", "cars", "A car"))
 
-    await dispatcher.journal.read(dispatcher.camera, journal)
-    await dispatcher.watch.run(watch)
+    await core.journal.read(core.camera, journal)
+    await core.watch.run(watch)
     return then
 
 
@@ -143,7 +143,7 @@ async def test_with_the_journal_off_only_its_tables_fail(agent, then):
 
 
 async def test_another_cameras_watches_are_not_read(agent, then):
-    await agent.core.dispatcher.watch.run(lambda db: db.execute("REPLACE INTO owner VALUES ('OTHER')").rowcount)
+    await agent.core.watch.run(lambda db: db.execute("REPLACE INTO owner VALUES ('OTHER')").rowcount)
     assert "OTHER" in (await agent.fails("NOT_CONFIGURED", "video_db", query="SELECT * FROM alerts"))["message"]
 
 
@@ -172,8 +172,8 @@ async def test_an_endless_query_is_stopped_by_time(agent, monkeypatch):
 async def test_the_journal_is_written_during_a_query_which_ends_when_its_client_leaves(
     agent, tmp_path, monkeypatch, has_card
 ):
-    dispatcher, begun, ended, run = agent.core.dispatcher, threading.Event(), threading.Event(), sql._Query.run
-    dispatcher.journal.files = Files(tmp_path, tmp_path / "card" if has_card else None)
+    core, begun, ended, run = agent.core, threading.Event(), threading.Event(), sql._Query.run
+    core.journal.files = Files(tmp_path, tmp_path / "card" if has_card else None)
     await store(agent, [], [(1, 2)])
 
     def observed(query):
@@ -186,7 +186,7 @@ async def test_the_journal_is_written_during_a_query_which_ends_when_its_client_
     monkeypatch.setattr(sql, "format_millis", lambda *_: begun.set())
     monkeypatch.setattr(sql._Query, "run", observed)
     query = f"SELECT local_time(start), ({ENDLESS} SELECT max(i) FROM n) FROM events"
-    call = asyncio.create_task(dispatcher.call(Caller("test"), "video_db", {"query": query}))
+    call = asyncio.create_task(core.dispatcher.call(Caller("test"), "video_db", {"query": query}))
     await until(begun.is_set)
     await store(agent, [], [(3, 4)])
     assert not ended.is_set() and not list(tmp_path.glob("card/*-shm"))
@@ -206,7 +206,7 @@ async def test_what_is_not_stored_yet_is_seen(agent, simulator, monkeypatch):
         query = "SELECT max(end), sum(end - start) FROM listening WHERE feed = 'events'"
         ((end, heard),) = await rows(agent, query)
         assert end >= now and heard == end - began
-    watch = agent.core.dispatcher.watch
+    watch = agent.core.watch
     await watch.run(lambda db: db.execute("INSERT INTO watched VALUES ('gate', 1, 2), ('gate', 5, 6)").rowcount)
     monkeypatch.setattr(watch.database.backlog, "spans", lambda: [("gate", 5, 9)])
     assert await rows(agent, "SELECT start, end FROM watched") == [[1, 2], [5, 9]]

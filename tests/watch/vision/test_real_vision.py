@@ -31,14 +31,14 @@ def real_model(agent, monkeypatch):
 async def frame(request, agent, tmp_path):
     pan, tilt = AIMS[request.param]
     await agent.call("ptz_absolute_move", pan=pan, tilt=tilt, zoom=300)
-    frame = await read_frame(agent.core.dispatcher.camera, 1)
+    frame = await read_frame(agent.core.camera, 1)
     (tmp_path / "frame.jpg").write_bytes(frame.content)
     print(f"\n{request.param}: {tmp_path / 'frame.jpg'}")
     return frame
 
 
 async def test_the_server_lists_the_model(agent):
-    assert await agent.core.dispatcher.watch.vision.probe() is None
+    assert await agent.core.watch.vision.probe() is None
 
 
 @pytest.mark.usefixtures("frame")
@@ -52,7 +52,7 @@ async def test_questions_are_answered(agent):
 
 async def test_fields_are_valid_or_refused(agent, frame):
     started = time.monotonic()
-    filled = await attempt(agent.core.dispatcher.watch.vision.fill("Is anyone in the yard?", [VEHICLES], frame))
+    filled = await attempt(agent.core.watch.vision.fill("Is anyone in the yard?", [VEHICLES], frame))
     print(f"{time.monotonic() - started:.1f} s: {filled}")
     if isinstance(filled, EdgeError):
         assert "Nothing can be concluded about the scene" in filled.hint, "the server failed, not the model"

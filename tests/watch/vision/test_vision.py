@@ -236,11 +236,11 @@ async def test_the_test_button_gets_answer_and_seconds(vision, model):
 
 async def test_a_frame_is_bounded_when_the_resolutions_are_unknown(agent, simulator, monkeypatch):
     simulator.fault = Fault("500", "param.cgi")
-    frame = await frames.read_frame(agent.core.dispatcher.camera, 1)
+    frame = await frames.read_frame(agent.core.camera, 1)
     assert frame.width == 3840 and len(frame.content) <= frames.MAX_BYTES
     monkeypatch.setattr(frames, "MAX_BYTES", 100)
     with raises(Code.CAMERA_ERROR, "compressed hard"):
-        await frames.read_frame(agent.core.dispatcher.camera, 1)
+        await frames.read_frame(agent.core.camera, 1)
 
 
 async def test_scene_query_without_a_model_hands_over_the_frame(agent):

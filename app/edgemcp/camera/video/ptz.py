@@ -1,10 +1,13 @@
 """Pan, tilt and zoom: position, limits, presets, and waiting for a move to end."""
 
+import asyncio
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from edgemcp.camera.parts import attempt
 from edgemcp.camera.video.views import view_number
 from edgemcp.camera.writing.change import not_applied, previewing, read_back
 from edgemcp.errors import Code, EdgeError
@@ -111,7 +114,16 @@ class Head:
 
     async def move_from(self, before: Position, arguments: Arguments) -> None:
         with previewing(before=before):
-            await self.command(arguments)
+            async with self._stopping_if_cancelled():
+                await self.command(arguments)
+
+    @asynccontextmanager
+    async def _stopping_if_cancelled(self) -> AsyncIterator[None]:
+        try:
+            yield
+        except asyncio.CancelledError:
+            await attempt(self.command({"move": "stop"}))
+            raise
 
     async def configure(self, arguments: Arguments) -> None:
         await _CONFIG.write(self.camera, {**arguments, "camera": self.view}, expect=None)
@@ -125,7 +137,8 @@ class Head:
             polls = 2 if is_there(position) else START_POLLS
             return len(seen) >= polls and not has_moved(seen[-polls], position)
 
-        position = await read_back(self.position, is_at_rest, MOVE_SECONDS)
+        async with self._stopping_if_cancelled():
+            position = await read_back(self.position, is_at_rest, MOVE_SECONDS)
         if len(seen) < 2 or has_moved(seen[-2], position):
             raise EdgeError(
                 Code.OUTCOME_UNKNOWN,

@@ -2,13 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
+from edgemcp.camera.writing.plan import describing
 from edgemcp.common.json import matches_subset
 from edgemcp.errors import Code, EdgeError
-from edgemcp.vapix.exchange import WouldWriteError
 
 State = TypeVar("State")
 
@@ -29,11 +29,8 @@ async def change(
     `show` turns a state into `before`, `after` and a dry run's `would_be`.
     """
     before = await read()
-    try:
+    with describing(lambda: {"before": show(before)} | ({} if callable(wanted) else {"would_be": show(dict(wanted))})):
         await write(before)
-    except WouldWriteError as preview:
-        preview.facts |= {"before": show(before)} | ({} if callable(wanted) else {"would_be": show(dict(wanted))})
-        raise
     is_applied = wanted if callable(wanted) else lambda state: matches_subset(state, wanted)
     after = await read_back(read, is_applied, settle)
     if not is_applied(after):
@@ -41,14 +38,12 @@ async def change(
     return {"before": show(before), "after": show(after), "verified": True}
 
 
-@contextmanager
-def previewing(**facts: Any) -> Iterator[None]:
-    """What a dry run shows if it ends in this block, for a write that `change` does not describe."""
-    try:
-        yield
-    except WouldWriteError as preview:
-        preview.facts |= facts
-        raise
+def previewing(**facts: Any) -> AbstractContextManager[None]:
+    """Describes the writes in this block, where `change` does not: for a dry run, an approval and the change log.
+
+    The plan is made from `before` with `would_be`, from `removes` (the item that goes), or from `steps`.
+    """
+    return describing(lambda: facts)
 
 
 async def read_back(read: Callable[[], Awaitable[State]], is_done: Callable[[State], bool], seconds: float) -> State:
@@ -67,6 +62,12 @@ async def read_back(read: Callable[[], Awaitable[State]], is_done: Callable[[Sta
 def not_applied(before: object, after: object, hint: str | None = None) -> EdgeError:
     message = "The camera acknowledged the change, but does not show it when read back."
     return EdgeError(Code.NOT_APPLIED, message, hint, before=before, after=after, verified=False)
+
+
+def changed_since(left: object, now: object) -> EdgeError:
+    """The refusal of an undo that would overwrite a later change."""
+    hint = "Undoing would overwrite a later change. Set the value directly if that is what the user wants."
+    return EdgeError(Code.INVALID_ARGUMENT, "The value has changed since that change.", hint, left=left, now=now)
 
 
 def unverifiable(why: str, **facts: Any) -> dict[str, Any]:

@@ -2,17 +2,19 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 
+from edgemcp.camera.writing.change import previewing
 from edgemcp.errors import EdgeError
 
-Step = Callable[[], Awaitable[object]]
+Send = Callable[[], Awaitable[object]]
 
 
-async def write_in_turn(steps: Mapping[str, Step]) -> None:
+async def write_in_turn(steps: Mapping[str, Send]) -> None:
     """Runs the writes in order. A failure names those that the camera had accepted before it."""
     done: list[str] = []
     for name, step in steps.items():
         try:
-            await step()
+            with previewing(step=name):
+                await step()
         except EdgeError as error:
             accepted = f" The camera had already accepted: {', '.join(done)}." if done else ""
             raise EdgeError(error.code, error.message + accepted, error.hint, **error.details) from error

@@ -23,6 +23,7 @@ from edgemcp.fleet.inventory.entry import Entry
 from edgemcp.fleet.inventory.reading import with_kept
 from edgemcp.fleet.inventory.secrets_file import kept_name, read_secrets, save_secrets
 from edgemcp.net.tls import Trust
+from edgemcp.vapix.admission import Admission
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.connection import DEFAULT_TIMEOUT, Target
 from edgemcp.vapix.login import Credentials
@@ -87,8 +88,8 @@ class Installation:
 class _Visit:
     def __init__(self, plan: Installation, entry: Entry, login: Credentials, outcome: Outcome) -> None:
         self._plan, self._entry, self._outcome, self._say = plan, entry, outcome, outcome.notes.append
-        self.camera = Camera(lambda: Target(self._entry.url.origin(), login, self._entry.trust, plan.timeout))
-        self.camera.is_dry_run = plan.dry_run
+        camera = Camera(lambda: Target(self._entry.url.origin(), login, self._entry.trust, plan.timeout))
+        self.camera = camera.for_call(None, Admission(is_dry_run=plan.dry_run))
 
     async def install(self) -> None:
         plan = self._plan

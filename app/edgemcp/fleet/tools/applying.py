@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.catalog.validation import validate
-from edgemcp.fleet.dispatcher import fleet_of
+from edgemcp.fleet.members import Member
 from edgemcp.fleet.pages import Answer, Row, failed, fitted
 from edgemcp.fleet.routing import DEVICE
-from edgemcp.fleet.site import Member
+from edgemcp.fleet.site import SiteContext
 from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep, within
 from edgemcp.fleet.tools.arguments import Cursor, Names
-from edgemcp.tools import OPERATE, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.tools import OPERATE, Code, EdgeError, Result, arg, tool
 
 TOOLSET = "fleet"
 
@@ -22,7 +22,7 @@ _KEPT = ("change_id", "undoable", "verified")
 
 @tool(OPERATE, evidence=None, open_world=True, example={"tool": "autofocus", "devices": ["Lobby"]})
 async def fleet_apply(
-    ctx: Context,
+    ctx: SiteContext,
     tool: Annotated[str, arg("A tool for one camera that is not destructive.", max_length=200)],
     devices: Annotated[list[Names], arg("Whole names or serial numbers, in order.", min_length=1, max_length=2000)],
     arguments: Annotated[dict[str, Any] | None, arg("Its arguments, without device.")] = None,
@@ -33,21 +33,21 @@ async def fleet_apply(
     one and stops at the first failure, or after 25 s; `applied` has each change id for undo_change, and `not_reached`
     the cameras left untouched. It is done only if `complete` is true.
     """
-    fleet, started = fleet_of(ctx), time.monotonic()
+    site, started = ctx.site, time.monotonic()
     if cursor:
-        return await fleet.pages.following(ctx.caller, "fleet_apply", cursor)
-    found, arguments = fleet.camera_tool(ctx.caller, tool), arguments or {}
+        return await site.pages.following(ctx.caller, "fleet_apply", cursor)
+    found, arguments = site.camera_tool(ctx.caller, tool), arguments or {}
     if found.is_read_only or found.destructive or tool == "undo_change":
         message = f"fleet_apply takes only a write that can be set back, and not {tool}."
         raise EdgeError(Code.PERMISSION_DENIED, message, "Use fleet_query to read, or call it on one camera.")
     if "dry_run" in arguments:
         raise EdgeError(Code.INVALID_ARGUMENT, "dry_run goes beside arguments, not among them.")
     validate(found, arguments)
-    selection = await fleet.select(ctx.caller, devices, None, whole=True)
+    selection = await site.select(ctx.caller, devices, None, whole=True)
     if names := [member.name for member in selection.excluded]:
         raise EdgeError(Code.PERMISSION_DENIED, "Nothing was changed: some are not this key's cameras.", excluded=names)
     if dry_run:
-        return await fleet.pages.first(
+        return await site.pages.first(
             ctx.caller, "fleet_apply", await _preview(ctx, found, arguments, selection.members)
         )
     rows = await _one_by_one(ctx, tool, arguments, selection.members, started)
@@ -58,18 +58,18 @@ async def fleet_apply(
     if failure and rows[0].section == "failed":
         head = {name: failure[name] for name in ("code", "message", "hint")} | head
     answer = Answer(("failed", "applied", "not_reached"), head).add(rows)
-    outcome = await fleet.pages.first(ctx.caller, "fleet_apply", answer)
+    outcome = await site.pages.first(ctx.caller, "fleet_apply", answer)
     return Outcome(outcome.data, is_error="code" in head)
 
 
-async def _preview(ctx: Context, found: Tool, arguments: Result, members: list[Member]) -> Answer:
-    fleet = fleet_of(ctx)
+async def _preview(ctx: SiteContext, found: Tool, arguments: Result, members: list[Member]) -> Answer:
+    site = ctx.site
 
     async def ask(member: Member) -> Outcome:
         if found.takes_dry_run:
-            return await fleet.read(ctx.caller, member, found.name, arguments | {"dry_run": True})
-        fleet.require_offered(member, found)
-        identity = await fleet.identify(member)
+            return await site.read(ctx.caller, member, found.name, arguments | {"dry_run": True})
+        site.require_offered(member, found)
+        identity = await site.identify(member)
         return (
             identity if identity.is_error else Outcome({"checked": "Only that it answers: this tool has no preview."})
         )
@@ -87,7 +87,9 @@ async def _preview(ctx: Context, found: Tool, arguments: Result, members: list[M
     return Answer(("failed", "previews"), {"dry_run": True, "note": note}).add(rows)
 
 
-async def _one_by_one(ctx: Context, name: str, arguments: Result, members: list[Member], started: float) -> list[Row]:
+async def _one_by_one(
+    ctx: SiteContext, name: str, arguments: Result, members: list[Member], started: float
+) -> list[Row]:
     rows = []
     for member in members:
         if (spent := time.monotonic() - started) > LAST_START_SECONDS:

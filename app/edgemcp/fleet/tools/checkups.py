@@ -7,12 +7,12 @@ from typing import Annotated
 
 from edgemcp.catalog.tool import Outcome
 from edgemcp.common.times import FORMS, parse_time
-from edgemcp.fleet.dispatcher import fleet_of
+from edgemcp.fleet.members import Member
 from edgemcp.fleet.pages import Answer, Row, excluded, failed
-from edgemcp.fleet.site import Member
+from edgemcp.fleet.site import SiteContext
 from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep
 from edgemcp.fleet.tools.arguments import Cursor, Devices, Seconds, Tag
-from edgemcp.tools import READONLY, Context, Result, arg, tool
+from edgemcp.tools import READONLY, Result, arg, tool
 
 TOOLSET = "fleet"
 
@@ -28,13 +28,13 @@ class _Checkup:
     sort: Callable[[str, Result], Row]
     note: str
 
-    async def run(self, ctx: Context, devices: list[str] | None, tag: str | None, seconds: float | None) -> Outcome:
-        fleet = fleet_of(ctx)
-        fleet.camera_tool(ctx.caller, self.tool)
-        selection = await fleet.select(ctx.caller, devices, tag)
+    async def run(self, ctx: SiteContext, devices: list[str] | None, tag: str | None, seconds: float | None) -> Outcome:
+        site = ctx.site
+        site.camera_tool(ctx.caller, self.tool)
+        selection = await site.select(ctx.caller, devices, tag)
 
         async def ask(member: Member) -> Outcome:
-            return await fleet.read(ctx.caller, member, self.tool, self.arguments)
+            return await site.read(ctx.caller, member, self.tool, self.arguments)
 
         rows = [
             failed(member, outcome) if outcome.is_error else self.sort(member.name, outcome.data)
@@ -42,18 +42,18 @@ class _Checkup:
         ]
         rows.sort(key=lambda row: -row.content["gap_seconds"] if row.section == "missed" else 0)
         answer = Answer((*self.sections, "excluded"), {"note": self.note}).add(rows + excluded(selection.excluded))
-        return await fleet.pages.first(ctx.caller, self.name, answer)
+        return await site.pages.first(ctx.caller, self.name, answer)
 
 
 @tool(READONLY, evidence=None)
 async def fleet_health(
-    ctx: Context, devices: Devices = None, tag: Tag = None, timeout_seconds: Seconds = None, cursor: Cursor = None
+    ctx: SiteContext, devices: Devices = None, tag: Tag = None, timeout_seconds: Seconds = None, cursor: Cursor = None
 ) -> Outcome:
     """Is anything wrong at the site? Runs health_check on all cameras, and lists `problems` first, then those that
     `failed` to answer (offline), `warnings`, those partly `unknown`, and the names of the `healthy`.
     """
     if cursor:
-        return await fleet_of(ctx).pages.following(ctx.caller, "fleet_health", cursor)
+        return await ctx.site.pages.following(ctx.caller, "fleet_health", cursor)
     sections = ("problems", "failed", "warnings", "unknown", "healthy")
     note = "A camera under failed or unknown is not known to be fine. health_check on one gives the next steps."
     return await _Checkup("fleet_health", "health_check", {}, sections, _by_health, note).run(
@@ -75,7 +75,7 @@ def _by_health(device: str, report: Result) -> Row:
 
 @tool(READONLY, evidence=None, example={"start": "-12h"})
 async def fleet_recording_gaps(
-    ctx: Context,
+    ctx: SiteContext,
     start: Annotated[str, arg(f"{FORMS}.")] = "-24h",
     end: Annotated[str, arg("Written like start; at most 31 days later.")] = "now",
     devices: Devices = None,
@@ -88,7 +88,7 @@ async def fleet_recording_gaps(
     Only video on the cameras' own storage is seen.
     """
     if cursor:
-        return await fleet_of(ctx).pages.following(ctx.caller, "fleet_recording_gaps", cursor)
+        return await ctx.site.pages.following(ctx.caller, "fleet_recording_gaps", cursor)
     for text in (start, end):
         parse_time(text, datetime.now(UTC))
     sections = ("missed", "failed", "unclear", "complete")

@@ -9,13 +9,13 @@ from edgemcp.camera.parts import attempt
 from edgemcp.catalog.tool import Outcome
 from edgemcp.catalog.validation import validate
 from edgemcp.common.redaction import MASK
-from edgemcp.fleet.dispatcher import fleet_of
+from edgemcp.fleet.members import Member
 from edgemcp.fleet.pages import Answer, Row, excluded, failed, fitted
-from edgemcp.fleet.site import Member
+from edgemcp.fleet.site import SiteContext
 from edgemcp.fleet.sweep import CAMERA_SECONDS, SWEEP_SECONDS, sweep
 from edgemcp.fleet.tools.arguments import Cursor, Devices, Seconds, Tag
 from edgemcp.fleet.tools.thumbnails import thumbnail
-from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.tools import READONLY, Code, EdgeError, Result, arg, tool
 
 TOOLSET = "fleet"
 
@@ -27,19 +27,19 @@ _MOST_NAMED = 10
 
 @tool(READONLY, evidence=None)
 async def list_devices(
-    ctx: Context, devices: Devices = None, tag: Tag = None, timeout_seconds: Seconds = None, cursor: Cursor = None
+    ctx: SiteContext, devices: Devices = None, tag: Tag = None, timeout_seconds: Seconds = None, cursor: Cursor = None
 ) -> Outcome:
     """List the site's cameras: name, model, serial number, firmware, EdgeMCP version, tags and whether each answers
     (is online) now. Those that do not come first. `access` is `login` where the fleet does not use the app on the
     camera, which history and watch tools need.
     """
-    fleet = fleet_of(ctx)
+    site = ctx.site
     if cursor:
-        return await fleet.pages.following(ctx.caller, "list_devices", cursor)
-    selection = await fleet.select(ctx.caller, devices, tag)
+        return await site.pages.following(ctx.caller, "list_devices", cursor)
+    selection = await site.select(ctx.caller, devices, tag)
 
     async def ask(member: Member) -> Outcome:
-        outcome = await fleet.identify(member)
+        outcome = await site.identify(member)
         if member.remote is None or outcome.is_error:
             return outcome
         version = await attempt(member.remote.version())
@@ -49,7 +49,7 @@ async def list_devices(
     rows = [Row("devices", _device(*each)) for each in sorted(answers, key=lambda each: not each[1].is_error)]
     head = {"answering": sum(not outcome.is_error for _, outcome in answers)}
     answer = Answer(("devices", "excluded"), head).add(rows + excluded(selection.excluded))
-    return await fleet.pages.first(ctx.caller, "list_devices", answer)
+    return await site.pages.first(ctx.caller, "list_devices", answer)
 
 
 def _device(member: Member, outcome: Outcome) -> Result:
@@ -63,7 +63,7 @@ def _device(member: Member, outcome: Outcome) -> Result:
 
 @tool(READONLY, evidence=None, open_world=True, example={"tool": "get_time"})
 async def fleet_query(
-    ctx: Context,
+    ctx: SiteContext,
     tool: Annotated[str, arg("A read-only tool for one camera.", max_length=200)],
     arguments: Annotated[dict[str, Any] | None, arg("Its arguments, without device.")] = None,
     devices: Devices = None,
@@ -75,17 +75,17 @@ async def fleet_query(
     (outside this key's scope), or counted in `truncated` for a further page. Snapshots come as labelled thumbnails,
     twelve a page.
     """
-    fleet = fleet_of(ctx)
+    site = ctx.site
     if cursor:
-        return await fleet.pages.following(ctx.caller, "fleet_query", cursor)
-    found = fleet.camera_tool(ctx.caller, tool)
+        return await site.pages.following(ctx.caller, "fleet_query", cursor)
+    found = site.camera_tool(ctx.caller, tool)
     if not found.is_read_only:
         raise EdgeError(Code.PERMISSION_DENIED, f"{tool} is not read-only.", "fleet_apply makes a write on many.")
     validate(found, arguments or {})
-    selection = await fleet.select(ctx.caller, devices, tag)
+    selection = await site.select(ctx.caller, devices, tag)
 
     async def ask(member: Member) -> Outcome:
-        outcome = await fleet.read(ctx.caller, member, tool, arguments or {})
+        outcome = await site.read(ctx.caller, member, tool, arguments or {})
         return replace(
             outcome, images=[await asyncio.to_thread(thumbnail, each, member.name) for each in outcome.images]
         )
@@ -105,12 +105,12 @@ async def fleet_query(
         answer.head["note"] = "`pictures` numbers this page's thumbnails. Sizes in a result are those of the original."
     else:
         answer.add(await rows(selection.members))
-    return await fleet.pages.first(ctx.caller, "fleet_query", answer)
+    return await site.pages.first(ctx.caller, "fleet_query", answer)
 
 
 @tool(READONLY, evidence=None, example={"group": "Time"})
 async def fleet_compare(
-    ctx: Context,
+    ctx: SiteContext,
     group: Annotated[str, arg("Parameter groups or names, such as Time or Image.I0.", pattern=r"\w", max_length=2000)],
     devices: Devices = None,
     tag: Tag = None,
@@ -120,17 +120,17 @@ async def fleet_compare(
     """Compare settings across cameras, to find the odd one out: only the parameters of a group that differ, each with
     its values, the commonest first, and the cameras that have them. A value of null means that the camera lacks it.
     """
-    fleet = fleet_of(ctx)
+    site = ctx.site
     if cursor:
-        return await fleet.pages.following(ctx.caller, "fleet_compare", cursor)
-    fleet.camera_tool(ctx.caller, "get_params")
-    selection = await fleet.select(ctx.caller, devices, tag)
+        return await site.pages.following(ctx.caller, "fleet_compare", cursor)
+    site.camera_tool(ctx.caller, "get_params")
+    selection = await site.select(ctx.caller, devices, tag)
     holders: dict[str, dict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
 
     async def ask(member: Member) -> Outcome:
         values: Result = {}
         while True:
-            page = await fleet.read(ctx.caller, member, "get_params", {"group": group, "offset": len(values)})
+            page = await site.read(ctx.caller, member, "get_params", {"group": group, "offset": len(values)})
             if page.is_error:
                 return page
             more = page.data.get("truncated", {})
@@ -155,7 +155,7 @@ async def fleet_compare(
     rows = [failed(*each) for each in answers if each[1].is_error] + excluded(selection.excluded)
     rows += [fitted("differences", each) for each in differences] + [Row("compared", name) for name in compared]
     answer = Answer(("failed", "differences", "compared", "excluded"), head).add(rows)
-    return await fleet.pages.first(ctx.caller, "fleet_compare", answer)
+    return await site.pages.first(ctx.caller, "fleet_compare", answer)
 
 
 def _difference(name: str, holders: dict[str | None, list[str]], compared: list[str]) -> Result | None:

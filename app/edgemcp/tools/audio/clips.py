@@ -51,7 +51,7 @@ async def mediaclip_play(
     return unverifiable(_NO_STATUS + endless, clip=found["clip"], name=found["Name"])
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True)
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, stops=lambda _: True)
 async def mediaclip_stop(ctx: Context) -> Result:
     """Stop the audio clip that is playing, if any."""
     await _act(ctx.camera, "stop", "stopping")

@@ -2,15 +2,18 @@
 
 from typing import Annotated, Any
 
-from edgemcp.camera.device.equipment import equipment_of
 from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, truncated
 from edgemcp.catalog.search import index_of
 from edgemcp.catalog.tool import Outcome, Tool
-from edgemcp.catalog.views import FINDERS, RUNNERS
+from edgemcp.catalog.views import FINDERS
+from edgemcp.guard.context import CallContext
 from edgemcp.guard.policy import is_in_scope
-from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.tools import OPERATE, READONLY, Code, EdgeError, Result, arg, tool
+from edgemcp.tools.catalog.everyday import EVERYDAY
 
 TOOLSET = "catalog"
+
+RUNNERS = ("run_read_tool", "run_write_tool", "run_destructive_tool")
 
 Name = Annotated[str, arg("The tool's name, from find_tools.")]
 Arguments = Annotated[dict[str, Any] | None, arg("Its arguments, as its inputSchema describes them.")]
@@ -18,7 +21,7 @@ Arguments = Annotated[dict[str, Any] | None, arg("Its arguments, as its inputSch
 
 @tool(READONLY, evidence=None, example={"query": "the picture is blurry"})
 async def find_tools(
-    ctx: Context,
+    ctx: CallContext,
     query: Annotated[str, arg("What you want to know or do, in plain English.", min_length=1, max_length=1000)],
     limit: Annotated[int, arg("The most tools to return.", ge=1, le=20)] = 5,
 ) -> Result:
@@ -26,8 +29,8 @@ async def find_tools(
     tours, streams, MQTT, storage, logs and more. Returns the best with their schemas, and the tool that runs each.
     """
     index = index_of(tuple(each for each in ctx.tools.catalog.values() if each.toolset != FINDERS))
-    ranked = [each for each in index.search(query) if is_in_scope(ctx.caller, each)]
-    allowed, equipment = set(ctx.tools.allowed(ctx.caller)), await equipment_of(ctx.camera)
+    ranked = [each for each in index.search(query, EVERYDAY) if is_in_scope(ctx.caller, each)]
+    allowed, equipment = set(ctx.tools.allowed(ctx.caller)), await ctx.tools.equipment()
     entries = [
         {
             "name": each.name,
@@ -46,14 +49,20 @@ async def find_tools(
     return result if entries else result | {"note": "No tool has these words, which does not mean that none fits."}
 
 
-@tool(READONLY, evidence=None, example={"tool": "get_time"})
-async def run_read_tool(ctx: Context, tool: Name, arguments: Arguments = None) -> Outcome:
+@tool(READONLY, evidence=None, runs_another=True, example={"tool": "get_time"})
+async def run_read_tool(ctx: CallContext, tool: Name, arguments: Arguments = None) -> Outcome:
     """Run a read-only tool that find_tools found."""
     return await _run(ctx, tool, arguments, highest=0)
 
 
-@tool(OPERATE, evidence=None, open_world=True, example={"tool": "ptz_move", "arguments": {"move": "left"}})
-async def run_write_tool(ctx: Context, tool: Name, arguments: Arguments = None) -> Outcome:
+@tool(
+    OPERATE,
+    evidence=None,
+    open_world=True,
+    runs_another=True,
+    example={"tool": "ptz_move", "arguments": {"move": "left"}},
+)
+async def run_write_tool(ctx: CallContext, tool: Name, arguments: Arguments = None) -> Outcome:
     """Run a tool that find_tools found and that changes something that can be set back."""
     return await _run(ctx, tool, arguments, highest=1)
 
@@ -63,9 +72,10 @@ async def run_write_tool(ctx: Context, tool: Name, arguments: Arguments = None) 
     evidence=None,
     destructive=True,
     open_world=True,
+    runs_another=True,
     example={"tool": "ptz_preset_remove", "arguments": {"name": "Parking"}},
 )
-async def run_destructive_tool(ctx: Context, tool: Name, arguments: Arguments = None) -> Outcome:
+async def run_destructive_tool(ctx: CallContext, tool: Name, arguments: Arguments = None) -> Outcome:
     """Run a tool that find_tools found and that removes, overwrites or interrupts something."""
     return await _run(ctx, tool, arguments, highest=2)
 
@@ -74,7 +84,7 @@ def _kind(found: Tool) -> int:
     return 0 if found.is_read_only else 2 if found.destructive else 1
 
 
-async def _run(ctx: Context, name: str, arguments: dict[str, Any] | None, *, highest: int) -> Outcome:
+async def _run(ctx: CallContext, name: str, arguments: dict[str, Any] | None, *, highest: int) -> Outcome:
     kind = _kind(ctx.tools.find(name))
     if name in RUNNERS:
         raise EdgeError(Code.INVALID_ARGUMENT, f"{name} is called directly, not through another tool.")

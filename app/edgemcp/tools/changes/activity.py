@@ -4,10 +4,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 
+from edgemcp.camera.writing.change import changed_since
 from edgemcp.camera.writing.steps import write_in_turn
-from edgemcp.catalog.tool import Outcome
-from edgemcp.catalog.undo import Undo
+from edgemcp.catalog.undo import Restore, Undo
 from edgemcp.common.json import to_text
+from edgemcp.guard.call import Plan, Restoring
 from edgemcp.guard.changes import Change
 from edgemcp.guard.policy import is_in_scope
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
@@ -22,52 +23,65 @@ async def get_activity(
     """What was changed through EdgeMCP recently, newest first: who, when, which tool, the values before and after,
     and the change_id for undo_change. Changes made in other ways are not here; auditlog_get may have them.
     """
-    changes = [change for change in await ctx.tools.changes.recent() if _is_visible(ctx, change)]
-    return {"changes": [change.as_json() for change in changes[:limit]], "kept": len(changes)}
+    changes = [change for change in await ctx.changes.recent() if _is_visible(ctx, change)]
+    return {"changes": [_shown(ctx, change) for change in changes[:limit]], "kept": len(changes)}
 
 
-@tool(OPERATE, evidence=None, open_world=True, example={"change_id": 1})
+@tool(OPERATE, evidence=None, open_world=True, runs_plans=True, example={"change_id": 1})
 async def undo_change(
-    ctx: Context, change_id: Annotated[int, arg("From a write's result, or from get_activity.", ge=1, le=2**53)]
+    ctx: Context,
+    change_id: Annotated[int, arg("From a write's result, or from get_activity.", ge=1, le=2**53)],
+    dry_run: Annotated[bool, arg("Only check and preview it.")] = False,
 ) -> Result:
-    """Undo or revert one earlier change, setting back the old values or removing what it created. It is refused if
-    that has changed since, and needs the permission of the tool that sets or removes it.
+    """Undo or revert one earlier change: set back the old values, remove what it created, or put back what it
+    removed. It is refused if that has changed since, and needs the permission of the tool that does it.
     """
-    change = await ctx.tools.changes.get(change_id)
+    change = await ctx.changes.get(change_id)
     if not _is_visible(ctx, change):
         raise EdgeError(Code.PERMISSION_DENIED, "That change was made with a tool that is not among this key's.")
     if change.undo is None or change.undone_by:
         why = f"was undone already, by change {change.undone_by}" if change.undone_by else "cannot be undone"
         hint = "get_activity shows what it found, which may help to set it back by hand."
         raise EdgeError(Code.NOT_SUPPORTED, f"Change {change_id} ({change.tool}) {why}.", hint)
-    for call in change.undo:
-        await _require_unchanged(ctx, change_id, call)
+    planned: list[tuple[Plan, Undo | None]]
+    if isinstance(change.undo, Restore):
+        restoring = Restoring(change.undo.data, "undo_change", {"change_id": change_id})
+        planned = [(await ctx.tools.plan(change.tool, {}, restoring), None)]
+    else:
+        planned = [(await _plan_if_unchanged(ctx, change_id, call), call) for call in change.undo]
+    plans = [plan for plan, _ in planned]
+    if dry_run:
+        return {
+            "dry_run": True,
+            "plan": [step for plan in plans for step in plan.steps],
+            "note": "Nothing was changed.",
+        }
+    await ctx.tools.approve(plans)
     results: list[Result] = []
 
-    async def run(call: Undo) -> None:
-        results.append(await _set_back(ctx, call))
+    async def run(plan: Plan, call: Undo | None) -> None:
+        result = (await ctx.tools.apply(plan)).require_success()
+        results.append(_compared_with_old(result, call) if call else result)
 
-    await write_in_turn({to_text(call.arguments): partial(run, call) for call in change.undo})
+    await write_in_turn({to_text(plan.call.arguments): partial(run, plan, call) for plan, call in planned})
     with suppress(EdgeError):  # The undo itself stands.
-        await ctx.tools.changes.mark_undone(change_id, results[-1]["change_id"])
+        await ctx.changes.mark_undone(change_id, results[-1]["change_id"])
     return (results[0] if len(results) == 1 else {"changes": results, "verified": True}) | {"undone": change_id}
 
 
-async def _require_unchanged(ctx: Context, change_id: int, call: Undo) -> None:
-    now = _data_of(await ctx.tools.call_inner(ctx.caller, call.tool, call.arguments | {"dry_run": True}))
+async def _plan_if_unchanged(ctx: Context, change_id: int, call: Undo) -> Plan:
+    plan = await ctx.tools.plan(call.tool, call.arguments)
+    now = plan.preview
     # An id that is gone may be taken for a part of another item's name.
     if any(str(now[name]) != str(value) for name, value in call.arguments.items() if name in now):
         raise EdgeError(Code.NOT_FOUND, f"What change {change_id} changed is no longer there.")
     left, found = _only(call.left, call.members), _only(now.get(call.shown_in), call.members)
     if not all(_is_same(left.get(name), found.get(name), call.jitter.get(name, 0)) for name in left | found):
-        hint = "Undoing would overwrite a later change. Set the value directly if that is what the user wants."
-        raise EdgeError(
-            Code.INVALID_ARGUMENT, f"The value has changed since change {change_id}.", hint, left=left, now=found
-        )
+        raise changed_since(left, found)
+    return plan
 
 
-async def _set_back(ctx: Context, call: Undo) -> Result:
-    result = _data_of(await ctx.tools.call_inner(ctx.caller, call.tool, call.arguments))
+def _compared_with_old(result: Result, call: Undo) -> Result:
     if call.old is None:
         return result
     old, after = call.old, _only(result.get("after"), None)
@@ -77,6 +91,13 @@ async def _set_back(ctx: Context, call: Undo) -> Result:
         raise EdgeError(Code.NOT_APPLIED, "The camera did not return to the old values.", wanted=old, after=after)
     side_effects = [name for name in differing if call.left.get(name) == after.get(name)]
     return result | ({"not_restored": side_effects} if side_effects else {})
+
+
+def _shown(ctx: Context, change: Change) -> Result:
+    """It is `undoable` only if this caller could undo it."""
+    shown = change.as_json()
+    may_undo = ctx.tools.may_undo(ctx.caller, change.tool, change.undo)
+    return shown | {"undoable": shown["undoable"] and may_undo}
 
 
 def _is_visible(ctx: Context, change: Change) -> bool:
@@ -89,10 +110,3 @@ def _only(state: object, members: list[str] | None) -> dict[str, Any]:
 
 def _is_same(left: Any, found: Any, jitter: float) -> bool:
     return bool(left == found or (jitter and None not in (left, found) and abs(left - found) <= jitter))
-
-
-def _data_of(outcome: Outcome) -> dict[str, Any]:
-    if outcome.is_error:
-        details = dict(outcome.data)
-        raise EdgeError(Code(details.pop("code")), **details)
-    return outcome.data

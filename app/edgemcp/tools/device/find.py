@@ -26,7 +26,7 @@ async def find_my_device(
     return unverifiable(_NO_READ, **without_none(durationSeconds=durationSeconds))
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True)
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, stops=lambda _: True)
 async def stop_find_my_device(ctx: Context) -> Result:
     """Stop the flashing or sound that find_my_device started."""
     await _STOP.write(ctx.camera, "stop")

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.camera.writing.change import change
-from edgemcp.camera.writing.steps import Step, write_in_turn
+from edgemcp.camera.writing.steps import Send, write_in_turn
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
@@ -101,7 +101,7 @@ async def light_set_intensity(
         manual = await _read(camera, "getManualIntensity", key, "intensity")
         return {"intensity": manual} | ({} if mode is None else {"automatic": mode})
 
-    def step(method: str, **params: object) -> Step:
+    def step(method: str, **params: object) -> Send:
         return partial(_LIGHTS.write, camera, method, {"lightID": key, **params})
 
     async def write(before: Result) -> None:

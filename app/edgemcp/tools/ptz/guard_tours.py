@@ -133,7 +133,14 @@ async def guardtour_remove_preset(
     )
 
 
-@tool(OPERATE, evidence="doc", needs=_TOURS, idempotent=True, example={"group": "Night round", "running": True})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_TOURS,
+    idempotent=True,
+    example={"group": "Night round", "running": True},
+    stops=lambda call: not call["running"],
+)
 async def guardtour_set_running(
     ctx: Context, group: Group, running: Annotated[bool, arg("True starts the tour, false stops it.")]
 ) -> Result:

@@ -18,7 +18,15 @@ Direction = Literal["home", "up", "down", "left", "right", "upleft", "upright", 
 _STOPS: tuple[Arguments, ...] = ({"continuouspantiltmove": "0,0"}, {"continuouszoommove": 0})
 
 
-@tool(OPERATE, evidence="doc", needs=PTZ, undo=MOVE_BACK, example={"move": "right"})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=PTZ,
+    moves=True,
+    undo=MOVE_BACK,
+    stops=lambda call: call["move"] == "stop",
+    example={"move": "right"},
+)
 async def ptz_move(
     ctx: Context,
     move: Annotated[Direction, arg("One step in a direction, to the home position, or stop.")],
@@ -42,7 +50,7 @@ async def ptz_move(
     return await head.after_any_move(before)
 
 
-@tool(OPERATE, evidence="doc", needs=PTZ, idempotent=True, undo=MOVE_BACK, example={"pan": 30, "tilt": -10})
+@tool(OPERATE, evidence="doc", needs=PTZ, idempotent=True, moves=True, undo=MOVE_BACK, example={"pan": 30, "tilt": -10})
 async def ptz_absolute_move(
     ctx: Context,
     pan: Annotated[float | None, arg("Degrees; positive is right.", ge=-180, le=180)] = None,
@@ -57,7 +65,7 @@ async def ptz_absolute_move(
     return await _move_to(head, before, target, target)
 
 
-@tool(OPERATE, evidence="doc", needs=PTZ, undo=MOVE_BACK, example={"rpan": 15})
+@tool(OPERATE, evidence="doc", needs=PTZ, moves=True, undo=MOVE_BACK, example={"rpan": 15})
 async def ptz_relative_move(
     ctx: Context,
     rpan: Annotated[float | None, arg("Degrees; positive is right.", ge=-360, le=360)] = None,
@@ -73,7 +81,15 @@ async def ptz_relative_move(
     return await _move_to(head, before, target, {f"r{axis}": step for axis, step in steps.items()})
 
 
-@tool(OPERATE, evidence="doc", needs=PTZ, undo=MOVE_BACK, example={"pan": 50, "seconds": 0.1})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=PTZ,
+    moves=True,
+    undo=MOVE_BACK,
+    stops=lambda call: not any(round(call[axis]) for axis in AXES),
+    example={"pan": 50, "seconds": 0.1},
+)
 async def ptz_continuous_move(
     ctx: Context,
     pan: Annotated[float, arg("Percent of full speed; positive is right.", ge=-100, le=100)] = 0,

@@ -20,7 +20,7 @@ async def ptz_preset_list(ctx: Context, camera: View = "1") -> Result:
     return {"camera": head.view, "presets": await _listed(head)}
 
 
-@tool(OPERATE, evidence="device", needs=PTZ, idempotent=True, undo=MOVE_BACK, example={"name": "Gate"})
+@tool(OPERATE, evidence="device", needs=PTZ, idempotent=True, moves=True, undo=MOVE_BACK, example={"name": "Gate"})
 async def ptz_preset_goto(
     ctx: Context,
     name: Annotated[str | None, arg("The preset's name or a unique part of it (ptz_preset_list).")] = None,
@@ -83,9 +83,7 @@ async def ptz_preset_save(
             raise EdgeError(Code.PERMISSION_DENIED, message, "Remove one, or ask the administrator to raise the limit.")
         await head.configure({"setserverpresetname": name})
 
-    # One at a time, or several saves at once would each count the same presets.
-    async with ctx.camera.lock("presets"):
-        result = await change(lambda: _listed(head), save, lambda now: _named(now, name) != [])
+    result = await change(lambda: _listed(head), save, lambda now: _named(now, name) != [])
     preset = _named(result["after"], name)[0]
     stored = await head.preset_position(preset["number"])
     result |= {"camera": head.view, "preset": preset | (stored or {})}

@@ -49,7 +49,7 @@ async def recordedtour_record(
     return {"recordedTourId": result["after"]["recordedTourId"]} | result
 
 
-@tool(OPERATE, evidence="doc", needs=_RECORDED, idempotent=True)
+@tool(OPERATE, evidence="doc", needs=_RECORDED, idempotent=True, stops=lambda _: True)
 async def recordedtour_stop_recording(ctx: Context, recordedTourId: OneOrAll = None) -> Result:
     """Finish recording a PTZ tour, and keep it."""
     return await _stop(ctx.camera, recordedTourId, "stoprecording", "recording")
@@ -79,7 +79,7 @@ async def recordedtour_play(
     return result
 
 
-@tool(OPERATE, evidence="doc", needs=_RECORDED, idempotent=True)
+@tool(OPERATE, evidence="doc", needs=_RECORDED, idempotent=True, stops=lambda _: True)
 async def recordedtour_stop_playback(ctx: Context, recordedTourId: OneOrAll = None) -> Result:
     """Stop playing a recorded PTZ tour."""
     return await _stop(ctx.camera, recordedTourId, "stopplayback", "playing")

@@ -4,7 +4,7 @@ import asyncio
 from typing import Annotated
 
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.video.ptz import Head
+from edgemcp.camera.video.ptz import AXES, Head
 from edgemcp.camera.video.views import view_number
 from edgemcp.camera.writing.change import previewing
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, View, arg, tool
@@ -47,7 +47,15 @@ async def ptzws_get_capabilities(ctx: Context, camera: OptionalView = None) -> R
     return {"capabilities": capabilities}
 
 
-@tool(OPERATE, evidence="doc", needs=_API, undo=MOVE_BACK, example={"pan": 60, "seconds": 0.05})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_API,
+    moves=True,
+    stops=lambda call: not any(call[axis] for axis in AXES),
+    undo=MOVE_BACK,
+    example={"pan": 60, "seconds": 0.05},
+)
 async def ptzws_continuous_move(
     ctx: Context,
     pan: Annotated[float, arg("Degrees a second; positive is right.", ge=-1000, le=1000)] = 0,

@@ -45,7 +45,7 @@ class Socket:
         """Messages that come before the answer are kept for `listen`."""
         text = json.dumps(message)
         request, seconds = replace(self._request, body=text.encode(), write=write), timeout or self._timeout
-        self._camera.check_request(request)
+        await self._camera.check_request(request)
         with _mapping_failures(request, seconds):
             async with asyncio.timeout(seconds):
                 await self._raw.send_str(text)
@@ -136,6 +136,7 @@ async def open_socket(camera: Camera, request: Request) -> AsyncIterator[Socket]
     async def connect(connection: Connection) -> tuple[RawSocket, float]:
         return await connection.open_socket(request), connection.target.timeout
 
+    await camera.check_request(request)
     raw, timeout = await camera.with_connection(connect)
     try:
         yield Socket(camera, raw, request, timeout)

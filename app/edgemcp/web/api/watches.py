@@ -1,17 +1,23 @@
-"""The CGIs for the watches that are no tool: the vision model's test, and the export."""
+"""The CGIs for the watches that are no tool: the vision model's test, the export, and their part of a backup."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from aiohttp import web
 
+from edgemcp.camera.parts import attempt
 from edgemcp.camera.video.frames import read_frame
+from edgemcp.common.json import Json
 from edgemcp.common.redaction import redact, redact_text
-from edgemcp.errors import EdgeError
-from edgemcp.guard.dispatcher import Dispatcher
-from edgemcp.watch.setup.compose import write_composition
+from edgemcp.errors import Code, EdgeError
+from edgemcp.guard.safeguards import Safeguards
+from edgemcp.vapix.client import Camera
+from edgemcp.watch.setup.compose import read_composition, write_composition
+from edgemcp.watch.setup.editing import editing
 from edgemcp.watch.setup.roster import Roster
 from edgemcp.watch.store import Watch
-from edgemcp.web.callers import note
+from edgemcp.web.callers import administrator, note
 from edgemcp.web.routing import Routes, failure, json_body
 
 
@@ -22,26 +28,57 @@ def as_yaml(watch: Watch, roster: Roster) -> str:
 
 @dataclass(frozen=True)
 class WatchApi:
-    dispatcher: Dispatcher
+    safeguards: Safeguards
+    camera: Camera
+    watch: Watch
 
     def routes(self) -> Routes:
         return {"/vision.cgi": {"POST": self._test_vision}, "/watches.cgi": {"GET": self._export}}
 
     async def _test_vision(self, request: web.Request) -> web.Response:
         await json_body(request)
-        dispatcher = self.dispatcher
-        facts = {"visionModel": dispatcher.policy.settings().vision_model}
+        facts = {"visionModel": self.safeguards.policy.settings().vision_model}
         try:
-            answer = await dispatcher.watch.vision.test(await read_frame(dispatcher.camera, 1))
+            answer = await self.watch.vision.test(await read_frame(self.camera, 1))
         except EdgeError as error:
-            await note(dispatcher, request, "test vision model", facts, error.code)
-            return failure(400, redact_text(f"{error.message} {error.hint}", dispatcher.secrets))
-        await note(dispatcher, request, "test vision model", facts)
-        return web.json_response({"ok": True} | redact(answer, dispatcher.secrets))
+            await note(self.safeguards, request, "test vision model", facts, error.code)
+            return failure(400, redact_text(f"{error.message} {error.hint}", self._secrets()))
+        await note(self.safeguards, request, "test vision model", facts)
+        return web.json_response({"ok": True} | redact(answer, self._secrets()))
 
     async def _export(self, request: web.Request) -> web.Response:
-        watch = self.dispatcher.watch
+        watch = self.watch
         text = as_yaml(watch, await watch.refresh(force=True))
-        await note(self.dispatcher, request, "export watches", {})
+        await note(self.safeguards, request, "export watches", {})
         headers = {"Content-Disposition": 'attachment; filename="edgemcp-watches.yaml"'}
         return web.Response(text=text, content_type="application/yaml", headers=headers)
+
+    async def for_backup(self) -> Json:
+        """A store that fails must not keep the administrator from saving the settings and keys."""
+        roster = await attempt(self.watch.refresh(force=True))
+        if isinstance(roster, EdgeError):
+            return {"watchesError": f"The watches are not in this file. {roster.message}"}
+        return {} if roster == Roster() else {"watches": as_yaml(self.watch, roster)}
+
+    async def from_backup(
+        self, request: web.Request, text: str, import_the_rest: Callable[[], Awaitable[Json]]
+    ) -> Json:
+        """The watches are checked first and stored last. Their apps may not be back yet, so no trigger is tried."""
+        watch, camera = self.watch, self.camera
+        failing = "Nothing was imported, because of the watches."
+        try:
+            composition = await asyncio.to_thread(read_composition, text)
+            async with editing(watch, camera, administrator(request, "console").name) as edit:
+                composition.put_into(edit, await watch.now(camera))
+                failing = "Nothing was imported."
+                answer = await import_the_rest()
+                failing = "The settings and keys were imported, but the watches could not be stored."
+        except EdgeError as error:
+            code = Code.INVALID_ARGUMENT if "line" in error.details else error.code
+            raise EdgeError(code, redact_text(f"{failing} {error.message}", self._secrets())) from error
+        monitors = [each.name for each in composition.monitors.values()]
+        await note(self.safeguards, request, "import watches", {"monitors": monitors})
+        return answer | {"monitors": len(monitors)}
+
+    def _secrets(self) -> list[str]:
+        return self.camera.secrets + self.safeguards.policy.settings().secrets()

@@ -19,15 +19,15 @@ function requestCard(request, device, output) {
     });
   return card(
     call,
-    quiet(request.description),
+    h("ol", { className: "plan" }, ...request.plan.map((step) => h("li", {}, step.device ? `${step.device}: ${step.text}` : step.text))),
     facts({
       Camera: device && h("strong", {}, device),
       "Asked by": [caller, address && ` from ${address}`],
       Asked: when(request.asked),
       Lapses: when(request.expires),
       Request: id,
-      Arguments: json(request.arguments),
     }),
+    h("details", {}, h("summary", {}, "The call itself"), quiet(request.description), json(request.arguments)),
     row(
       button("Approve", decide(true), { className: "primary" }),
       button("Deny", decide(false), { className: "danger" }),
@@ -60,8 +60,8 @@ async function render({ settings, signal }) {
         choice(
           "Require approval",
           { name: "requireApproval" },
-          "Destructive calls, and all that need the Full level, wait here. An approval is for that caller and those " +
-            "arguments alone, shown in full but for passwords and plates.",
+          "Destructive calls, and all that need the Full level, wait here. An approval is for that caller and that " +
+            "plan alone, shown in full but for passwords and plates.",
         ),
       ),
     ),

@@ -1,0 +1,114 @@
+"""The router of a fleet: after the dispatcher's checks, a call goes to the camera that `device` names."""
+
+import asyncio
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+import edgemcp.fleet.tools
+from edgemcp.access import Level
+from edgemcp.camera.device.equipment import Equipment
+from edgemcp.catalog.collect import Catalog, collect
+from edgemcp.catalog.size import fit
+from edgemcp.catalog.tool import Outcome
+from edgemcp.common.redaction import redact
+from edgemcp.errors import Code, EdgeError
+from edgemcp.fleet.members import Member
+from edgemcp.fleet.pages import Pages
+from edgemcp.fleet.routing import DEVICE, RemoteExecutor, Routed, routed
+from edgemcp.fleet.site import Site, SiteContext
+from edgemcp.fleet.tools.everyday import EVERYDAY
+from edgemcp.guard.call import Call
+from edgemcp.guard.changes import Changes
+from edgemcp.guard.context import Tools
+from edgemcp.guard.executor import Executor, LocalExecutor
+from edgemcp.guard.limits import Limits
+from edgemcp.guard.narrowing import Narrowing
+from edgemcp.guard.running import run_tool
+from edgemcp.guard.safeguards import Safeguards
+from edgemcp.guard.write_lock import WriteLock
+from edgemcp.watch.store import Watch
+
+
+class FleetRouter:
+    everyday = EVERYDAY
+
+    def __init__(self, catalog: Catalog, members: Sequence[Member], safeguards: Safeguards, watch: Watch) -> None:
+        """`watch` never runs. It holds the vision model for the cameras that are reached by a login."""
+        self.catalog = {**collect(edgemcp.fleet.tools), **routed(catalog)}
+        self.members = {member.name: member for member in members}
+        self._policy = safeguards.policy
+        self._limits = safeguards.limits
+        self._pages = Pages()
+        self._all_secrets = list({secret for member in members for secret in member.secrets})
+        self._by_login = {each.name: _by_login(each, safeguards, watch) for each in members if not each.remote}
+
+    @property
+    def tags(self) -> Mapping[str, Sequence[str]]:
+        """Of each camera, by its name."""
+        return {name: member.entry.tags for name, member in self.members.items()}
+
+    async def close(self) -> None:
+        await asyncio.gather(*(member.close() for member in self.members.values()))
+
+    async def equipment(self) -> Equipment:
+        """The cameras differ, so no tool is hidden."""
+        return Equipment()
+
+    def secrets(self, call: Call | None = None) -> list[str]:
+        member = self.members.get(call.where.get(DEVICE, "")) if call else None
+        return (member.secrets if member else [] if call else self._all_secrets) + self._policy.settings().secrets()
+
+    async def route(self, call: Call, values: dict[str, Any], tools: Tools) -> Executor:
+        site, wanted = Site(self.members, self._pages, self._policy, tools), values.pop(DEVICE, None)
+        if wanted is not None and call.tool.runs_another:
+            inner = values["arguments"] = {DEVICE: wanted} | (values["arguments"] or {})
+            if inner[DEVICE] != wanted:
+                raise EdgeError(Code.INVALID_ARGUMENT, "device is given twice, and differently.")
+        if wanted is None or call.tool.runs_another:
+            return SiteExecutor(site, self._limits)
+        member = await site.member(wanted, whole=not call.tool.is_read_only)
+        call.where, call.tool = {DEVICE: member.name}, cast("Routed", call.tool).plain
+        call.masked.arguments.pop(DEVICE, None)
+        if not member.is_open_to(call.caller):
+            raise EdgeError(Code.PERMISSION_DENIED, f"{member.name} is not among this key's cameras.")
+        if member.remote:
+            return RemoteExecutor(member.remote, member.limits, self._narrowing(call, tools))
+        site.require_offered(member, call.tool)
+        return self._by_login[member.name]
+
+    def _narrowing(self, call: Call, tools: Tools) -> Narrowing:
+        caller, level = call.caller, self._policy.level()
+        names = tuple(caller.key.tools) if caller.key else ()
+        if call.tool.runs_plans:  # What it runs there would not come by here for approval.
+            allowed = tools.allowed(caller)
+            names = tuple(each.name for each in allowed if not self._policy.may_need_approval(caller, each))
+        own = caller.key.level if caller.key else Level.FULL
+        return Narrowing(
+            level=own if level.allows(own) else level,
+            tools=names,
+            withholds_images=caller.withholds_images,
+            parameters=tuple(self._policy.settings().allowed_parameters),
+        )
+
+
+def _by_login(member: Member, safeguards: Safeguards, watch: Watch) -> LocalExecutor:
+    address, database = str(member.entry.url), safeguards.database
+    lock = WriteLock(database.path.parent / "write-locks" / hashlib.sha256(address.encode()).hexdigest()[:16])
+    own = (member.limits, lock, Changes(database, address))
+    return LocalExecutor(member.camera, safeguards.policy.settings, *own, watch.journal, watch, keeps_journal=False)
+
+
+@dataclass(frozen=True)
+class SiteExecutor:
+    """Runs the tools that are about no single camera."""
+
+    site: Site
+    limits: Limits
+    lock = None
+
+    async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:
+        settings = self.site.policy.settings()
+        result = await run_tool(call, SiteContext(call.caller, tools, settings, self.site), values)
+        return result if isinstance(result, Outcome) else Outcome(fit(redact(result, settings.secrets())))

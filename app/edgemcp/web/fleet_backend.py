@@ -1,0 +1,85 @@
+"""The admin application in front of a fleet, which refuses what belongs to one camera."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from edgemcp.common.json import Json
+from edgemcp.errors import Code, EdgeError
+from edgemcp.web.routing import Routes
+
+_LOGIN = "A camera's address and login are in the inventory."
+_ON_THE_CAMERA = "Use the console of that camera's own EdgeMCP."
+# Not the vision model's settings: scene_query uses them for the cameras that are reached by a login.
+_SETTINGS = {"vapix": _LOGIN, "journal": _ON_THE_CAMERA, "webhook": _ON_THE_CAMERA, "mqtt": _ON_THE_CAMERA}
+_CGIS = {
+    "/selftest.cgi": ("POST", "The self-test"),
+    "/journal.cgi": ("POST", "The journal"),
+    "/vision.cgi": ("POST", "The vision model's test"),
+    "/watches.cgi": ("GET", "A watch"),
+}
+
+
+def _refusal(what: str) -> EdgeError:
+    return EdgeError(Code.NOT_SUPPORTED, f"{what} belongs to one camera, and this is a fleet. {_ON_THE_CAMERA}")
+
+
+def _refusing(what: str) -> Handler:
+    async def refuse(_request: web.Request) -> web.Response:
+        raise _refusal(what)
+
+    return refuse
+
+
+@dataclass(frozen=True)
+class FleetBackend:
+    tags: Mapping[str, Sequence[str]]
+    """Of each camera, by its name."""
+    console_tools = ("list_devices", "fleet_health", "get_activity", "undo_change")
+
+    def routes(self) -> Routes:
+        return {path: {method: _refusing(what)} for path, (method, what) in _CGIS.items()}
+
+    async def status(self) -> Json:
+        """A poll must not sweep a site, so `ok` is neither true nor false."""
+        vapix = {"ok": None, "message": "A fleet's status asks no camera. The tool list_devices tells which answer."}
+        return {
+            "configured": True,
+            "vapix": vapix,
+            "journal": None,
+            "watches": None,
+            "problems": [],
+        } | self.shown_with_settings()
+
+    async def about(self) -> Json:
+        return {"https": None, "cameras": [{"name": name, "tags": tags} for name, tags in self.tags.items()]}
+
+    def shown_with_settings(self) -> Json:
+        return {"fleet": {"cameras": len(self.tags)}}
+
+    def has_setting(self, key: str) -> bool:
+        return not key.startswith(tuple(_SETTINGS))
+
+    def checked_settings(self, changes: Json, current: Json) -> Json:
+        """What changes nothing passes, so that a form can post back what it got."""
+        for prefix, instead in _SETTINGS.items():
+            if keys := [
+                key for key, value in changes.items() if key.startswith(prefix) and value != current.get(key, "")
+            ]:
+                message = f"{', '.join(keys)[:200]} would have no effect in a fleet, so nothing was changed. {instead}"
+                raise EdgeError(Code.NOT_SUPPORTED, message)
+        return {key: value for key, value in changes.items() if key != "fleet"}
+
+    def audit_rows(self, rows: list[Json]) -> list[Json]:
+        """A change id may be a camera's own, which says nothing of ours with that number."""
+        return [row | {"undoable": None} for row in rows]
+
+    async def export_watches(self) -> Json:
+        return {}
+
+    async def import_watches(
+        self, request: web.Request, text: str, import_the_rest: Callable[[], Awaitable[Json]]
+    ) -> Json:
+        raise _refusal("Nothing was imported: a file with watches")
