@@ -6,6 +6,7 @@ import pytest
 from aiohttp import web
 from defusedxml.ElementTree import fromstring
 
+from edgemcp.vapix.admission import Admission, WouldWriteError
 from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi
 from edgemcp.vapix.dialects.counter_api import CounterApi
 from edgemcp.vapix.dialects.image import read_jpeg
@@ -15,7 +16,7 @@ from edgemcp.vapix.dialects.soap import call_soap
 from edgemcp.vapix.dialects.text_api import TextApi
 from edgemcp.vapix.dialects.websocket import open_socket
 from edgemcp.vapix.dialects.xml_api import XmlApi
-from edgemcp.vapix.exchange import Request, WouldWriteError
+from edgemcp.vapix.exchange import Request
 from tests.support.errors import raises
 
 ACTIONS = "http://www.axis.com/vapix/ws/action1"
@@ -60,7 +61,7 @@ async def test_a_dry_run_stops_a_write_that_was_not_declared(aiohttp_raw_server,
 
     camera = connect((await aiohttp_raw_server(handler)).make_url("").origin())
     with pytest.raises(WouldWriteError):
-        await UNDECLARED_WRITES[dialect](camera.for_call(None, is_dry_run=True))
+        await UNDECLARED_WRITES[dialect](camera.for_call(None, Admission(is_dry_run=True)))
     assert received == []
 
 

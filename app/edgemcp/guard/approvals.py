@@ -9,8 +9,8 @@ from typing import Any
 
 from edgemcp.access import Caller
 from edgemcp.common.json import Json, to_text
+from edgemcp.common.times import format_local
 from edgemcp.errors import Code, EdgeError
-from edgemcp.guard.store import iso
 from edgemcp.storage.database import Database
 
 VALID_SECONDS = 300
@@ -93,6 +93,6 @@ def _shown(row: sqlite3.Row) -> dict[str, Any]:
     return facts | {
         "arguments": json.loads(row["arguments"]),
         "plan": json.loads(row["plan"]),
-        "asked": iso(row["asked"]),
-        "expires": iso(row["expires"]),
+        "asked": format_local(row["asked"]),
+        "expires": format_local(row["expires"]),
     }

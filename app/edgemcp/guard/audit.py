@@ -15,8 +15,8 @@ from typing import Any, Literal
 
 from edgemcp.access import Caller
 from edgemcp.common.json import Json, to_text
+from edgemcp.common.times import format_local
 from edgemcp.errors import Code, EdgeError
-from edgemcp.guard.store import iso
 from edgemcp.storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -139,12 +139,12 @@ class Audit:
         rows = await self._store.run(
             lambda db: db.execute(query, values | {"before": before, "limit": limit}).fetchall()
         )
-        return [dict(row) | {"time": iso(row["time"]), "undoable": bool(row["undoable"])} for row in rows]
+        return [dict(row) | {"time": format_local(row["time"]), "undoable": bool(row["undoable"])} for row in rows]
 
     def counting(self) -> list[dict[str, Any]]:
         """The floods whose minute is not over."""
         self._close_floods()
-        return [vars(row) | {"time": iso(row.time)} for row in self._floods.values()]
+        return [vars(row) | {"time": format_local(row.time)} for row in self._floods.values()]
 
     async def _store_or_keep(self, rows: list[Row]) -> None:
         """A store that fails loses no row while it is among the newest of its kind; the log has them all."""

@@ -10,10 +10,10 @@ from typing import Any
 from edgemcp.catalog.size import fit
 from edgemcp.catalog.undo import Inverse, Restore, Undo
 from edgemcp.common.json import Json, to_text
+from edgemcp.common.times import format_local
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.audit import KEPT_DAYS, insert_unfinished
 from edgemcp.guard.call import Call
-from edgemcp.guard.store import iso
 from edgemcp.storage.database import Database
 
 KEPT_CHANGES = 500
@@ -39,7 +39,7 @@ class Change:
     undone_by: int | None
 
     def as_json(self) -> dict[str, Any]:
-        head = {"change_id": self.id, "time": iso(self.time), "caller": self.caller, "tool": self.tool}
+        head = {"change_id": self.id, "time": format_local(self.time), "caller": self.caller, "tool": self.tool}
         state = {"undone_by": self.undone_by} if self.undone_by else {}
         return head | self.facts | {"undoable": bool(self.undo and not self.undone_by)} | state
 

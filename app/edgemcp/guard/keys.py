@@ -13,8 +13,8 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictBool, St
 from pydantic.alias_generators import to_camel
 
 from edgemcp.access import Grant, Level
+from edgemcp.common.times import format_local
 from edgemcp.errors import Code, EdgeError
-from edgemcp.guard.store import iso
 from edgemcp.net.address import ip_address
 from edgemcp.settings import hash_token, validated
 from edgemcp.storage.database import Database
@@ -78,7 +78,7 @@ def _shown(row: sqlite3.Row) -> dict[str, Any]:
     if terms := _policy_of(row):
         return terms.model_dump(mode="json", by_alias=True)
     blank = KeyPolicy(name="damaged").model_dump(mode="json", by_alias=True)
-    return blank | {"name": row["name"], "expires": iso(row["created"]), "damaged": True}
+    return blank | {"name": row["name"], "expires": format_local(row["created"]), "damaged": True}
 
 
 class KeyRefusedError(EdgeError):
@@ -117,7 +117,7 @@ class Keys:
     async def listed(self) -> list[dict[str, Any]]:
         return [
             _shown(row)
-            | {"created": iso(row["created"]), "lastUsed": row["last_used"] and iso(row["last_used"])}
+            | {"created": format_local(row["created"]), "lastUsed": row["last_used"] and format_local(row["last_used"])}
             | {"lastAddress": row["last_address"]}
             for row in await self._rows()
         ]

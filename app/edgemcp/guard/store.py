@@ -1,7 +1,6 @@
 """guard.db, on internal flash: keys, the audit, changes and approvals. Times are seconds since 1970."""
 
 import sqlite3
-from datetime import UTC, datetime
 from pathlib import Path
 
 from edgemcp.storage.database import Database, carry_over
@@ -41,8 +40,3 @@ def _recover(db: sqlite3.Connection, damaged: Path | None) -> list[str]:
     """Audit rows name changes by number, so the two go together. Approvals can be asked for again."""
     groups = {"the keys": ("keys",), "the audit": ("audit", "changes")}
     return [name for name, tables in groups.items() if carry_over(db, damaged, tables)]
-
-
-def iso(seconds: float) -> str:
-    """With this machine's offset, which on a camera is the camera's."""
-    return datetime.fromtimestamp(seconds, UTC).astimezone().isoformat(timespec="seconds")
