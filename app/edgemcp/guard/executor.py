@@ -77,7 +77,9 @@ class LocalExecutor:
         if write and not call.is_dry_run:
             result |= await _log_result(call, write, result, tools)
         result = call.labelled(result)
-        return Outcome(fit(page(result, tool.paged, offset) if tool.paged else result), images=images, uncut=result)
+        return Outcome(
+            fit(page(result, tool.paged, offset, values) if tool.paged else result), images=images, uncut=result
+        )
 
 
 async def _run_write(call: Call, context: Context, write: Write, values: dict[str, Any]) -> Result | Outcome:

@@ -35,6 +35,14 @@ async def test_each_source_is_counted_filtered_and_stored(agent, simulator):
     await agent.fails("INVALID_ARGUMENT", "generate_report", source="events", monitor="mild")
 
 
+async def test_the_limit_pages_to_the_oldest_report(agent):
+    made = [(await agent.call("generate_report"))["id"] for _ in range(3)]
+    first = await agent.call("report_list", limit=2)
+    last = await agent.call("report_list", limit=2, offset=first["truncated"]["next_offset"])
+    assert [each["id"] for each in first["reports"] + last["reports"]] == made[::-1]
+    assert "truncated" not in last
+
+
 async def test_a_report_that_fell_due_while_stopped_is_made_once(agent):
     core = agent.core
     now = await core.watch.now(core.camera)

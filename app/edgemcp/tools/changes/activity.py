@@ -16,15 +16,16 @@ from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Re
 TOOLSET = "changes"
 
 
-@tool(READONLY, evidence=None, paged=Paged("changes"))
+@tool(READONLY, evidence=None, paged=Paged("changes", limit="limit"))
 async def get_activity(
-    ctx: Context, limit: Annotated[int, arg("How many of the newest changes to list.", ge=1, le=500)] = 20
+    ctx: Context,
+    limit: Annotated[int, arg("How many of the newest changes to list.", ge=1, le=500)] = 20,  # noqa: ARG001
 ) -> Result:
     """What was changed through EdgeMCP recently, newest first: who, when, which tool, the values before and after,
     and the change_id for undo_change. Changes made in other ways are not here; auditlog_get may have them.
     """
     changes = [change for change in await ctx.changes.recent() if _is_visible(ctx, change)]
-    return {"changes": [_shown(ctx, change) for change in changes[:limit]], "kept": len(changes)}
+    return {"changes": [_shown(ctx, change) for change in changes], "kept": len(changes)}
 
 
 @tool(OPERATE, evidence=None, open_world=True, runs_plans=True, example={"change_id": 1})

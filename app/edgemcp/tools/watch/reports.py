@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from edgemcp.common.times import FORMS, Period, format_millis, format_time, parse_period
 from edgemcp.journal.kinds import Kind
-from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, edit_watches, edited, read_roster
 from edgemcp.watch.delivery import outbox
 from edgemcp.watch.engine.schedules import next_due
@@ -104,11 +104,11 @@ async def generate_report(
     return {"id": number} | report | ({"note": "It waits to be sent; report_list shows its delivery."} if send else {})
 
 
-@tool(READONLY, evidence=None)
+@tool(READONLY, evidence=None, paged=Paged("reports", limit="limit"))
 async def report_list(
     ctx: Context,
     id: Annotated[int | None, arg("Get this report whole.", ge=1, le=2**53)] = None,
-    limit: Annotated[int, arg("How many of the newest to list.", ge=1, le=200)] = 20,
+    limit: Annotated[int, arg("How many of the newest to list.", ge=1, le=200)] = 20,  # noqa: ARG001
 ) -> Result:
     """List the stored reports, newest first, each with its summary and delivery, and the report schedules. With an id,
     read one report whole.
@@ -116,7 +116,7 @@ async def report_list(
     roster, now = await read_roster(ctx), await ctx.watch.now(ctx.camera)
 
     def read(db: sqlite3.Connection) -> tuple[list[Result], int]:
-        rows = db.execute("SELECT * FROM reports WHERE ?1 IS NULL OR id = ?1 ORDER BY id DESC LIMIT ?2", (id, limit))
+        rows = db.execute("SELECT * FROM reports WHERE ?1 IS NULL OR id = ?1 ORDER BY id DESC", (id,))
         found = {
             row["id"]: {"id": row["id"], "made": format_millis(row["time"], now.tzinfo), "schedule": row["schedule"]}
             | {key: value for key, value in json.loads(row["body"]).items() if id or not isinstance(value, list | dict)}
