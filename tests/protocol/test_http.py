@@ -80,10 +80,13 @@ async def test_the_transport_refuses_what_it_does_not_serve(server):
 
 
 async def test_a_call_ends_before_the_client_gives_up(agent, simulator, monkeypatch):
+    assert running.CALL_SECONDS < 50
     monkeypatch.setattr(running, "CALL_SECONDS", 0.05)
     simulator.fault = Fault("hang")
-    await agent.fails("CAMERA_UNREACHABLE", "get_time")
-    await agent.fails("OUTCOME_UNKNOWN", "reboot_camera", confirm=True)
+    read = await agent.fails("CAMERA_UNREACHABLE", "get_time")
+    write = await agent.fails("OUTCOME_UNKNOWN", "reboot_camera", confirm=True)
+    # The timeout of a single request has the same codes.
+    assert all("did not finish within 0.05 s" in error["message"] for error in (read, write))
 
 
 async def test_a_fault_of_our_own_is_a_tool_error(agent, monkeypatch):

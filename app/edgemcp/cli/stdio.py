@@ -4,10 +4,14 @@ import logging
 import os
 from argparse import Namespace
 
+import edgemcp.tools
+from edgemcp.catalog.collect import collect
+from edgemcp.catalog.moving import starts_move
 from edgemcp.catalog.views import parse_view
 from edgemcp.cli.assembly import open_core
 from edgemcp.cli.config import Config, config_from, trust_from
 from edgemcp.cli.process import TERMINAL_LAYOUT, log_to, run_until_signal
+from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
 from edgemcp.net.tls import url_from
 from edgemcp.protocol.bridge import bridge_stdio
@@ -20,7 +24,12 @@ async def _serve(config: Config, view: str) -> None:
         log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
         parse_view(view, core.dispatcher.catalog)
         async with core.journaling():
-            await serve_stdio(build_server(core.dispatcher, core.guidance, view))
+            await serve_stdio(build_server(core.dispatcher, core.guidance, view), core.dispatcher.stop_moves)
+
+
+def _starts_move(name: str, arguments: Json) -> bool:
+    """The bridge asks only at its end, so it starts without loading the tools."""
+    return starts_move(collect(edgemcp.tools), name, arguments)
 
 
 def run(options: Namespace) -> int:
@@ -33,4 +42,5 @@ def run(options: Namespace) -> int:
         raise EdgeError(Code.INVALID_ARGUMENT, "EDGEMCP_KEY holds characters that no key has.")
     trust = trust_from(options)
     url = url_from(options.url, trust)
-    return run_until_signal(bridge_stdio(url % {"tools": options.tools} if options.tools else url, key, trust))
+    url = url % {"tools": options.tools} if options.tools else url
+    return run_until_signal(bridge_stdio(url, key, trust, _starts_move))

@@ -1,6 +1,7 @@
 """Relays a stdio client's messages to an EdgeMCP on HTTP, unchanged, so the far end decides everything."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +12,7 @@ from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 from yarl import URL
 
+from edgemcp.common.json import Json
 from edgemcp.errors import EdgeError
 from edgemcp.net.mcp_client import McpClient, UnansweredError
 from edgemcp.net.tls import Trust
@@ -20,6 +22,9 @@ Answer = types.JSONRPCResponse | types.JSONRPCError
 
 _TIMEOUT = aiohttp.ClientTimeout(total=58, sock_connect=10)
 _MAX_REPLY_BYTES = 32 * 2**20
+_MOVE_STOPPED = (
+    "The client closed its connection, so the move was told to stop. Read the position before relying on it."
+)
 _STATUS_HINTS = {
     401: "Check EDGEMCP_KEY, and that the URL is one that takes a key: the direct port, or /local/edgemcp/agent.",
     404: "Check the URL's path.",
@@ -69,9 +74,13 @@ def _failure(request: types.JSONRPCRequest, message: str) -> Answer:
     return types.JSONRPCError(jsonrpc="2.0", id=request.id, error=error)
 
 
-async def bridge_stdio(url: URL, key: str | None, trust: Trust) -> None:
-    """Until the client closes our input. The far end is stateless, so it needs no notifications."""
-    relaying: dict[object, asyncio.Task[None]] = {}
+async def bridge_stdio(url: URL, key: str | None, trust: Trust, starts_move: Callable[[str, Json], bool]) -> None:
+    """Relays until the client has closed our input and every call under way is answered. Moves are stopped then.
+
+    `starts_move` is given a tool's name and arguments. The far end is stateless, so it needs no notifications:
+    closing a call's connection cancels the call there.
+    """
+    relaying: dict[str, tuple[types.JSONRPCRequest, asyncio.Task[Answer]]] = {}
     async with (
         McpClient(url, key, trust, timeout=_TIMEOUT, max_reply_bytes=_MAX_REPLY_BYTES) as client,
         stdio_streams() as (incoming, outgoing),
@@ -80,16 +89,25 @@ async def bridge_stdio(url: URL, key: str | None, trust: Trust) -> None:
     ):
         bridge = Bridge(client, url, key)
 
-        async def answer(request: types.JSONRPCRequest) -> None:
+        async def answer(request: types.JSONRPCRequest, relay: asyncio.Task[Answer]) -> None:
             try:
-                await outgoing.send(SessionMessage(await bridge.relay(request)))
+                reply = await relay  # If that is cancelled, this task ends too, and sends nothing.
             finally:
                 relaying.pop(str(request.id), None)
+            await outgoing.send(SessionMessage(reply))
 
         async for received in incoming:
             message = getattr(received, "message", None)
             if isinstance(message, types.JSONRPCRequest):
-                relaying[str(message.id)] = tasks.create_task(answer(message))
+                relay = tasks.create_task(bridge.relay(message))
+                relaying[str(message.id)] = (message, relay)
+                tasks.create_task(answer(message, relay))
             elif isinstance(message, types.JSONRPCNotification) and message.method == "notifications/cancelled":
                 with suppress(KeyError):
-                    relaying[str((message.params or {})["requestId"])].cancel()
+                    _, relay = relaying.pop(str((message.params or {})["requestId"]))
+                    relay.cancel()
+        for request, relay in list(relaying.values()):
+            match request.method, {"arguments": {}} | (request.params or {}):
+                case "tools/call", {"name": str(name), "arguments": dict(arguments)} if starts_move(name, arguments):
+                    if relay.cancel():
+                        await outgoing.send(SessionMessage(_failure(request, _MOVE_STOPPED)))

@@ -4,12 +4,19 @@ import asyncio
 import os
 import sys
 import threading
-from collections.abc import AsyncIterator
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, suppress
+from functools import partial
 from typing import Any, cast
 
+import anyio
+import mcp_types as types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import ServerMessageMetadata, SessionMessage
+
+_STOP_MOVES_EVERY_SECONDS = 0.05
 
 
 async def _input_lines() -> AsyncIterator[str]:
@@ -36,7 +43,39 @@ def stdio_streams() -> AbstractAsyncContextManager[Any]:
     return stdio_server(stdin=cast("Any", _input_lines()))
 
 
-async def serve_stdio(server: Server[Any]) -> None:
-    """Until the client closes our input."""
-    async with stdio_streams() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+async def serve_stdio(server: Server[Any], stop_moves: Callable[[], None]) -> None:
+    """Serves until the client has closed our input and every call under way is answered. Moves are stopped then.
+
+    The SDK drops its calls when its input ends, so it learns of the end only after the last answer.
+    """
+    to_server, server_input = anyio.create_memory_object_stream[SessionMessage | Exception]()
+    server_output, from_server = anyio.create_memory_object_stream[SessionMessage]()
+    unanswered: Counter[types.RequestId | None] = Counter()
+
+    async def settle(request_id: types.RequestId | None) -> None:
+        nonlocal unanswered
+        unanswered -= Counter([request_id])
+
+    async def pass_requests() -> None:
+        async with incoming, to_server:
+            async for received in incoming:
+                if isinstance(request := getattr(received, "message", None), types.JSONRPCRequest):
+                    unanswered[request.id] += 1
+                    # A call that the client cancels gets no answer.
+                    received.metadata = ServerMessageMetadata(on_request_unanswered=partial(settle, request.id))
+                await to_server.send(received)
+            while unanswered:
+                stop_moves()  # Repeated, since a call that has only just arrived starts its move later.
+                await asyncio.sleep(_STOP_MOVES_EVERY_SECONDS)
+
+    async def pass_answers() -> None:
+        async with from_server, outgoing:
+            async for sent in from_server:
+                await outgoing.send(sent)
+                if isinstance(sent.message, types.JSONRPCResponse | types.JSONRPCError):
+                    await settle(sent.message.id)
+
+    async with stdio_streams() as (incoming, outgoing), anyio.create_task_group() as tasks:
+        tasks.start_soon(pass_requests)
+        tasks.start_soon(pass_answers)
+        await server.run(server_input, server_output, server.create_initialization_options())
