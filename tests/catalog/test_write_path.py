@@ -14,7 +14,7 @@ from edgemcp.vapix.connection import Connection
 from tests.support.catalog import each_tool
 from tests.support.writes import prepare
 
-CALLER = Caller("test")
+CALLER = Caller("test", is_limited=False)
 
 
 def writes_to_the_camera(tool):

@@ -163,7 +163,7 @@ async def test_an_undo_is_compared_with_the_old_values(agent, monkeypatch):
     done = await agent.call("set_image_settings", **BRIGHTER)
     log = agent.core.router.executor.changes
     change = await log.get(done["change_id"])
-    change.undo[0].arguments["params"]["Brightness"] = "51"
+    change.undo[0].arguments["params"] = {"Brightness": 51}
 
     async def stored(_number):
         return change
