@@ -79,7 +79,9 @@ async def test_a_sent_write_is_logged_under_each_fault(tool, agent, simulator, o
     monkeypatch.setattr("edgemcp.tools.ptz.websocket._ANSWER_SECONDS", 0.2)
     monkeypatch.setattr("edgemcp.vapix.connection.MAX_REPLY_BYTES", 2**20, raising=False)
     on_request(arm)
-    for fault in [Fault(kind, delay=0.001) for kind in KINDS] + [Fault(kind, after=1) for kind in ("500", "403", "drop")]:
+    for fault in [Fault(kind, delay=0.001) for kind in KINDS] + [
+        Fault(kind, after=1) for kind in ("500", "403", "drop")
+    ]:
         simulator.fault = None
         simulator.device.factory_default()
         executor.camera = Camera(lambda: target)  # A new connection, so that no back-off hides anything.
