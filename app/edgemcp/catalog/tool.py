@@ -13,11 +13,12 @@ from pydantic import BaseModel, create_model
 
 from edgemcp.access import Level
 from edgemcp.camera.device.equipment import Equipment
+from edgemcp.catalog.attachments import labels_in
 from edgemcp.catalog.schema import portable_schema
 from edgemcp.catalog.size import Paged
 from edgemcp.common.fields import Fields, arg
 from edgemcp.errors import Code, EdgeError
-from edgemcp.vapix.dialects.image import Jpeg
+from edgemcp.media.picture import Picture
 
 Result = dict[str, Any]
 Function = Callable[..., Awaitable["Result | Outcome"]]
@@ -35,9 +36,13 @@ class Outcome:
 
     data: dict[str, Any]
     is_error: bool = False
-    images: list[Jpeg] = field(default_factory=list)
     uncut: Result | None = None
     """`data` before it was cut to size, for a tool that computes from it."""
+
+    @property
+    def images(self) -> list[Picture]:
+        """The pictures whose labels are in `data`, in their order."""
+        return [label.picture for label in labels_in(self.data)]
 
     def require_success(self) -> Result:
         """The whole result. An error is raised again."""

@@ -9,15 +9,15 @@ from datetime import UTC, datetime
 from typing import Any
 
 from edgemcp.access import Caller
+from edgemcp.catalog.attachments import MAX_PICTURES, are_within_limits, labels_in, numbered
 from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, next_by_cursor, size_of
 from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome, Result
 from edgemcp.common.times import format_time
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.members import Member
-from edgemcp.vapix.dialects.image import Jpeg
+from edgemcp.media.picture import Picture
 
-PICTURES = 12
 HELD_SECONDS = 600
 _MOST_HELD = 8
 _ROOM_FOR_NOTES = 1000
@@ -27,7 +27,10 @@ _ROOM_FOR_NOTES = 1000
 class Row:
     section: str
     content: Any
-    images: Sequence[Jpeg] = ()
+
+    @property
+    def images(self) -> list[Picture]:
+        return [label.picture for label in labels_in(self.content)]
 
 
 @dataclass
@@ -49,20 +52,23 @@ class Answer:
 
     async def page(self) -> Outcome:
         if self.ask and self.unasked and not any(row.images for row in self.rows):
-            self.add(await self.ask(self.unasked[:PICTURES]))
-            del self.unasked[:PICTURES]
+            self.add(await self.ask(self.unasked[:MAX_PICTURES]))
+            del self.unasked[:MAX_PICTURES]
         result: Result = self.head | {"counts": {name: self.counts[name] for name in self.sections}}
         result |= {name: [] for name in self.sections}
-        room, images = MAX_RESULT_BYTES - _ROOM_FOR_NOTES - size_of(result), list[Jpeg]()
+        room, images = MAX_RESULT_BYTES - _ROOM_FOR_NOTES - size_of(result), list[Picture]()
         fitting = len(fill_page((row.content for row in self.rows), room))
         for taken in range(fitting):
             row = self.rows[0]
-            if taken and row.images and len(images) + len(row.images) > PICTURES:
+            if taken and row.images and not are_within_limits(images + row.images):
                 break
-            numbers = list(range(len(images) + 1, len(images) + len(row.images) + 1))
-            result[row.section].append(row.content | {"pictures": numbers} if numbers else row.content)
+            result[row.section].append(row.content)
             images += self.rows.popleft().images
-        return Outcome(result, images=images)
+        result = numbered(result)
+        for content in (content for name in self.sections for content in result[name]):
+            if numbers := [label["number"] for label in labels_in(content)]:
+                content["pictures"] = numbers
+        return Outcome(result)
 
 
 def failed(member: Member, outcome: Outcome) -> Row:

@@ -6,6 +6,7 @@ import json
 import aiohttp
 
 from edgemcp import __version__
+from edgemcp.catalog.attachments import reattached
 from edgemcp.catalog.tool import Outcome
 from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
@@ -56,7 +57,8 @@ class Remote:
             data, is_error = {**json.loads(text["text"])}, bool(result.get("isError"))
             if is_error:
                 data |= {"code": str(data["code"]), "message": str(data["message"])}
-            return Outcome(data, is_error, [whole_jpeg(base64.b64decode(each["data"])) for each in pictures])
+            images = [whole_jpeg(base64.b64decode(each["data"])) for each in pictures]
+            return Outcome(reattached(data, images), is_error)
         except (KeyError, TypeError, ValueError, RecursionError):
             raise _unanswered(Code.BAD_REPLY, "sent a result that is not EdgeMCP's", is_write=is_write) from None
 

@@ -9,10 +9,10 @@ from typing import Any, cast
 import edgemcp.fleet.tools
 from edgemcp.access import Level
 from edgemcp.camera.device.equipment import Equipment
+from edgemcp.catalog.attachments import redact_and_label
 from edgemcp.catalog.collect import Catalog, collect
 from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome
-from edgemcp.common.redaction import redact
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.members import Member
 from edgemcp.fleet.pages import Pages
@@ -111,4 +111,4 @@ class SiteExecutor:
     async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:
         settings = self.site.policy.settings()
         result = await run_tool(call, SiteContext(call.caller, tools, settings, self.site), values)
-        return result if isinstance(result, Outcome) else Outcome(fit(redact(result, settings.secrets())))
+        return result if isinstance(result, Outcome) else Outcome(fit(redact_and_label(result, settings.secrets())))

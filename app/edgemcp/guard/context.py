@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import tzinfo
 from typing import Any, Protocol
 
 from edgemcp.access import Caller
@@ -72,6 +73,11 @@ class Context(CallContext):
     """None unless the call was admitted as a write."""
     keeps_journal: bool
     """False for a fleet's camera that does not run the app."""
+
+    @property
+    def known_zone(self) -> tzinfo | None:
+        """The camera's zone, if the journal has read it. It costs no request."""
+        return self.journal.clock.zone if self.keeps_journal else None
 
     def undo_with(self, **data: Any) -> None:
         """Stores the JSON arguments with which the tool's `restore` sets back all that it has done so far."""

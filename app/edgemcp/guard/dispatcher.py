@@ -10,6 +10,7 @@ from typing import Any
 
 from edgemcp.access import Caller
 from edgemcp.camera.device.equipment import Equipment
+from edgemcp.catalog.attachments import redact_and_label
 from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome, Tool
@@ -17,12 +18,12 @@ from edgemcp.catalog.undo import Inverse
 from edgemcp.catalog.validation import as_json, validate
 from edgemcp.catalog.views import listed, parse_view
 from edgemcp.common.json import Json, without_none
-from edgemcp.common.redaction import redact
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.call import Call, Plan, Restoring
 from edgemcp.guard.executor import Executor
 from edgemcp.guard.masking import Masked
 from edgemcp.guard.moves import Moves
+from edgemcp.guard.pictures import release_pictures
 from edgemcp.guard.router import Router
 from edgemcp.guard.safeguards import Safeguards
 
@@ -106,10 +107,10 @@ class Dispatcher:
         outcome = Outcome({"code": "CANCELLED", "message": "The client left, or EdgeMCP was stopped."}, is_error=True)
         ran_another = False
         try:
-            outcome = await self._checked(call)
+            outcome = release_pictures(call, await self._checked(call))
             ran_another = call.tool.runs_another
         except EdgeError as error:
-            outcome = self._failure(call, error)
+            outcome = release_pictures(call, self._failure(call, error))
         finally:
             if not ran_another:  # The inner call was already audited.
                 await self._record(call, outcome)
@@ -123,7 +124,9 @@ class Dispatcher:
 
     def _failure(self, call: Call, error: EdgeError) -> Outcome:
         facts = error.as_json() | without_none(change_id=call.change_id)
-        return Outcome(fit(call.labelled(redact(facts, call.masked.secrets + self._router.secrets(call)))), True)
+        return Outcome(
+            fit(call.labelled(redact_and_label(facts, call.masked.secrets + self._router.secrets(call)))), True
+        )
 
     async def _record(self, call: Call, outcome: Outcome) -> None:
         code = outcome.data["code"] if outcome.is_error else "ok"

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from edgemcp.catalog.attachments import redact_and_label
 from edgemcp.catalog.size import fit, page
 from edgemcp.catalog.tool import Outcome, Result
 from edgemcp.catalog.undo import Inverse, plan_undo
 from edgemcp.common.json import without_none
-from edgemcp.common.redaction import redact
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.call import Call
 from edgemcp.guard.changes import Changes
@@ -22,7 +22,6 @@ from edgemcp.journal.store import Journal
 from edgemcp.settings import Settings
 from edgemcp.vapix.admission import WouldWriteError
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.image import Jpeg
 from edgemcp.watch.store import Watch
 
 _DRY_RUN = "Nothing was changed. Every check before the write passed; the camera itself may still refuse it."
@@ -70,16 +69,11 @@ class LocalExecutor:
         result = await (_run_write(call, context, write, values) if write else run_tool(call, context, values))
         if isinstance(result, Outcome):
             return result
-        images = [result.pop(key) for key in list(result) if isinstance(result[key], Jpeg)]
-        if images and call.caller.withholds_images:
-            raise EdgeError(Code.PERMISSION_DENIED, "This key withholds images.")
-        result = redact(result, call.masked.secrets + self.secrets)
+        result = redact_and_label(result, call.masked.secrets + self.secrets)
         if write and not call.is_dry_run:
             result |= await _log_result(call, write, result, tools)
         result = call.labelled(result)
-        return Outcome(
-            fit(page(result, tool.paged, offset, values) if tool.paged else result), images=images, uncut=result
-        )
+        return Outcome(fit(page(result, tool.paged, offset, values) if tool.paged else result), uncut=result)
 
 
 async def _run_write(call: Call, context: Context, write: Write, values: dict[str, Any]) -> Result | Outcome:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from edgemcp.camera.writing.plan import Step, described_write, in_words
+from edgemcp.catalog.attachments import without_pictures
 from edgemcp.catalog.undo import Inverse, Restore
 from edgemcp.catalog.validation import as_json
 from edgemcp.common.json import Json, without_none
@@ -15,6 +16,7 @@ from edgemcp.guard.masking import Masked
 from edgemcp.vapix.admission import Admission
 
 _UNFINISHED = {"verified": None, "outcome": Code.OUTCOME_UNKNOWN}
+_NOT_KEPT = "The change log keeps no pictures."
 _NOT_SETTINGS = ("confirm", "dry_run")
 
 
@@ -74,7 +76,7 @@ class Write(Admission):
         facts |= {name: source[name] for source in (self._first, result) for name in kept if name in source}
         if call.is_logged:
             with suppress(EdgeError):  # status.cgi tells of a store that fails.
-                shown = {"arguments": call.shown_arguments} | redact(facts, self._secrets)
+                shown = {"arguments": call.shown_arguments} | redact(without_pictures(facts, _NOT_KEPT), self._secrets)
                 return await self._changes.record(
                     call, shown, inverse or self.explicit_inverse(), is_unfinished=is_unfinished
                 )

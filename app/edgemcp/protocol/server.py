@@ -71,12 +71,12 @@ class _Handlers:
 
 def _as_result(outcome: Outcome) -> types.CallToolResult:
     content: list[types.ContentBlock] = [
-        types.ImageContent(data=base64.b64encode(image.content).decode(), mime_type="image/jpeg")
+        types.ImageContent(data=base64.b64encode(image.jpeg.content).decode(), mime_type="image/jpeg")
         for image in outcome.images
     ]
     content.append(types.TextContent(text=to_text(outcome.data)))
     # Claude Code drops an image that has structured content beside it.
-    structured = None if outcome.images else outcome.data
+    structured = None if len(content) > 1 else outcome.data
     return types.CallToolResult(content=content, structured_content=structured, is_error=outcome.is_error)
 
 

@@ -183,7 +183,7 @@ class Connection:
         body = b"" if response.status == 401 else await read_capped(response, MAX_REPLY_BYTES)
         if body is None:
             raise request.unanswered(Code.BAD_REPLY, f"sent more than the limit of {MAX_REPLY_BYTES >> 20} MB")
-        return Reply(request, response.status, response.content_type, body)
+        return Reply(request, response.status, response.content_type, body, response.headers.get("Date", ""))
 
     async def _failure(self, request: Request, error: Exception, seconds: float) -> EdgeError:
         url = self.target.url

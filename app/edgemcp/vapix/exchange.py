@@ -74,6 +74,8 @@ class Reply:
     status: int
     content_type: str
     body: bytes = field(repr=False)
+    date: str = ""
+    """The Date header."""
 
     @cached_property
     def text(self) -> str:

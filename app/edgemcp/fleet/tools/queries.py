@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from edgemcp.camera.parts import attempt
+from edgemcp.catalog.attachments import with_labels
 from edgemcp.catalog.tool import Outcome
 from edgemcp.catalog.validation import validate
 from edgemcp.common.redaction import MASK
@@ -86,23 +87,24 @@ async def fleet_query(
 
     async def ask(member: Member) -> Outcome:
         outcome = await site.read(ctx.caller, member, tool, arguments or {})
-        return replace(
-            outcome, images=[await asyncio.to_thread(thumbnail, each, member.name) for each in outcome.images]
-        )
+        if not outcome.images:
+            return outcome
+        small = await asyncio.to_thread(with_labels, outcome.data, lambda picture: thumbnail(picture, member.name))
+        return replace(outcome, data=small)
 
     async def rows(members: list[Member]) -> list[Row]:
         answers = await sweep(members, ask, timeout_seconds or (SWEEP_SECONDS if found.slow else CAMERA_SECONDS))
         return [
             failed(member, outcome)
             if outcome.is_error
-            else Row("results", {"device": member.name, "result": outcome.data}, outcome.images)
+            else Row("results", {"device": member.name, "result": outcome.data})
             for member, outcome in answers
         ]
 
     answer = Answer(("failed", "results", "excluded"), {"tool": tool}).add(excluded(selection.excluded))
     if tool in _LOOKING:
         answer.unasked, answer.ask = selection.members.copy(), rows
-        answer.head["note"] = "`pictures` numbers this page's thumbnails. Sizes in a result are those of the original."
+        answer.head["note"] = "`pictures` numbers this page's thumbnails. Sizes outside a label are the original's."
     else:
         answer.add(await rows(selection.members))
     return await site.pages.first(ctx.caller, "fleet_query", answer)

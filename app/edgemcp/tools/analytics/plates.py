@@ -13,6 +13,7 @@ from edgemcp.catalog.paging import truncated
 from edgemcp.common.redaction import MASK, mask_login, mask_query
 from edgemcp.common.text import decode
 from edgemcp.common.times import format_time, parse_time
+from edgemcp.media.picture import Picture
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.analytics.alarms import ListenSeconds
 from edgemcp.vapix.dialects.image import read_jpeg
@@ -101,7 +102,7 @@ async def lpv_get_plate_image(
         raise EdgeError(Code.INVALID_ARGUMENT, "name must be as lpv_get_recent_plates gives it: folder/file.jpg.")
     picture = await attempt(read_jpeg(ctx.camera, f"/local/{PACKAGE}/tools.cgi", {"action": "getImage", "name": name}))
     if not isinstance(picture, EdgeError):
-        return {"image": picture, "name": name, "width": picture.width, "height": picture.height}
+        return {"image": Picture(picture, "app"), "name": name, "width": picture.width, "height": picture.height}
     if picture.code is not Code.NOT_SUPPORTED:
         raise picture
     await require_app(ctx.camera, _APP.apps)

@@ -30,6 +30,7 @@ from edgemcp.journal.event_queries import (
 )
 from edgemcp.journal.kinds import DETECTIONS, Kind, Occurrence
 from edgemcp.journal.store import EVENTS
+from edgemcp.media.picture import Picture
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.history import End, Start
 from edgemcp.vapix.dialects.image import parse_jpeg
@@ -114,12 +115,12 @@ async def events_recap(
         if (following := found[len(shown)].start if len(shown) < len(found) else unread) is not None:
             hint = f"Call again with start={format_time(moment(following, selection.zone), 'milliseconds')}."
             result |= truncated("incidents", len(shown), hint)
-        pictures = _attach_thumbnails(selection.db, found, shown) if thumbnails and keeps_thumbnails else {}
+        pictures = _attach_thumbnails(selection.db, found, shown) if thumbnails and keeps_thumbnails else 0
         if thumbnails and not pictures:
             result["note"] = (
                 "None of these has a thumbnail." if keeps_thumbnails else "The operator keeps no thumbnails."
             )
-        return result | _carried_over(selection) | pictures
+        return result | _carried_over(selection)
 
     keeps_thumbnails = ctx.settings.journal_thumbnails
     if thumbnails and not _may_see(ctx):
@@ -210,14 +211,15 @@ def _incident(selection: Selection, incident: Incident) -> dict[str, Any]:
     return facts | {name: value for name, value in extras.items() if value}
 
 
-def _attach_thumbnails(db: sqlite3.Connection, found: list[Incident], shown: list[dict[str, Any]]) -> Result:
-    """The pictures go out in this order, and each incident gets the number of its own."""
-    pictures: Result = {}
+def _attach_thumbnails(db: sqlite3.Connection, found: list[Incident], shown: list[dict[str, Any]]) -> int:
+    """Gives the first incidents their pictures, and returns how many got one."""
+    pictures = 0
     for incident, entry in zip(found, shown, strict=False):
         row = db.execute(
             "SELECT jpeg FROM thumbnails WHERE start BETWEEN ? AND ? ORDER BY start", (incident.start, incident.end)
         ).fetchone()
-        if row and len(pictures) < _THUMBNAILS and (picture := parse_jpeg(row["jpeg"])):
-            entry["picture"] = len(pictures) + 1
-            pictures[f"picture_{entry['picture']}"] = picture
+        if row and pictures < _THUMBNAILS and (picture := parse_jpeg(row["jpeg"])):
+            pictures += 1
+            # The journal keeps the default view, and the start of the event but not the time of the picture.
+            entry |= {"picture": pictures, "image": Picture(picture, "journal", view=1)}
     return pictures

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from edgemcp.camera.video.frames import HARDER_COMPRESSION, IMAGE_PATH, MAX_BYTES, small_resolution
 from edgemcp.camera.video.views import list_views, view_number
 from edgemcp.common.json import without_none
+from edgemcp.media.picture import Picture
 from edgemcp.tools import READONLY, VIDEO, Code, Context, EdgeError, Result, View, arg, tool
 from edgemcp.vapix.dialects.image import read_jpeg
 
@@ -41,7 +42,7 @@ async def take_snapshot(
     facts = without_none(
         camera=view, width=picture.width, height=picture.height, bytes=size, compression=query.get("compression")
     )
-    return {"image": picture, **facts}
+    return {"image": Picture.live(picture, view, ctx.known_zone), **facts}
 
 
 @tool(READONLY, evidence="device", needs=VIDEO)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from edgemcp.camera.video.frames import read_frame
 from edgemcp.camera.video.views import view_number
+from edgemcp.media.picture import Picture
 from edgemcp.tools import READONLY, VIDEO, Context, Result, View, arg, tool
 
 TOOLSET = "watch"
@@ -30,7 +31,8 @@ async def scene_query(
     frame = await read_frame(ctx.camera, view)
     facts = {"prompt": prompt, "camera": view, "width": frame.width, "height": frame.height}
     if not ctx.watch.vision.is_configured:
-        return {"image": frame, **facts, "note": "No vision model is set up. Answer the prompt from this picture."}
+        picture = Picture.live(frame, view, ctx.known_zone)
+        return {"image": picture, **facts, "note": "No vision model is set up. Answer the prompt from this picture."}
     return {
         "answer": await ctx.watch.vision.ask(prompt, frame),
         "model": ctx.settings.vision_model,

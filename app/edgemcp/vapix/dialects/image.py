@@ -1,6 +1,8 @@
 """Replies that are a JPEG."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import MAXYEAR, datetime
+from email.utils import parsedate_to_datetime
 
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
@@ -14,6 +16,8 @@ class Jpeg:
     content: bytes = field(repr=False)
     width: int
     height: int
+    served_at: datetime | None = None
+    """When the camera sent it, by its own clock and to the second."""
 
 
 def parse_jpeg(content: bytes) -> Jpeg | None:
@@ -41,5 +45,14 @@ async def read_jpeg(camera: Camera, path: str, query: Arguments) -> Jpeg:
         raise reply.refused(Code.INVALID_ARGUMENT, "HTTP 400", "it does not take these picture options")
     reply.require_success_status()
     if picture := parse_jpeg(reply.body):
-        return picture
+        return replace(picture, served_at=_http_date(reply.date))
     raise reply.unrecognised("a whole JPEG")
+
+
+def _http_date(text: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(text)
+    except (ValueError, OverflowError):
+        return None
+    # At the calendar's end, a time cannot be put into another zone.
+    return moment if moment.tzinfo and moment.year < MAXYEAR else None

@@ -108,7 +108,7 @@ class ConsoleApi:
         outcome = await self.dispatcher.call(
             administrator(request, "console", is_person=True), call.tool, call.arguments
         )
-        images = [base64.b64encode(image.content).decode() for image in outcome.images]
+        images = [base64.b64encode(image.jpeg.content).decode() for image in outcome.images]
         return web.json_response({"ok": not outcome.is_error, "result": outcome.data, "images": images})
 
     async def _about(self, _request: web.Request) -> web.Response:
