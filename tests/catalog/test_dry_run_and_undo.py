@@ -27,8 +27,8 @@ NEEDS_FIRST = {
     "geolocation_set_position": ("geolocation_set_position", {"lat": 1, "lng": 2, "heading": 3}),
 }
 
-each_write = each_tool(lambda tool: tool.takes_dry_run)
-each_undoable = each_tool(lambda tool: tool.takes_dry_run and tool.name not in NOT_UNDOABLE)
+each_write = each_tool(lambda tool: tool.takes_dry_run and not tool.changes_store)
+each_undoable = each_tool(lambda tool: tool.takes_dry_run and not tool.changes_store and tool.name not in NOT_UNDOABLE)
 
 
 def state_of(device):

@@ -83,6 +83,10 @@ class Context(CallContext):
         """Stores the JSON arguments with which the tool's `restore` sets back all that it has done so far."""
         self._required_write().restore_data = data
 
+    def name_subject(self, subject: str) -> None:
+        """Says what this call changes in one of our own stores, for its result, the change log and the audit."""
+        self._required_write().subjects.append(subject)
+
     async def admit_write(self, what: str) -> None:
         """Comes just before a write to one of our own stores. A dry run ends here."""
         await self._required_write().admit(what)

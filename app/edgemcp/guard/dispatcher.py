@@ -131,6 +131,8 @@ class Dispatcher:
     async def _record(self, call: Call, outcome: Outcome) -> None:
         code = outcome.data["code"] if outcome.is_error else "ok"
         message = call.masked.scrub(outcome.data["message"]) if outcome.is_error else None
+        if call.tool.changes_store and call.kind == "write":  # Masked YAML does not say what was changed.
+            message = message or outcome.data.get("subject")
         if not call.is_logged:
             self._audit.count_refusal(call.caller, "STOPS", "Stops beyond the limit on writes. They went out.")
         elif code == Code.RATE_LIMITED and call.kind != "write":

@@ -99,6 +99,7 @@ async def _run_write(call: Call, context: Context, write: Write, values: dict[st
 
 async def _log_result(call: Call, write: Write, result: Result, tools: Tools) -> Result:
     if not (write.was_sent or "verified" in result):  # One of the tool's actions only reads.
+        call.kind = "read"
         return {}
     call.count_as_write()
     inverse: Inverse | None = write.explicit_inverse()

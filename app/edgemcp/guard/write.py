@@ -71,6 +71,9 @@ class Write(Admission):
     async def log(self, result: Json, inverse: Inverse | None = None, *, is_unfinished: bool = False) -> bool:
         """Stores or updates the change, and says whether its inverse was stored. The write stands in any case."""
         call, kept = self._call, ("before", "after", "verified", "outcome")
+        if call.tool.changes_store:  # Its result can hold plates and a model's words. Its plan has them masked.
+            planned = without_none(after=self._first.get("would_be")) if "outcome" not in result else {}
+            result = {name: result[name] for name in ("verified", "outcome") if name in result} | planned
         facts = {"tool": call.name} if call.restoring else {}
         facts |= without_none(subject=self.subject, steps_sent=self._steps_sent or None)
         facts |= {name: source[name] for source in (self._first, result) for name in kept if name in source}

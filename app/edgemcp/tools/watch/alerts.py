@@ -7,20 +7,23 @@ from datetime import datetime
 from functools import partial
 from typing import Annotated, Literal
 
+from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, next_by_cursor, size_of, truncated
 from edgemcp.common.times import FORMS, Period, parse_period
 from edgemcp.journal.clock import millis
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.tools.history.videos import videos_of
-from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, read_roster, shows_images
+from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, admit_steps, read_roster, shows_images
 from edgemcp.watch.delivery import outbox
 from edgemcp.watch.engine.observations import Status
+from edgemcp.watch.queries.acknowledgements import require_acknowledged, take_back
 from edgemcp.watch.queries.alerts import (
     Alert,
     acknowledge,
     acknowledgements,
     read_alerts,
     read_observations,
+    required_acknowledgements,
     shown_observation,
 )
 from edgemcp.watch.queries.figures import Figures, Table, filter_of, resolved
@@ -123,7 +126,23 @@ async def _listed(
     return {table: shown} | result | ({"unavailable": unread} if unread else {})
 
 
-@tool(OPERATE, evidence=None, idempotent=True, example={"ids": [1]})
+async def _take_back(ctx: Context, ids: list[int], who: str, time: int) -> Result:
+    watch, now = ctx.watch, await ctx.watch.now(ctx.camera)
+    await watch.run(lambda db: require_acknowledged(db, ids, who, time))
+    before = await watch.run(lambda db: acknowledgements(db, ids, now.tzinfo))
+    states = {"acknowledged": True}, {"acknowledged": False}
+    await admit_steps(ctx, [Step("Take an acknowledgement back.", f"alert {number}", *states) for number in ids])
+    await watch.run(lambda db: take_back(db, ids, who, time))
+    await watch.refresh(force=True)
+    after = await watch.run(lambda db: acknowledgements(db, ids, now.tzinfo))
+    return {"before": before, "after": after, "verified": not any(each["acknowledged"] for each in after)}
+
+
+def _unacknowledged(alerts: list[Result]) -> list[int]:
+    return [each["id"] for each in alerts if not each["acknowledged"]]
+
+
+@tool(OPERATE, evidence=None, idempotent=True, changes_store=True, restore=_take_back, example={"ids": [1]})
 async def alert_ack(
     ctx: Context,
     ids: Annotated[list[Id], arg("From alert_query.", min_length=1, max_length=100)],
@@ -133,13 +152,19 @@ async def alert_ack(
     acknowledged keeps its first acknowledgement and note.
     """
     now = await ctx.watch.now(ctx.camera)
-    before = await ctx.watch.run(lambda db: acknowledge(db, ids, ctx.caller.name, note, now))
-    await ctx.watch.refresh(force=True)
+    before = await ctx.watch.run(lambda db: required_acknowledgements(db, ids, now.tzinfo))
+    if waiting := _unacknowledged(before):
+        states = {"acknowledged": False}, {"acknowledged": True} | ({"note": note} if note else {})
+        await admit_steps(ctx, [Step("Acknowledge an alert.", f"alert {number}", *states) for number in waiting])
+        before = await ctx.watch.run(lambda db: acknowledge(db, ids, ctx.caller.name, note, now))
+        if ours := _unacknowledged(before):  # Another call may have come first.
+            ctx.undo_with(ids=ours, who=ctx.caller.name, time=millis(now))
+        await ctx.watch.refresh(force=True)
     after = await ctx.watch.run(lambda db: acknowledgements(db, ids, now.tzinfo))
     return {"before": before, "after": after, "verified": all(each["acknowledged"] for each in after)}
 
 
-@tool(OPERATE, evidence=None, open_world=True)
+@tool(OPERATE, evidence=None, open_world=True, changes_store=True)
 async def alert_send_test(ctx: Context) -> Result:
     """Send a test alert to the webhook and the MQTT broker that the administrator has set up, and wait up to 10 s to
     see whether notifications arrive. It is marked as a test and counts in no report.
@@ -149,6 +174,9 @@ async def alert_send_test(ctx: Context) -> Result:
         hint = "The administrator can enter them on EdgeMCP's settings page. alert_query works without."
         raise EdgeError(Code.NOT_CONFIGURED, "Neither a webhook nor an MQTT broker is set up.", hint)
     alert = Alert(None, "test", "test", 1, millis(now), "info", "test", "A test of EdgeMCP's alerts.", test=True)
+    await admit_steps(
+        ctx, [Step("Store and send an alert.", "test alert", None, {"sent to": outbox.channels(ctx.settings)})]
+    )
     number = await watch.run(lambda db: watch.publisher.publish(db, alert))
     watch.publisher.has_mail.set()
     for _ in range(_DELIVERY_SECONDS * 10):

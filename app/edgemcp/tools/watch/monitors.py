@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
-from edgemcp.tools.watch import MonitorFilter, edit_watches, edited, read_roster, shows_images
+from edgemcp.tools.watch import MonitorFilter, edit_watches, edited, read_roster, restore_watches, shows_images
 from edgemcp.watch.engine.states import monitor_states, stored_state
 from edgemcp.watch.setup.compose import Composition, read_composition, write_composition
 from edgemcp.watch.setup.definitions import NAME, Monitor, MonitorName
@@ -39,7 +39,15 @@ async def monitor_list(
     return {"monitors": await _states(ctx, names)}
 
 
-@tool(OPERATE, evidence=None, idempotent=True, example={"action": "register", "name": "yard", "use_case": "tampering"})
+@tool(
+    OPERATE,
+    evidence=None,
+    idempotent=True,
+    changes_store=True,
+    may_remove=True,
+    restore=restore_watches,
+    example={"action": "register", "name": "yard", "use_case": "tampering"},
+)
 async def monitor_ctl(
     ctx: Context,
     action: Annotated[Literal["register", "start", "stop", "unregister"], arg("register also starts a new one.")],
@@ -85,7 +93,15 @@ def _register(edit: Edit, name: str, changes: Result) -> None:
     edit.put_monitor(monitor, start=old is None or name in edit.old.started)
 
 
-@tool(OPERATE, evidence=None, idempotent=True, example={"action": "validate", "yaml": _YAML})
+@tool(
+    OPERATE,
+    evidence=None,
+    idempotent=True,
+    changes_store=True,
+    may_remove=True,
+    restore=restore_watches,
+    example={"action": "validate", "yaml": _YAML},
+)
 async def monitors_compose(
     ctx: Context,
     action: Annotated[

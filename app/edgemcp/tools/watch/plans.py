@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from edgemcp.common.times import format_millis, parse_time
 from edgemcp.journal.clock import millis
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
-from edgemcp.tools.watch import MonitorFilter, edit_watches, edited, read_roster
+from edgemcp.tools.watch import MonitorFilter, edit_watches, edited, read_roster, restore_watches
 from edgemcp.watch.engine.observer import facts_of
 from edgemcp.watch.queries.alerts import shown_observation
 from edgemcp.watch.setup.definitions import NAME, Name, Rule
@@ -49,7 +49,15 @@ async def plan_list(
     }
 
 
-@tool(OPERATE, evidence=None, idempotent=True, example=_EXAMPLE)
+@tool(
+    OPERATE,
+    evidence=None,
+    idempotent=True,
+    changes_store=True,
+    may_remove=True,
+    restore=restore_watches,
+    example=_EXAMPLE,
+)
 async def plan_ctl(
     ctx: Context,
     action: Annotated[Literal["upsert", "delete"], arg("upsert stores the whole record; delete keeps it on file.")],

@@ -5,10 +5,19 @@ import sqlite3
 from datetime import datetime
 from typing import Annotated, Literal
 
+from edgemcp.camera.writing.plan import Step
 from edgemcp.common.times import FORMS, Period, format_millis, format_time, parse_period
 from edgemcp.journal.kinds import Kind
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
-from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, edit_watches, edited, read_roster
+from edgemcp.tools.watch import (
+    MonitorFilter,
+    UseCaseFilter,
+    admit_steps,
+    edit_watches,
+    edited,
+    read_roster,
+    restore_watches,
+)
 from edgemcp.watch.delivery import outbox
 from edgemcp.watch.engine.schedules import next_due
 from edgemcp.watch.queries.reports import calendar_period, compute, shifted, store_report
@@ -64,7 +73,7 @@ def _period(
     return calendar_period(date, span, now) if date else Period(shifted(now, span, -1), now)
 
 
-@tool(OPERATE, evidence=None, open_world=True)
+@tool(OPERATE, evidence=None, open_world=True, changes_store=True)
 async def generate_report(
     ctx: Context,
     period: Annotated[
@@ -99,6 +108,11 @@ async def generate_report(
     )
     during = _period(span, date, start, end, await watch.now(ctx.camera))
     report = {"period": span} | await compute(watch, ctx.camera, request, during)
+    facts = {name: report[name] for name in ("source", "start", "end")}
+    facts |= {"sent to": outbox.channels(ctx.settings) if send else []}
+    await admit_steps(
+        ctx, [Step("Store and send a report." if send else "Store a report.", f"{span} report", None, facts)]
+    )
     number = await watch.run(lambda db: store_report(watch, db, report, None, send=send))
     watch.publisher.has_mail.set()
     return {"id": number} | report | ({"note": "It waits to be sent; report_list shows its delivery."} if send else {})
@@ -133,7 +147,15 @@ async def report_list(
     return reports[0] if id else {"reports": reports, "stored": stored, "schedules": schedules}
 
 
-@tool(OPERATE, evidence=None, idempotent=True, example={"action": "set", "name": "morning", "at": "07:00"})
+@tool(
+    OPERATE,
+    evidence=None,
+    idempotent=True,
+    changes_store=True,
+    may_remove=True,
+    restore=restore_watches,
+    example={"action": "set", "name": "morning", "at": "07:00"},
+)
 async def report_schedule(
     ctx: Context,
     action: Annotated[Literal["set", "delete"], arg("set changes only what you name.")],

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
-from edgemcp.tools.watch import edit_watches, edited, read_roster
+from edgemcp.tools.watch import edit_watches, edited, read_roster, restore_watches
 from edgemcp.watch.setup.checks import Reviewer
 from edgemcp.watch.setup.definitions import (
     Cooldown,
@@ -75,7 +75,15 @@ async def use_case_validate(
     return {"use_case": use_case.name} | review | {"checks": [{"check": "known", "ok": True}, *review["checks"]]}
 
 
-@tool(OPERATE, evidence=None, idempotent=True, example=_EXAMPLE)
+@tool(
+    OPERATE,
+    evidence=None,
+    idempotent=True,
+    changes_store=True,
+    may_remove=True,
+    restore=restore_watches,
+    example=_EXAMPLE,
+)
 async def use_case_register(
     ctx: Context,
     name: UseCaseName,
@@ -116,7 +124,14 @@ async def use_case_register(
     return edited(edit, _shown(edit.old, name), _shown(edit.new, name)) | note
 
 
-@tool(OPERATE, evidence=None, destructive=True, example={"name": "loading_bay"})
+@tool(
+    OPERATE,
+    evidence=None,
+    destructive=True,
+    changes_store=True,
+    restore=restore_watches,
+    example={"name": "loading_bay"},
+)
 async def use_case_unregister(ctx: Context, name: Annotated[str, arg("Its whole name.", max_length=200)]) -> Result:
     """Remove a use case of your own. Its monitors are stopped and removed; their alerts and observations stay."""
     async with edit_watches(ctx) as edit:

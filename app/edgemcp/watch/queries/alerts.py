@@ -84,11 +84,17 @@ def acknowledgements(db: sqlite3.Connection, ids: list[int], zone: tzinfo | None
     return [{"id": row["id"]} | _acknowledgement(row, zone) for row in rows]
 
 
+def required_acknowledgements(db: sqlite3.Connection, ids: list[int], zone: tzinfo | None) -> list[Json]:
+    """Raises unless each of these alerts exists."""
+    found = acknowledgements(db, ids, zone)
+    if missing := set(ids) - {each["id"] for each in found}:
+        raise EdgeError(Code.NOT_FOUND, f"There is no alert {min(missing)}.", "alert_query lists them.")
+    return found
+
+
 def acknowledge(db: sqlite3.Connection, ids: list[int], who: str, note: str | None, now: datetime) -> list[Json]:
     """Returns how they were."""
-    before = acknowledgements(db, ids, now.tzinfo)
-    if missing := set(ids) - {each["id"] for each in before}:
-        raise EdgeError(Code.NOT_FOUND, f"There is no alert {min(missing)}.", "alert_query lists them.")
+    before = required_acknowledgements(db, ids, now.tzinfo)
     change = "UPDATE alerts SET (acknowledged, acknowledged_by, note) = (?, ?, ?) WHERE acknowledged IS NULL"
     db.execute(f"{change} AND {_AMONG}", (millis(now), who, note, json.dumps(ids)))
     return before

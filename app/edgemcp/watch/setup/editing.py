@@ -3,7 +3,7 @@
 import copy
 import json
 import sqlite3
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
@@ -105,13 +105,23 @@ async def draft(watch: Watch, camera: Camera, *, may_use_model: bool = True) -> 
 
 
 @asynccontextmanager
-async def editing(watch: Watch, camera: Camera, who: str, *, may_use_model: bool = True) -> AsyncIterator[Edit]:
+async def editing(
+    watch: Watch,
+    camera: Camera,
+    who: str,
+    *,
+    may_use_model: bool = True,
+    admit: Callable[[Edit], Awaitable[None]] | None = None,
+) -> AsyncIterator[Edit]:
+    """Stores what the block makes of `Edit.new`. `admit` sees a checked edit just before that, and may raise."""
     async with watch.live.editing:
         edit = await draft(watch, camera, may_use_model=may_use_model)
         yield edit
         edit.check_size()
         if edit.new == edit.old:
             return
+        if admit:
+            await admit(edit)
 
         def store(db: sqlite3.Connection) -> None:
             db.execute("BEGIN IMMEDIATE")
