@@ -32,7 +32,7 @@ async def test_an_edit_is_refused_when_another_process_has_edited_meanwhile(agen
     folder = tmp_path / "common"
     folder.mkdir()
     async with process(folder) as ours, process(folder) as theirs:
-        camera = agent.core.dispatcher.camera
+        camera = agent.core.camera
 
         async def edit_while_they_do():
             async with editing(ours, camera, "ours") as slow:
