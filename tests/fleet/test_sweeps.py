@@ -92,10 +92,9 @@ async def test_fleet_apply_previews_then_stops_at_the_first_failure(site):
     assert (await site.agent.call("fleet_compare", group="ImageSource"))["differences"] == []
     assert (await site.server.get("audit.cgi?kind=write"))["rows"] == []
     site.cameras["Back gate"].fault = Fault("ignore-writes")
-    site.cameras["Lobby"].requests.clear()
     answer = await site.agent.call("fleet_apply", **APPLY, dry_run=False)
     assert (answer["complete"], answer["failed"][0]["code"], answer["not_reached"]) == (False, "NOT_APPLIED", ["Lobby"])
-    assert not site.cameras["Lobby"].requests
+    assert answer["failed"][0]["change_id"] and not (await site.agent.call("get_activity", device="Lobby"))["changes"]
     (applied,) = answer["applied"]
     await site.agent.call("undo_change", device=applied["device"], change_id=applied["change_id"])
     await site.agent.fails("NOT_APPLIED", "fleet_apply", **APPLY | {"devices": ["Back gate", "Lobby"]}, dry_run=False)

@@ -139,3 +139,17 @@ async def test_an_approval_names_its_camera(console, tmp_path):
     await console.says("Approved. ptz_preset_remove on Back gate runs once")
     await site.agent.fails("APPROVAL_PENDING", "ptz_preset_remove", device="Lobby", name="Parking")
     await site.agent.call("ptz_preset_remove", device="Back gate", name="Parking")
+
+
+async def test_one_approval_names_all_its_cameras(console, tmp_path):
+    site = await console.start_fleet(small_site(tmp_path))
+    await site.server.change(requireApproval=True)
+    arguments = {"param": "ImageSource.I0.Sensor.Brightness", "value": "70"}
+    call = {"tool": "set_param", "arguments": arguments, "devices": list(SERIALS), "dry_run": False}
+    await site.agent.fails("APPROVAL_PENDING", "fleet_apply", **call)
+    await console.open("approvals")
+    card = console.card("fleet_apply on Front gate, Back gate, Lobby")
+    await expect(card.locator(".plan li")).to_contain_text([f"{name}: " for name in SERIALS])
+    await console.press("Approve", card)
+    await console.says("Approved.")
+    assert (await site.agent.call("fleet_apply", **call))["complete"]

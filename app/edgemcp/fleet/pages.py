@@ -88,12 +88,19 @@ class Pages:
         self._held: dict[tuple[object, ...], tuple[float, Answer]] = {}
 
     async def first(self, caller: Caller, tool: str, answer: Answer) -> Outcome:
-        """An error if no camera that was asked for has answered."""
+        """Returns the first page, as an error if no camera that was asked for gave a result."""
+        codes = {row.content["code"] for row in answer.rows if row.section == "failed"}
         outcome = await self._page(caller, tool, answer)
         if answer.unasked or set(+answer.counts) - {"failed", "excluded"}:
             return outcome
         reason = (outcome.data.get("failed") or [_ALL_EXCLUDED])[0]
-        error = {"code": reason["code"], "message": f"No camera answered. {reason['message']}", "hint": reason["hint"]}
+        message = f"{reason['device']}: {reason['message']}" if "device" in reason else reason["message"]
+        if codes == {Code.CAMERA_UNREACHABLE}:
+            message = f"No camera answered. {message}"
+        elif answer.counts["failed"] > 1:
+            lead = "It was refused for" if codes == {Code.PERMISSION_DENIED} else "It failed on"
+            message = f"{lead} every camera. {message}"
+        error = {"code": reason["code"], "message": message, "hint": reason["hint"]}
         return Outcome(error | outcome.data, is_error=True)
 
     async def following(self, caller: Caller, tool: str, cursor: str) -> Outcome:

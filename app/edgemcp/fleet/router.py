@@ -3,7 +3,8 @@
 import asyncio
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, cast
 
 import edgemcp.fleet.tools
@@ -16,8 +17,10 @@ from edgemcp.catalog.tool import Outcome
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.members import Member
 from edgemcp.fleet.pages import Pages
-from edgemcp.fleet.routing import DEVICE, RemoteExecutor, Routed, routed
+from edgemcp.fleet.remote_executor import RemoteExecutor
+from edgemcp.fleet.routing import DEVICE, Routed, routed
 from edgemcp.fleet.site import Site, SiteContext
+from edgemcp.fleet.tools.applying import fleet_apply, only_stops
 from edgemcp.fleet.tools.everyday import EVERYDAY
 from edgemcp.guard.call import Call
 from edgemcp.guard.changes import Changes
@@ -37,6 +40,7 @@ class FleetRouter:
     def __init__(self, catalog: Catalog, members: Sequence[Member], safeguards: Safeguards, watch: Watch) -> None:
         """`watch` never runs. It holds the vision model for the cameras that are reached by a login."""
         self.catalog = {**collect(edgemcp.fleet.tools), **routed(catalog)}
+        self.catalog[fleet_apply.name] = replace(fleet_apply, stops=partial(only_stops, catalog))
         self.members = {member.name: member for member in members}
         self._policy = safeguards.policy
         self._limits = safeguards.limits
@@ -68,22 +72,19 @@ class FleetRouter:
                 raise EdgeError(Code.INVALID_ARGUMENT, "device is given twice, and differently.")
         if wanted is None or call.tool.runs_another:
             return SiteExecutor(site, self._limits)
-        member = await site.member(wanted, whole=not call.tool.is_read_only)
+        member = await site.member(wanted, whole=not call.tool.is_read_only, is_stop=call.is_stop)
         call.where, call.tool = {DEVICE: member.name}, cast("Routed", call.tool).plain
         call.masked.arguments.pop(DEVICE, None)
         if not member.is_open_to(call.caller):
             raise EdgeError(Code.PERMISSION_DENIED, f"{member.name} is not among this key's cameras.")
         if member.remote:
-            return RemoteExecutor(member.remote, member.limits, self._narrowing(call, tools))
+            return RemoteExecutor(member.remote, member.limits, self._narrowing(call))
         site.require_offered(member, call.tool)
         return self._by_login[member.name]
 
-    def _narrowing(self, call: Call, tools: Tools) -> Narrowing:
+    def _narrowing(self, call: Call) -> Narrowing:
         caller, level = call.caller, self._policy.level()
         names = tuple(caller.key.tools) if caller.key else ()
-        if call.tool.runs_plans:  # What it runs there would not come by here for approval.
-            allowed = tools.allowed(caller)
-            names = tuple(each.name for each in allowed if not self._policy.may_need_approval(caller, each))
         own = caller.key.level if caller.key else Level.FULL
         return Narrowing(
             level=own if level.allows(own) else level,
@@ -95,7 +96,9 @@ class FleetRouter:
 
 def _by_login(member: Member, safeguards: Safeguards, watch: Watch) -> LocalExecutor:
     address, database = str(member.entry.url), safeguards.database
-    lock = WriteLock(database.path.parent / "write-locks" / hashlib.sha256(address.encode()).hexdigest()[:16])
+    # By origin, since two inventories may spell one camera's address differently.
+    lock_name = hashlib.sha256(str(member.entry.url.origin()).encode()).hexdigest()[:16]
+    lock = WriteLock(database.path.parent / "write-locks" / lock_name)
     own = (member.limits, lock, Changes(database, address))
     return LocalExecutor(member.camera, safeguards.policy.settings, *own, watch.journal, watch, keeps_journal=False)
 
@@ -107,6 +110,7 @@ class SiteExecutor:
     site: Site
     limits: Limits
     lock = None
+    is_remote = False
 
     async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:
         settings = self.site.policy.settings()

@@ -1,20 +1,15 @@
-"""The catalog with a `device` on each tool, and the executor for a camera that runs EdgeMCP."""
+"""The catalog with a `device` on each tool."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields
 from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import BaseModel, create_model
 
 from edgemcp.catalog.collect import Catalog
-from edgemcp.catalog.tool import Outcome, Tool
+from edgemcp.catalog.tool import Tool
 from edgemcp.catalog.views import FINDERS
 from edgemcp.common.fields import arg
-from edgemcp.fleet.remote import Remote
-from edgemcp.guard.call import Call
-from edgemcp.guard.context import Tools
-from edgemcp.guard.limits import Limits
-from edgemcp.guard.narrowing import NARROWING, Narrowing
 
 DEVICE = "device"
 _FOR_READS = Annotated[str, arg("The camera: its name, a unique part of it, or its serial number.", max_length=200)]
@@ -44,25 +39,3 @@ def routed(catalog: Catalog) -> Catalog:
         else Routed(**{each.name: getattr(tool, each.name) for each in fields(Tool)})
         for name, tool in catalog.items()
     }
-
-
-@dataclass(frozen=True)
-class RemoteExecutor:
-    """The camera's own EdgeMCP checks, runs, redacts and audits it."""
-
-    remote: Remote
-    limits: Limits
-    narrowing: Narrowing
-
-    lock = None
-
-    async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:  # noqa: ARG002
-        arguments = {name: value for name, value in call.arguments.items() if name != DEVICE}
-        is_write = not (call.tool.is_read_only or call.is_dry_run)
-        if call.is_dry_run and not call.tool.is_read_only:
-            arguments["dry_run"] = True
-        if is_write:
-            call.count_as_write()
-        meta = {NARROWING: self.narrowing.model_dump(mode="json")}
-        outcome = await self.remote.call(call.tool.name, arguments, meta, is_write=is_write)
-        return replace(outcome, data=call.labelled(outcome.data))

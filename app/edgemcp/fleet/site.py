@@ -26,12 +26,18 @@ class Site:
     tools: Tools
 
     async def select(
-        self, caller: Caller, devices: Sequence[str] | None, tag: str | None, *, whole: bool = False
+        self,
+        caller: Caller,
+        devices: Sequence[str] | None,
+        tag: str | None,
+        *,
+        whole: bool = False,
+        is_stop: bool = False,
     ) -> Selection:
         """With both, those of the named cameras that have the tag."""
         members = list(self.members.values())
         if devices is not None:
-            members = list(dict.fromkeys([await self.member(each, whole=whole) for each in devices]))
+            members = list(dict.fromkeys([await self.member(each, whole=whole, is_stop=is_stop) for each in devices]))
         if tag is not None and not (members := [each for each in members if each.has_tag(tag)]):
             tags = sorted({tag for member in self.members.values() for tag in member.entry.tags})
             message = f"No camera{' of these' if devices else ''} has the tag {tag!r}."
@@ -52,14 +58,16 @@ class Site:
             member.serial = serial_in(str(outcome.data.get("SerialNumber")))
         return outcome
 
-    async def member(self, wanted: str, *, whole: bool) -> Member:
-        """The camera with this name or serial number."""
+    async def member(self, wanted: str, *, whole: bool, is_stop: bool = False) -> Member:
+        """The camera with this name or serial number. A stop goes by the serial number as last read."""
         if wanted in self.members:
             return self.members[wanted]
         serial, members = serial_in(wanted), list(self.members.values())
         if serial is None or any(each.name.casefold() == wanted.strip().casefold() for each in members):
             return named(members, wanted, whole=whole)
-        # Always read afresh, since another camera may have been put in at the same address.
+        if is_stop and (known := [each for each in members if each.serial == serial]):
+            return known[0]
+        # Read afresh, since another camera may have been put in at the same address.
         for suspects in ([each for each in members if each.serial == serial], members):
             answers = await sweep(suspects, self.identify, CAMERA_SECONDS)
             if found := [each for each, outcome in answers if not outcome.is_error and each.serial == serial]:

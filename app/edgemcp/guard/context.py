@@ -50,8 +50,8 @@ class Tools(Protocol):
     async def approve(self, plans: Sequence[Plan]) -> None:
         """Uses up one approval for all of these, or asks for it and raises. Does nothing where none is needed."""
 
-    async def apply(self, plan: Plan) -> Outcome:
-        """Makes a planned write, after `approve`."""
+    async def apply(self, plan: Plan, seconds: float | None = None) -> Outcome:
+        """Makes a planned write, after `approve`. It fails if it takes longer than `seconds`."""
 
 
 @dataclass(frozen=True)
@@ -97,13 +97,25 @@ class Context(CallContext):
         return self.write
 
     def require_allowed(self, names: Iterable[str]) -> None:
-        """The operator's allow-list, for every tool whose caller names the parameters."""
+        """Refuses the parameters that are protected or outside an allow-list, and names every one of them."""
         lists: dict[str, Sequence[str] | None] = {"operator": self.settings.allowed_parameters}
         lists["fleet"] = self.caller.key.parameters if self.caller.key else None
-        for name in map(parameter_name, names):
-            refuse_protected(name)
-            for whose, entries in lists.items():
-                if entries is not None and not any(within(name, entry) for entry in entries):
-                    allowed = ", ".join(entries) or "nothing"
-                    hint = f"It allows {allowed}. The administrator can extend it on EdgeMCP's settings page."
-                    raise EdgeError(Code.PERMISSION_DENIED, f"{name} is not on the {whose}'s allow-list.", hint)
+        remaining, refusals = list(dict.fromkeys(map(parameter_name, names))), list[EdgeError]()
+        for name in list(remaining):
+            try:
+                refuse_protected(name)
+            except EdgeError as error:
+                refusals.append(error)
+                remaining.remove(name)
+        for whose, entries in lists.items():
+            if entries is None:
+                continue
+            if refused := [name for name in remaining if not any(within(name, entry) for entry in entries)]:
+                message = f"{', '.join(refused)} {'are' if refused[1:] else 'is'} not on the {whose}'s allow-list."
+                allowed = ", ".join(entries) or "nothing"
+                hint = f"It allows {allowed}. The administrator can extend it on EdgeMCP's settings page."
+                refusals.append(EdgeError(Code.PERMISSION_DENIED, message, hint))
+                remaining = [name for name in remaining if name not in refused]
+        if refusals:
+            hints = dict.fromkeys(each.hint for each in refusals)
+            raise EdgeError(refusals[0].code, " ".join(each.message for each in refusals), " ".join(hints))

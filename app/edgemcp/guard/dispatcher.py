@@ -183,7 +183,8 @@ class Dispatcher:
                 await stack.enter_async_context(executor.lock.held())
                 call.holds_lock = True
             is_settled = call.approved_plan is not None and is_locked_outside
-            if self._policy.may_need_approval(call.caller, tool) and not is_settled:
+            plans_elsewhere = tool.runs_plans and executor.is_remote and self._policy.requires_approval(call.caller)
+            if plans_elsewhere or (self._policy.may_need_approval(call.caller, tool) and not is_settled):
                 dry_run = replace(call, is_dry_run=True)
                 plan = Plan(dry_run, (await executor.run(dry_run, values, tools)).require_success())
                 call.may_send = bool(plan.steps)
@@ -238,6 +239,8 @@ class InnerCalls:
 
     async def plan(self, name: str, arguments: Json, restoring: Restoring | None = None) -> Plan:
         call = replace(self._call(self.outer.caller, name, arguments), restoring=restoring, is_dry_run=True)
+        if not call.tool.takes_dry_run:  # It would run for real.
+            return Plan(call, {})
         preview = (await self.dispatcher._unaudited(call)).require_success()
         return Plan(replace(call, tool=self.find(name)), preview)
 
@@ -245,14 +248,19 @@ class InnerCalls:
         exact = {"calls": [[plan.call.tool.name, plan.call.arguments] for plan in plans]}
         await self.dispatcher._require_approval(self.outer, exact, plans)
 
-    async def apply(self, plan: Plan) -> Outcome:
+    async def apply(self, plan: Plan, seconds: float | None = None) -> Outcome:
         planned = plan.call
         call = Call(planned.caller, planned.tool, planned.arguments, self.outer, planned.restoring, plan.steps)
-        return await self.dispatcher._audited(call)
+        try:
+            async with asyncio.timeout(seconds):
+                return await self.dispatcher._audited(call)
+        except TimeoutError:
+            code = Code.OUTCOME_UNKNOWN if call.kind == "write" else Code.BUSY
+            return self.dispatcher._failure(call, EdgeError(code, f"It did not finish within {seconds:.2g} s."))
 
     def _call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> Call:
         outer = self.outer
-        is_stop = outer.is_stop and outer.tool.runs_another
+        is_stop = outer.is_stop and self.dispatcher.is_stop(caller, name, arguments)
         return Call(
             caller, self.find(name), {**arguments, **outer.where}, outer, is_stop=is_stop, is_logged=outer.is_logged
         )

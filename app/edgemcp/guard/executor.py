@@ -37,6 +37,10 @@ class Executor(Protocol):
     def lock(self) -> WriteLock | None:
         """None where the writes are serialised elsewhere."""
 
+    @property
+    def is_remote(self) -> bool:
+        """Whether the calls that a tool makes run elsewhere, and so do not come by here for approval."""
+
     async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome: ...
 
 
@@ -52,6 +56,7 @@ class LocalExecutor:
     journal: Journal
     watch: Watch
     keeps_journal: bool = True
+    is_remote = False
 
     @property
     def secrets(self) -> list[str]:

@@ -1,23 +1,32 @@
 """One write on many cameras."""
 
+import asyncio
 import time
 from typing import Annotated, Any
 
+from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.catalog.validation import validate
 from edgemcp.fleet.members import Member
 from edgemcp.fleet.pages import Answer, Row, failed, fitted
+from edgemcp.fleet.remote_executor import may_have_written
 from edgemcp.fleet.routing import DEVICE
 from edgemcp.fleet.site import SiteContext
 from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep, within
 from edgemcp.fleet.tools.arguments import Cursor, Names
+from edgemcp.guard.call import Plan
 from edgemcp.tools import OPERATE, Code, EdgeError, Result, arg, tool
 
 TOOLSET = "fleet"
 
 LAST_START_SECONDS, LAST_END_SECONDS = 25.0, 44.0
 """Within the call's own limit, so that what was done is always told."""
-_KEPT = ("change_id", "undoable", "verified")
+_MOST_CHARACTERS_REPEATED = 8000
+_KEPT = ("change_id", "undoable", "verified", "note", "warnings", "unavailable")
+_ONLY_THE_REST = (
+    "Call again with only the cameras under not_reached, from every page. The others would be written twice."
+)
+_LOST_PAGE = "Do not repeat a real call: it would write its cameras again. get_activity shows what each one got."
 
 
 @tool(OPERATE, evidence=None, open_world=True, example={"tool": "autofocus", "devices": ["Lobby"]})
@@ -29,37 +38,64 @@ async def fleet_apply(
     dry_run: Annotated[bool, arg("Only preview it. Set it to false to make the change.")] = True,
     cursor: Cursor = None,
 ) -> Outcome:
-    """Make the same change on many cameras: "set NTP everywhere". By default it only previews. For real it goes one by
-    one and stops at the first failure, or after 25 s; `applied` has each change id for undo_change, and `not_reached`
-    the cameras left untouched. It is done only if `complete` is true.
+    """Make the same change on many cameras: "set NTP everywhere". By default it only previews. For real it checks
+    all cameras first, then goes one by one and stops at the first failure, or after 25 s; `applied` has each change id
+    for undo_change, and `not_reached` the cameras left untouched. It is done only if `complete` is true.
     """
     site, started = ctx.site, time.monotonic()
     if cursor:
-        return await site.pages.following(ctx.caller, "fleet_apply", cursor)
+        try:
+            return await site.pages.following(ctx.caller, "fleet_apply", cursor)
+        except EdgeError as error:
+            raise EdgeError(error.code, error.message, _LOST_PAGE) from None
     found, arguments = site.camera_tool(ctx.caller, tool), arguments or {}
-    if found.is_read_only or found.destructive or tool == "undo_change":
+    if found.is_read_only or found.destructive or found.runs_plans:
         message = f"fleet_apply takes only a write that can be set back, and not {tool}."
         raise EdgeError(Code.PERMISSION_DENIED, message, "Use fleet_query to read, or call it on one camera.")
     if "dry_run" in arguments:
         raise EdgeError(Code.INVALID_ARGUMENT, "dry_run goes beside arguments, not among them.")
     validate(found, arguments)
-    selection = await site.select(ctx.caller, devices, None, whole=True)
+    is_stop = not dry_run and _is_stop(found, arguments)
+    selection = await site.select(ctx.caller, devices, None, whole=True, is_stop=is_stop)
     if names := [member.name for member in selection.excluded]:
         raise EdgeError(Code.PERMISSION_DENIED, "Nothing was changed: some are not this key's cameras.", excluded=names)
     if dry_run:
         return await site.pages.first(
             ctx.caller, "fleet_apply", await _preview(ctx, found, arguments, selection.members)
         )
-    rows = await _one_by_one(ctx, tool, arguments, selection.members, started)
-    failure = next((row.content for row in rows if row.section == "failed"), None)
-    head: Result = {"dry_run": False, "complete": all(row.section == "applied" for row in rows)}
-    if not (failure or head["complete"]):
-        head["note"] = "The time for one call ran out. Call again with the cameras under not_reached."
-    if failure and rows[0].section == "failed":
-        head = {name: failure[name] for name in ("code", "message", "hint")} | head
-    answer = Answer(("failed", "applied", "not_reached"), head).add(rows)
+    if is_stop:
+        rows = await asyncio.gather(*(_stop(ctx, tool, arguments, member) for member in selection.members))
+    else:
+        rows = await _plan_and_apply(ctx, found, arguments, selection.members, started)
+    answer = Answer(("failed", "applied", "not_reached"), _summary(rows)).add(rows)
     outcome = await site.pages.first(ctx.caller, "fleet_apply", answer)
-    return Outcome(outcome.data, is_error="code" in head)
+    return Outcome(outcome.data, is_error="code" in answer.head)
+
+
+def only_stops(catalog: Catalog, values: Result) -> bool:
+    """Whether a call of `fleet_apply` only stops something, on each of its cameras."""
+    found = catalog.get(values["tool"])
+    try:
+        return bool(found and not values["cursor"] and _is_stop(found, values["arguments"] or {}))
+    except EdgeError:
+        return False
+
+
+def _is_stop(found: Tool, arguments: Result) -> bool:
+    return bool(found.stops and found.stops(validate(found, arguments)))
+
+
+def _summary(rows: list[Row]) -> Result:
+    """What stands above the lists. It is an error if a camera failed and none was applied."""
+    sections = {row.section for row in rows}
+    head: Result = {"dry_run": False, "complete": sections == {"applied"}}
+    if "failed" not in sections:
+        return head if head["complete"] else head | {"note": f"The time for one call ran out. {_ONLY_THE_REST}"}
+    failure = next(row.content for row in rows if row.section == "failed")
+    if "applied" in sections:
+        return head | {"note": failure["hint"]}
+    message = f"{failure[DEVICE]}: {failure['message']}"[:_MOST_CHARACTERS_REPEATED]
+    return {"code": failure["code"], "message": message, "hint": failure["hint"]} | head
 
 
 async def _preview(ctx: SiteContext, found: Tool, arguments: Result, members: list[Member]) -> Answer:
@@ -87,18 +123,71 @@ async def _preview(ctx: SiteContext, found: Tool, arguments: Result, members: li
     return Answer(("failed", "previews"), {"dry_run": True, "note": note}).add(rows)
 
 
-async def _one_by_one(
-    ctx: SiteContext, name: str, arguments: Result, members: list[Member], started: float
+async def _plan_and_apply(
+    ctx: SiteContext, found: Tool, arguments: Result, members: list[Member], started: float
 ) -> list[Row]:
-    rows = []
+    """Writes nothing, and asks nobody, unless every camera could be planned."""
+    plans: dict[Member, Plan] = {}
+
+    async def plan(member: Member) -> Outcome:
+        ctx.site.require_offered(member, found)
+        plans[member] = await ctx.tools.plan(found.name, arguments | {DEVICE: member.name})
+        return Outcome({})
+
+    answers = await sweep(members, plan, CAMERA_SECONDS)
+    if len(plans) < len(members) or time.monotonic() - started > LAST_START_SECONDS:
+        return [
+            _unplanned(member, each) if each.is_error else Row("not_reached", member.name) for member, each in answers
+        ]
+    await _approve(ctx, [plans[member] for member in members])
+    rows: list[Row] = []
     for member in members:
-        if (spent := time.monotonic() - started) > LAST_START_SECONDS:
+        if (spent := time.monotonic() - started) > LAST_START_SECONDS and rows:
             break
-        write = ctx.tools.call_inner(ctx.caller, name, arguments | {DEVICE: member.name})
-        outcome = await within(LAST_END_SECONDS - spent, write, Code.OUTCOME_UNKNOWN)
+        outcome = await ctx.tools.apply(plans[member], LAST_END_SECONDS - spent)
         if outcome.is_error:
-            rows.append(fitted("failed", {DEVICE: member.name} | outcome.data))
+            rows.append(_failed_write(member, outcome.data))
             break
-        remarks = {key: outcome.data[key] for key in (*_KEPT, "note", "warnings", "unavailable") if key in outcome.data}
-        rows.append(Row("applied", {DEVICE: member.name} | remarks))
+        rows.append(_applied(member, outcome.data))
     return rows + [Row("not_reached", member.name) for member in members[len(rows) :]]
+
+
+async def _approve(ctx: SiteContext, plans: list[Plan]) -> None:
+    try:
+        await ctx.tools.approve(plans)
+    except EdgeError as error:
+        if "plan" in error.details:
+            error.details["plan"] = [f"{step[DEVICE]}: {step['text']}" for plan in plans for step in plan.steps]
+        raise
+
+
+async def _stop(ctx: SiteContext, name: str, arguments: Result, member: Member) -> Row:
+    stop = ctx.tools.call_inner(ctx.caller, name, arguments | {DEVICE: member.name})
+    outcome = await within(CAMERA_SECONDS, stop, Code.OUTCOME_UNKNOWN)
+    if outcome.is_error:
+        hint = "The cameras under failed may not have stopped. Call again with only those."
+        return fitted("failed", {DEVICE: member.name} | outcome.data | {"hint": hint})
+    return _applied(member, outcome.data)
+
+
+def _applied(member: Member, result: Result) -> Row:
+    return fitted("applied", {DEVICE: member.name} | {key: result[key] for key in _KEPT if key in result})
+
+
+def _unplanned(member: Member, outcome: Outcome) -> Row:
+    hint = f"No camera was changed. {outcome.data['hint']} Or call again without the cameras under failed."
+    return fitted("failed", {DEVICE: member.name} | outcome.data | {"hint": hint})
+
+
+def _failed_write(member: Member, error: Result) -> Row:
+    """Replaces the hint. One camera's says to repeat the call, which would write the earlier cameras again."""
+    if may_have_written(error):
+        hint = f"{member.name} may have been changed: read its state, and do not report it as done. {_ONLY_THE_REST}"
+    else:
+        own_approval = "Ask the user to approve it on the settings page of that camera's own EdgeMCP."
+        first = own_approval if error["code"] == Code.APPROVAL_PENDING else "Resolve the cause first."
+        hint = (
+            f"{member.name} was not changed. {first} Then call again with only {member.name} and the cameras under "
+            "not_reached, from every page. The others would be written twice."
+        )
+    return fitted("failed", {DEVICE: member.name} | error | {"hint": hint})

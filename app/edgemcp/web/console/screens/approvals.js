@@ -3,9 +3,14 @@ import { action, button, card, facts, fill, h, json, liveArea, notice, quiet, ro
 import { choice, settingsForm } from "../lib/forms.js";
 import { onPending, refreshPending } from "../lib/pending.js";
 
-function requestCard(request, device, output) {
+const MOST_IN_TITLE = 3;
+
+const camerasOf = (request) => [...new Set([request.arguments.device, ...request.plan.map((step) => step.device)].filter(Boolean))];
+
+function requestCard(request, cameras, output) {
   const { id, caller, address } = request;
-  const call = device ? `${request.tool} on ${device}` : request.tool;
+  const where = cameras.length > MOST_IN_TITLE ? `${cameras.length} cameras` : cameras.join(", ");
+  const call = where ? `${request.tool} on ${where}` : request.tool;
   const decide = (approve) =>
     action(output, async () => {
       await post("approvals.cgi", { id, approve });
@@ -21,7 +26,7 @@ function requestCard(request, device, output) {
     call,
     h("ol", { className: "plan" }, ...request.plan.map((step) => h("li", {}, step.device ? `${step.device}: ${step.text}` : step.text))),
     facts({
-      Camera: device && h("strong", {}, device),
+      [cameras.length > 1 ? "Cameras" : "Camera"]: where && h("strong", {}, cameras.join(", ")),
       "Asked by": [caller, address && ` from ${address}`],
       Asked: when(request.asked),
       Lapses: when(request.expires),
@@ -46,8 +51,8 @@ async function render({ settings, signal }) {
   onPending((pending) => {
     for (const [id, shown] of cards) if (!pending.some((request) => request.id === id)) shown.remove();
     for (const request of pending.filter(({ id }) => !cards.has(id))) {
-      const device = settings.fleet && request.arguments.device;
-      cards.set(request.id, list.appendChild(requestCard(request, device, output)));
+      const cameras = settings.fleet ? camerasOf(request) : [];
+      cards.set(request.id, list.appendChild(requestCard(request, cameras, output)));
     }
     none.hidden = pending.length > 0;
   }, signal);
