@@ -126,7 +126,7 @@ async def test_an_undo_by_key_takes_one_approval(site):
     undo = {"device": "Front gate", "change_id": change["change_id"]}
     await site.server.change(requireApproval=True)
     await site.agent.fails("NOT_FOUND", "undo_change", **undo | {"change_id": 99})
-    assert "from 70 to" in (await site.agent.fails("APPROVAL_PENDING", "undo_change", **undo))["plan"][0]
+    assert 'from "70" to' in (await site.agent.fails("APPROVAL_PENDING", "undo_change", **undo))["plan"][0]
     await approve(site.server)
     await site.agent.call("undo_change", **undo)
     assert site.cameras["Front gate"].device.parameters.values[BRIGHTNESS] != "70"

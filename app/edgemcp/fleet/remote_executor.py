@@ -56,7 +56,8 @@ class RemoteExecutor:
     is_remote = True
 
     async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:  # noqa: ARG002
-        arguments = {name: value for name, value in call.arguments.items() if name != DEVICE}
+        # A dry_run of false is left out too: an older EdgeMCP lacks that argument on some tools.
+        arguments = {name: value for name, value in call.arguments.items() if name not in (DEVICE, "dry_run")}
         if call.tool.is_read_only:
             outcome = await self._send(call.tool.name, arguments)
         elif call.is_dry_run:

@@ -186,6 +186,7 @@ class Dispatcher:
             plans_elsewhere = tool.runs_plans and executor.is_remote and self._policy.requires_approval(call.caller)
             if plans_elsewhere or (self._policy.may_need_approval(call.caller, tool) and not is_settled):
                 dry_run = replace(call, is_dry_run=True)
+                dry_run.masked = call.masked  # Routing has changed the tool, which no longer fits the arguments.
                 plan = Plan(dry_run, (await executor.run(dry_run, values, tools)).require_success())
                 call.may_send = bool(plan.steps)
                 if call.approved_plan is None:

@@ -5,6 +5,7 @@ import time
 from typing import Annotated, Any
 
 from edgemcp.catalog.collect import Catalog
+from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.catalog.validation import validate
 from edgemcp.fleet.members import Member
@@ -45,9 +46,10 @@ async def fleet_apply(
     site, started = ctx.site, time.monotonic()
     if cursor:
         try:
-            return await site.pages.following(ctx.caller, "fleet_apply", cursor)
+            page = await site.pages.following(ctx.caller, "fleet_apply", cursor)
         except EdgeError as error:
             raise EdgeError(error.code, error.message, _LOST_PAGE) from None
+        return Outcome(fit(page.data))
     found, arguments = site.camera_tool(ctx.caller, tool), arguments or {}
     if found.is_read_only or found.destructive or found.runs_plans:
         message = f"fleet_apply takes only a write that can be set back, and not {tool}."
@@ -60,16 +62,14 @@ async def fleet_apply(
     if names := [member.name for member in selection.excluded]:
         raise EdgeError(Code.PERMISSION_DENIED, "Nothing was changed: some are not this key's cameras.", excluded=names)
     if dry_run:
-        return await site.pages.first(
-            ctx.caller, "fleet_apply", await _preview(ctx, found, arguments, selection.members)
-        )
-    if is_stop:
-        rows = await asyncio.gather(*(_stop(ctx, tool, arguments, member) for member in selection.members))
+        answer = await _preview(ctx, found, arguments, selection.members)
+    elif is_stop:
+        answer = _report(await asyncio.gather(*(_stop(ctx, tool, arguments, each) for each in selection.members)))
     else:
-        rows = await _plan_and_apply(ctx, found, arguments, selection.members, started)
-    answer = Answer(("failed", "applied", "not_reached"), _summary(rows)).add(rows)
-    outcome = await site.pages.first(ctx.caller, "fleet_apply", answer)
-    return Outcome(outcome.data, is_error="code" in answer.head)
+        answer = _report(await _plan_and_apply(ctx, found, arguments, selection.members, started))
+    page = await site.pages.first(ctx.caller, "fleet_apply", answer)
+    # One camera's row can fill a page by itself.
+    return Outcome(fit(page.data), is_error="code" in page.data)
 
 
 def only_stops(catalog: Catalog, values: Result) -> bool:
@@ -83,6 +83,10 @@ def only_stops(catalog: Catalog, values: Result) -> bool:
 
 def _is_stop(found: Tool, arguments: Result) -> bool:
     return bool(found.stops and found.stops(validate(found, arguments)))
+
+
+def _report(rows: list[Row]) -> Answer:
+    return Answer(("failed", "applied", "not_reached"), _summary(rows)).add(rows)
 
 
 def _summary(rows: list[Row]) -> Result:
