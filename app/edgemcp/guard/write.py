@@ -22,7 +22,7 @@ _NOT_SETTINGS = ("confirm", "dry_run")
 
 class Write(Admission):
     def __init__(self, call: Call, changes: Changes, secrets: list[str]) -> None:
-        super().__init__(is_dry_run=call.is_dry_run)
+        super().__init__(is_dry_run=call.is_dry_run, is_stop=call.is_stop)
         self.restore_data: Json | None = None
         """What the tool's `restore` function needs to set back all that has been done so far."""
         self.was_sent = False

@@ -6,8 +6,9 @@ class WouldWriteError(Exception):
 
 
 class Admission:
-    def __init__(self, *, is_dry_run: bool = False) -> None:
+    def __init__(self, *, is_dry_run: bool = False, is_stop: bool = False) -> None:
         self.is_dry_run = is_dry_run
+        self.is_stop = is_stop
         self.subjects: list[str] = []
         """What the call changes, by name."""
 

@@ -55,6 +55,11 @@ class Camera:
     def is_dry_run(self) -> bool:
         return self._admission is not None and self._admission.is_dry_run
 
+    @property
+    def wants_subject(self) -> bool:
+        """Whether a name is worth a request. A read has no subject, and a stop does not wait for one."""
+        return self._admission is not None and not self._admission.is_stop
+
     def name_subject(self, subject: str) -> None:
         """Says what this call changes, such as 'preset "Gate"', for its plan, its result and the change log."""
         if self._admission and subject not in self._admission.subjects:

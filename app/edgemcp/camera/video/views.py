@@ -28,10 +28,31 @@ async def list_views(camera: Camera) -> list[dict[str, Any]]:
 
 
 async def view_number(camera: Camera, view: str, *, whole: bool = False) -> int:
-    """The `camera` number of a view given by number or name."""
+    """The `camera` number of a view given by number or name. A write names the view as its subject."""
     if not re.fullmatch(r"\s*-?\d+\s*", view, re.ASCII):
         names = {found["camera"]: found["name"] for found in await list_views(camera)}
-        return int(pick(view, names, "view area", whole=whole))
+        number = int(pick(view, names, "view area", whole=whole))
+        camera.name_subject(_subject(number, names[number]))
+        return number
     if not 1 <= int(view[:20]) <= 1000:
         raise EdgeError(Code.INVALID_ARGUMENT, f"camera is {view}, but view areas are numbered from 1.")
+    await name_view(camera, int(view))
     return int(view)
+
+
+async def name_view(camera: Camera, number: int) -> None:
+    """Names the view with this `camera` number as the subject of a write, such as 'view area 2 "Gate"'."""
+    camera.name_subject(_subject(number, await _view_name(camera, number) if camera.wants_subject else None))
+
+
+async def _view_name(camera: Camera, number: int) -> str | None:
+    try:
+        return next((view["name"] for view in await list_views(camera) if view["camera"] == number), None)
+    except EdgeError as error:
+        if error.code not in (Code.NOT_SUPPORTED, Code.NOT_FOUND, Code.PERMISSION_DENIED):
+            raise
+        return None
+
+
+def _subject(number: int, name: str | None) -> str:
+    return f'view area {number} "{name}"' if name else f"view area {number}"
