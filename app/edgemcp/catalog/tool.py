@@ -98,6 +98,7 @@ class Tool:
     may_remove: bool = False
     runs_another: bool = False
     runs_plans: bool = False
+    restore_moves: bool = False
 
     @cached_property
     def name(self) -> str:
@@ -206,6 +207,7 @@ def tool(
     may_remove: bool = False,
     runs_another: bool = False,
     runs_plans: bool = False,
+    restore_moves: bool = False,
 ) -> Callable[[Function], Tool]:
     """Declares an async function, which takes a `Context` and then its arguments, as a tool.
 
@@ -235,6 +237,7 @@ def tool(
         may_remove: It is not destructive, but needs approval when a step of its plan removes something.
         runs_another: It only runs the tool named by its arguments `tool` and `arguments`.
         runs_plans: It plans and applies other writes on its own camera, all under one hold of the write lock.
+        restore_moves: As `moves`, for its `restore` only.
 
     """
     return lambda function: Tool(
@@ -261,4 +264,5 @@ def tool(
         may_remove,
         runs_another,
         runs_plans,
+        restore_moves,
     )

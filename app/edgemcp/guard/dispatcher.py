@@ -177,7 +177,7 @@ class Dispatcher:
         tool, tools = call.tool, InnerCalls(self, call)
         is_locked_outside = bool(call.outer and call.outer.holds_lock)
         async with AsyncExitStack() as stack:
-            if tool.moves:
+            if tool.moves or (call.restoring and tool.restore_moves):
                 await stack.enter_async_context(self._moves.stoppable(call))
             if executor.lock and tool.takes_lock and not is_locked_outside:
                 await stack.enter_async_context(executor.lock.held())

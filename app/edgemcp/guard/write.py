@@ -58,7 +58,8 @@ class Write(Admission):
         steps: list[Step] = facts.pop("steps", None) or [self._single_step(facts, values)]
         tool, plan = self._call.tool, []
         for step in steps:
-            shown = redact(step.as_json() | {"values": [_redacted(each) for each in step.values()]}, self._secrets)
+            named = step.as_json() | {"subject": step.subject or self.subject or "the camera"}
+            shown = redact(named | {"values": [_redacted(each) for each in step.values()]}, self._secrets)
             is_high_risk = tool.is_high_risk or (tool.may_remove and step.removes)
             plan.append({"text": in_words(shown), **shown, "high_risk": is_high_risk})
         return facts | {"plan": plan}

@@ -10,6 +10,7 @@ from typing import Any
 from edgemcp.camera.parts import attempt
 from edgemcp.camera.video.views import view_number
 from edgemcp.camera.writing.change import not_applied, previewing, read_back
+from edgemcp.camera.writing.plan import Step
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.text_api import TextApi, lines_of
@@ -24,6 +25,8 @@ MOVE_SECONDS = 25
 START_POLLS = 8
 """A camera that stands still for so many polls after a command is not going to move."""
 STUCK = "It may be at a limit (ptz_query), locked, or steered by a guard tour. A digital PTZ pans only when zoomed in."
+
+STOP_STEP = Step("Stop the camera's movement.", "")
 
 _ERRORS = {
     "no such preset": Code.NOT_FOUND,
@@ -42,6 +45,27 @@ def offset(axis: str, start: float, end: float) -> float:
     return (end - start + 180) % 360 - 180 if axis == "pan" else end - start
 
 
+def axes_of(position: Position) -> Position:
+    return {axis: position[axis] for axis in AXES if axis in position}
+
+
+def is_near(position: Position, target: Position) -> bool:
+    """As near as a motor stops to its target."""
+    return all(axis in position and abs(offset(axis, position[axis], target[axis])) <= _TOLERANCE[axis] for axis in target)
+
+
+def move_step(before: Position, target: Position) -> Step:
+    """A move for a plan. A pan beyond 180 degrees is shown as the camera will report it."""
+    shown = {axis: round(offset(axis, 0, at) if abs(at) > 180 else at, 4) for axis, at in target.items()}
+    return Step("Point the camera.", "", axes_of(before), shown)
+
+
+def sweep_step(speeds: tuple[float, float, float], seconds: float, units: tuple[str, str, str]) -> Step:
+    """A continuous move for a plan. Its speeds must not be taken for positions."""
+    parts = [f"{axis} at {speed:g}{unit}" for axis, speed, unit in zip(AXES, speeds, units, strict=True) if speed]
+    return Step(f"Move the camera for {seconds:g} s, then stop: {', '.join(parts)}.", "")
+
+
 def has_moved(before: Position, after: Position) -> bool:
     shared = (axis for axis in AXES if axis in before and axis in after)
     return any(abs(offset(axis, before[axis], after[axis])) > JITTER[axis] for axis in shared)
@@ -50,11 +74,11 @@ def has_moved(before: Position, after: Position) -> bool:
 def has_arrived(before: Position, after: Position, target: Mapping[str, float]) -> bool:
     """Near the target, and for a small move nearer to it than to the start, so that no move at all does not pass."""
 
-    def is_near(axis: str) -> bool:
+    def is_there(axis: str) -> bool:
         distance = abs(offset(axis, before[axis], target[axis]))
         return abs(offset(axis, after[axis], target[axis])) <= min(_TOLERANCE[axis], max(distance / 2, JITTER[axis]))
 
-    return all(axis in before and axis in after and is_near(axis) for axis in target)
+    return all(axis in before and axis in after and is_there(axis) for axis in target)
 
 
 @dataclass(frozen=True)
@@ -112,8 +136,8 @@ class Head:
     async def command(self, arguments: Arguments) -> None:
         await _CONTROL.write(self.camera, {**arguments, "camera": self.view}, expect=None)
 
-    async def move_from(self, before: Position, arguments: Arguments) -> None:
-        with previewing(before=before):
+    async def move_from(self, before: Position, arguments: Arguments, step: Step | None = None) -> None:
+        with previewing(before=before, steps=[step] if step else None):
             async with self._stopping_if_cancelled():
                 await self.command(arguments)
 

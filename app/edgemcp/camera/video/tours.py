@@ -5,14 +5,16 @@ from collections.abc import Mapping
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from edgemcp.camera.video.views import list_views
-from edgemcp.common.json import without_none
+from edgemcp.camera.video.views import list_views, name_view
+from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.parameters import update_checked
+from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.xml_api import XmlApi, child_texts
 from edgemcp.vapix.exchange import Arguments
-from edgemcp.vapix.parameters.param_cgi import list_parameters, members
+from edgemcp.vapix.parameters.param_cgi import add_group, list_parameters, members
 from edgemcp.vapix.shapes import flag, misshapen, number
 
 Tour = dict[str, Any]
@@ -37,7 +39,9 @@ _RECORDED_ERRORS = {10: Code.NOT_FOUND, 20: Code.INVALID_ARGUMENT, 50: Code.INVA
 
 async def tour_view(camera: Camera, view: str) -> int:
     """The number of a view area that exists. A camera would store a tour for any number."""
-    return int(pick(view, {found["camera"]: found["name"] for found in await list_views(camera)}, "view area"))
+    chosen = int(pick(view, {found["camera"]: found["name"] for found in await list_views(camera)}, "view area"))
+    await name_view(camera, chosen)
+    return chosen
 
 
 async def read_guard_tours(camera: Camera) -> dict[str, Any]:
@@ -58,7 +62,43 @@ async def read_guard_tours(camera: Camera) -> dict[str, Any]:
     return {"tours": tours} | _settings(properties)
 
 
-def as_parameters(settings: Mapping[str, Any]) -> dict[str, str]:
+async def read_tour(camera: Camera, group: str | None) -> Tour | None:
+    return next((tour for tour in (await read_guard_tours(camera))["tours"] if tour["group"] == group), None)
+
+
+async def read_stop(camera: Camera, group: str, entry: str | None) -> Json | None:
+    tour = await read_tour(camera, group)
+    return next((stop for stop in tour["stops"] if stop["tourEntry"] == entry), None) if tour else None
+
+
+async def add_tour(camera: Camera, settings: Json) -> str:
+    return await add_group(camera, "GuardTour", "guardtour", "G", _as_parameters(settings))
+
+
+async def add_stop(camera: Camera, group: str, settings: Json) -> str:
+    return await add_group(camera, f"GuardTour.{group}.Tour", "tour", "T", _as_parameters(settings))
+
+
+async def set_running(camera: Camera, group: str, *, running: bool) -> Json:
+    async def read() -> Json:
+        if (tour := await read_tour(camera, group)) is None:
+            raise EdgeError(Code.NOT_FOUND, f"There is no guard tour {group}.")
+        return {"running": tour["running"]}
+
+    value = {f"GuardTour.{group}.Running": "yes" if running else "no"}
+    return await change(read, lambda _: update_checked(camera, value), {"running": running}, settle=1)
+
+
+def settings_of(item: Json) -> Json:
+    """Of a tour or a stop, what can be set: not its id or its stops."""
+    return {name: value for name, value in item.items() if name in _SETTINGS}
+
+
+def tour_subject(tour: Tour) -> str:
+    return f'guard tour "{tour["name"]}" ({tour["group"]})'
+
+
+def _as_parameters(settings: Mapping[str, Any]) -> dict[str, str]:
     return {
         _SETTINGS[name][0]: ("yes" if value else "no") if isinstance(value, bool) else str(value)
         for name, value in settings.items()

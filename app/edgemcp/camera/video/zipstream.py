@@ -5,7 +5,8 @@ from functools import partial
 
 from edgemcp.camera.parts import or_else
 from edgemcp.camera.video.views import view_number
-from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.change import change, previewing
+from edgemcp.camera.writing.plan import Step
 from edgemcp.camera.writing.steps import write_in_turn
 from edgemcp.common.json import Json, matches_subset
 from edgemcp.errors import Code, EdgeError
@@ -72,6 +73,8 @@ async def change_settings(
 ) -> Json:
     """`before` and `after` are flat while the channels agree, and else list each channel under `channels`."""
     view = None if named_view is None else await view_number(camera, named_view)
+    if view is None:
+        camera.name_subject("every view area")
     numbers: list[int] = []
 
     async def read() -> Json:
@@ -87,9 +90,12 @@ async def change_settings(
         if query:
             queries = {each.get("camera", view): query(each) for each in before.get("channels", [before])}
         send = partial(_cgi(cgi).write, camera, expect="GeneralSuccess")
-        await write_in_turn(
-            {f"camera {key}": partial(send, {"schemaversion": 1, **it, "camera": key}) for key, it in queries.items()}
-        )
+        # Channels that differ get a step each, so that the plan shows what each one has.
+        steps = [Step("Change Zipstream.", f"view area {each['camera']}", each, wanted) for each in before.get("channels", ())]
+        with previewing(steps=steps or [Step("Change Zipstream.", "", before, wanted)]):
+            await write_in_turn(
+                {f"camera {key}": partial(send, {"schemaversion": 1, **it, "camera": key}) for key, it in queries.items()}
+            )
 
     check = is_applied or (lambda now: matches_subset(now, wanted))
     result = await change(read, write, lambda now: all(map(check, now.get("channels", [now]))))

@@ -32,6 +32,7 @@ class Step:
     does: str
     """A short sentence, such as "Delete a saved preset position."."""
     subject: str
+    """If empty, the subject of the call."""
     before: Any = None
     after: Any = None
     """The members that it sets. With `removes` there are none."""

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from edgemcp.camera.writing.change import changed_since, previewing
+from edgemcp.camera.writing.plan import Step
 from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.catalog.undo import removal
 from edgemcp.common.json import Json, without_none
@@ -59,6 +61,7 @@ async def eventschedule_create(
     id: Annotated[str | None, arg("A new id; the camera makes one if omitted.", pattern=r"[^.\s]")] = None,
 ) -> Result:
     """Add a recurring schedule or pulse. It does nothing until an action rule uses it."""
+    ctx.camera.name_subject(f'schedule "{name}"')
     return await _SCHEDULES.add(ctx.camera, _checked(id=id, name=name, schedule=schedule))
 
 
@@ -80,7 +83,20 @@ async def eventschedule_update(
     )
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example={"id": "Weekends"})
+async def _restore(ctx: Context, item: Json) -> Result:
+    """It gets its old id, by which action rules know it."""
+    if taken := [each for each in await _SCHEDULES.read(ctx.camera) if each["id"] == item["id"]]:
+        raise changed_since(None, taken[0])
+    ctx.camera.name_subject(f'schedule "{item["name"]}"')
+    with previewing(steps=[Step("Put a schedule back under its old id.", "", after=item)]):
+        return await _SCHEDULES.add(ctx.camera, item)
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, restore=_restore, example={"id": "Weekends"})
 async def eventschedule_remove(ctx: Context, id: _Existing) -> Result:
     """Remove a schedule. The camera allows this even if an action rule uses it, and that rule is then left broken."""
-    return await _SCHEDULES.remove(ctx.camera, id)
+    result = await _SCHEDULES.remove(ctx.camera, id)
+    item = {name: result["before"].get(name) for name in ("id", "name", "schedule")}
+    if all(item.values()):
+        ctx.undo_with(item=item)
+    return result

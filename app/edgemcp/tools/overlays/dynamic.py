@@ -3,13 +3,16 @@
 from pathlib import PurePosixPath
 from typing import Annotated
 
-from edgemcp.camera.video.views import view_number
-from edgemcp.camera.writing.change import change
+from edgemcp.camera.video.views import name_view, view_number
+from edgemcp.camera.writing.change import change, changed_since, previewing
+from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.undo import removal
 from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.overlays.fields import (
+    can_be_sent,
+    overlay_subject,
     Identity,
     ImageChange,
     NewImage,
@@ -92,23 +95,57 @@ async def overlay_set_image(ctx: Context, params: Annotated[ImageChange, arg("Wh
     return await _set(ctx.camera, "setImage", params.identity, await _with_file(ctx.camera, to_camera(params.given())))
 
 
-@tool(OPERATE, evidence="device", needs=_NEEDS, destructive=True, example={"identity": 1})
+async def _restore(ctx: Context, identity: int, settings: Json, copies: int) -> Result:
+    """`copies` is how many overlays just like it the removal left."""
+    if (now := await _copies(ctx.camera, settings)) != copies:
+        raise changed_since({"overlaysLikeIt": copies}, {"overlaysLikeIt": now})
+    method = "addText" if "text" in settings else "addImage"
+    limits = "It may get a new identity, and may lie above or below other overlays than before."
+    with previewing(steps=[Step(f"Put an overlay back. {limits}", "", after=settings)]):
+        result = await _add(ctx.camera, method, str(settings["camera"]), await _with_file(ctx.camera, to_camera(settings)))
+    if result["identity"] != identity:
+        result["note"] = f"It was overlay {identity} and is {result['identity']}. Whatever uses the old identity must be updated."
+    return result
+
+
+@tool(OPERATE, evidence="device", needs=_NEEDS, destructive=True, restore=_restore, example={"identity": 1})
 async def overlay_remove(ctx: Context, identity: Identity) -> Result:
     """Remove a text or image overlay from the video."""
 
     async def write(before: Json | None) -> None:
         if before is None:
             raise _unknown(identity)
-        await _OVERLAYS.write(ctx.camera, "remove", {"identity": identity})
+        await _name(ctx.camera, before)
+        with previewing(removes=before):
+            await _OVERLAYS.write(ctx.camera, "remove", {"identity": identity})
 
-    return {"identity": identity} | await change(lambda: _overlay(ctx.camera, identity), write, lambda now: now is None)
+    overlays = await _overlays(ctx.camera)
+    result = await change(lambda: _overlay(ctx.camera, identity), write, lambda now: now is None)
+    if can_be_sent(removed := result["before"]):
+        copies = sum(key != identity and overlay == removed for key, overlay in overlays.items())
+        ctx.undo_with(identity=identity, settings=removed, copies=copies)
+    return {"identity": identity} | result
 
 
-async def _overlay(camera: Camera, identity: int) -> Json | None:
+async def _overlays(camera: Camera) -> dict[int, Json]:
     data = await _OVERLAYS.read(camera, "list", {}, expect="textOverlays")
     written = records(data["textOverlays"], "identity", "text")
     images = records(data.get("imageOverlays"), "identity", "overlayPath")
-    return next((from_camera(overlay) for overlay in written + images if overlay["identity"] == identity), None)
+    return {overlay["identity"]: from_camera(overlay) for overlay in written + images}
+
+
+async def _overlay(camera: Camera, identity: int) -> Json | None:
+    return (await _overlays(camera)).get(identity)
+
+
+async def _copies(camera: Camera, settings: Json) -> int:
+    return list((await _overlays(camera)).values()).count(settings)
+
+
+async def _name(camera: Camera, settings: Json) -> None:
+    camera.name_subject(overlay_subject(settings))
+    if "camera" in settings:
+        await name_view(camera, settings["camera"])
 
 
 def _unknown(identity: int, kind: str = "overlay") -> EdgeError:
@@ -130,6 +167,7 @@ def _check_reference(settings: Json, members: Json) -> None:
 
 async def _add(camera: Camera, method: str, view: str, members: Json) -> Result:
     _check_reference({}, members)
+    camera.name_subject(overlay_subject(from_camera(members)))
     members = {"camera": await view_number(camera, view)} | members
     created: Json = {}
 
@@ -143,7 +181,8 @@ async def _add(camera: Camera, method: str, view: str, members: Json) -> Result:
             raise reply.unrecognised("data.identity")
         created["identity"] = data["identity"]
 
-    result = await change(read, write, lambda now: shows(now, members))
+    with previewing(would_be=from_camera(members)):
+        result = await change(read, write, lambda now: shows(now, members))
     return created | result
 
 
@@ -151,15 +190,20 @@ async def _set(camera: Camera, method: str, identity: int, members: Json) -> Res
     if not members:
         raise EdgeError(Code.INVALID_ARGUMENT, "Name at least one setting to change.")
     kind, mark = ("text overlay", "text") if method == "setText" else ("image overlay", "overlayPath")
+    seen: list[Json] = []
 
     async def read() -> Json:
         settings = await _overlay(camera, identity)
         if settings is None or mark not in settings:
             raise _unknown(identity, kind)
+        seen.append(settings)
         return {name: value for name, value in settings.items() if name != "camera"}
 
     async def write(before: Json) -> None:
         _check_reference(before, members)
-        await _OVERLAYS.write(camera, method, {"identity": identity} | members)
+        await _name(camera, seen[0])
+        after = from_camera({mark: before[mark], "reference": before.get("reference")} | members)
+        with previewing(would_be={name: value for name, value in after.items() if name in members}):
+            await _OVERLAYS.write(camera, method, {"identity": identity} | members)
 
     return {"identity": identity} | await change(read, write, lambda now: shows(now, members))

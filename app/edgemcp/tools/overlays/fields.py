@@ -4,6 +4,7 @@ import math
 import re
 from contextlib import suppress
 from pathlib import PurePosixPath
+from textwrap import shorten
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, StrictFloat
@@ -110,6 +111,21 @@ def from_camera(overlay: Json) -> Json:
         if not settings["expandCodes"]:
             settings["text"] = re.sub(r"([%#])\1", r"\1", settings["text"])
     return settings
+
+
+def can_be_sent(settings: Json) -> bool:
+    """Whether a request could make an overlay with these settings again."""
+    try:
+        to_camera(settings)
+    except (ValueError, TypeError):
+        return False
+    return "camera" in settings
+
+
+def overlay_subject(settings: Json) -> str:
+    if "text" in settings:
+        return f'text overlay "{shorten(settings["text"], 60, placeholder="...")}"'
+    return f'image overlay "{PurePosixPath(settings["overlayPath"]).name}"'
 
 
 def shows(settings: Json | None, members: Json) -> bool:

@@ -57,7 +57,7 @@ async def autotracker_get_target(ctx: Context) -> Result:
     return target | {"tracking": target["targetId"] != NO_TARGET}
 
 
-@tool(OPERATE, evidence="doc", needs=_TRACKER, idempotent=True, example={"targetId": 57})
+@tool(OPERATE, evidence="doc", needs=_TRACKER, idempotent=True, example={"targetId": 57}, subject="the PTZ autotracker")
 async def autotracker_set_target(
     ctx: Context, targetId: Annotated[int, arg("The object's id; -1 stops following.", ge=NO_TARGET)]
 ) -> Result:
@@ -70,7 +70,7 @@ async def autotracker_set_target(
     )
 
 
-@tool(OPERATE, evidence="doc", needs=_TRACKER, idempotent=True, example={"enabled": True})
+@tool(OPERATE, evidence="doc", needs=_TRACKER, idempotent=True, example={"enabled": True}, subject="the PTZ autotracker")
 async def autotracker_set_state(
     ctx: Context, enabled: Annotated[bool, arg("True is automatic; false leaves only manual tracking.")]
 ) -> Result:

@@ -5,15 +5,15 @@ from typing import Annotated, Any, Literal
 
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.camera.video.ptz import Head
-from edgemcp.camera.video.tours import Tour, as_parameters, read_guard_tours, tour_view
-from edgemcp.camera.writing.change import change
-from edgemcp.camera.writing.parameters import update_checked
+from edgemcp.camera.video.tours import Tour, add_stop, add_tour, read_guard_tours, read_stop, read_tour, set_running, tour_subject, tour_view
+from edgemcp.camera.writing.change import change, previewing
+from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.undo import removal
 from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, View, arg, tool
-from edgemcp.vapix.client import Camera
-from edgemcp.vapix.parameters.param_cgi import add_group, remove_group
+from edgemcp.tools.ptz.tour_undo import namesakes, preset_names, restore_stop, restore_tour, route_of, tour_in_words
+from edgemcp.vapix.parameters.param_cgi import remove_group
 
 TOOLSET = "ptz"
 
@@ -51,6 +51,7 @@ async def guardtour_create(
     """Create an empty guard tour (PTZ patrol). Give it stops with guardtour_add_preset, then start it with
     guardtour_set_running.
     """
+    ctx.camera.name_subject(f'guard tour "{name}"' if name else "a new guard tour")
     settings = without_none(
         name=name,
         camNbr=await tour_view(ctx.camera, camNbr),
@@ -61,20 +62,27 @@ async def guardtour_create(
 
     async def add(_: object) -> None:
         nonlocal group
-        group = await add_group(ctx.camera, "GuardTour", "guardtour", "G", as_parameters(settings))
+        group = await add_tour(ctx.camera, settings)
 
-    return await change(lambda: _tour(ctx.camera, group), add, settings) | {"group": group}
+    return await change(lambda: read_tour(ctx.camera, group), add, settings) | {"group": group}
 
 
-@tool(OPERATE, evidence="doc", needs=_TOURS, destructive=True, idempotent=True, example={"group": "Night round"})
+@tool(OPERATE, evidence="doc", needs=_TOURS, destructive=True, idempotent=True, example={"group": "Night round"}, restore=restore_tour)
 async def guardtour_remove(ctx: Context, group: Group) -> Result:
     """Delete a guard tour with all its stops. The presets stay."""
-    group = _pick(group, await read_guard_tours(ctx.camera), whole=True)["group"]
-    return {"group": group} | await change(
-        lambda: _tour(ctx.camera, group),
-        lambda _: remove_group(ctx.camera, f"GuardTour.{group}"),
-        lambda now: now is None,
-    )
+    listed = await read_guard_tours(ctx.camera)
+    tour = _pick(group, listed, whole=True)
+    group, presets = tour["group"], await preset_names(ctx.camera, tour["camNbr"], tour["stops"])
+    ctx.camera.name_subject(tour_subject(tour))
+    with previewing(removes=tour_in_words(tour, presets)):
+        result = await change(
+            lambda: read_tour(ctx.camera, group),
+            lambda _: remove_group(ctx.camera, f"GuardTour.{group}"),
+            lambda now: now is None,
+        )
+    others = [other for other in namesakes(listed, tour["name"]) if other != group]
+    ctx.undo_with(tour=tour, presets=presets, others=others)
+    return {"group": group} | result
 
 
 @tool(
@@ -97,9 +105,12 @@ async def guardtour_add_preset(
     listed = await read_guard_tours(ctx.camera)
     tour = _pick(group, listed)
     last = max((stop["position"] for stop in tour["stops"]), default=0)
+    # The camera would accept a preset that does not exist, and skip the stop.
+    presets = await Head(ctx.camera, tour["camNbr"]).presets()
+    number = pick(presetNbr, presets, "preset")
+    ctx.camera.name_subject(f'{tour_subject(tour)}, stop at preset "{presets[number]}"')
     settings = without_none(
-        # The camera would accept a preset that does not exist, and skip the stop.
-        presetNbr=pick(presetNbr, await Head(ctx.camera, tour["camNbr"]).presets(), "preset"),
+        presetNbr=number,
         position=position or min(last + 1, _LAST_POSITION),
         moveSpeedPercent=moveSpeedPercent,
         waitTime=waitTime,
@@ -109,16 +120,16 @@ async def guardtour_add_preset(
 
     async def add(_: object) -> None:
         nonlocal entry
-        entry = await add_group(ctx.camera, f"GuardTour.{tour['group']}.Tour", "tour", "T", as_parameters(settings))
+        entry = await add_stop(ctx.camera, tour["group"], settings)
 
-    result = await change(lambda: _stop(ctx.camera, tour["group"], entry), add, settings)
+    result = await change(lambda: read_stop(ctx.camera, tour["group"], entry), add, settings)
     shortest = listed.get("minWaitSeconds", 0)
     if waitTime is not None and waitTime * (60 if waitTimeUnit == "Minutes" else 1) < shortest:
         result["note"] = f"The camera stored this wait, but states that it waits at least {shortest} s."
     return {"group": tour["group"], "tourEntry": entry} | result
 
 
-@tool(OPERATE, evidence="doc", needs=_TOURS, destructive=True, example={"group": "G0", "tourEntry": "T1"})
+@tool(OPERATE, evidence="doc", needs=_TOURS, destructive=True, example={"group": "G0", "tourEntry": "T1"}, restore=restore_stop)
 async def guardtour_remove_preset(
     ctx: Context, group: Group, tourEntry: Annotated[str, arg("The stop's id, such as T0 (guardtour_list).")]
 ) -> Result:
@@ -126,11 +137,22 @@ async def guardtour_remove_preset(
     tour = _pick(group, await read_guard_tours(ctx.camera), whole=True)
     stops = {stop["tourEntry"]: f"preset {stop['presetNbr']} at position {stop['position']}" for stop in tour["stops"]}
     entry = pick(tourEntry, stops, "stop", whole=True)
-    return {"group": tour["group"], "tourEntry": entry} | await change(
-        lambda: _stop(ctx.camera, tour["group"], entry),
-        lambda _: remove_group(ctx.camera, f"GuardTour.{tour['group']}.Tour.{entry}"),
-        lambda now: now is None,
-    )
+    stop = next(stop for stop in tour["stops"] if stop["tourEntry"] == entry)
+    presets = await preset_names(ctx.camera, tour["camNbr"], [stop])
+    place = f' at preset "{presets[0]}"' if presets and presets[0] else ""
+    ctx.camera.name_subject(f"{tour_subject(tour)}, stop {entry}{place}")
+    others = [other for other in tour["stops"] if other is not stop]
+    rest = "goes on without this stop" if others else "has no stop left"
+    effects = [f"The tour is running, and {rest}."] if tour["running"] else []
+    step = Step(" ".join(["Remove one stop from a guard tour.", *effects]), "", stop, removes=True)
+    with previewing(steps=[step]):
+        result = await change(
+            lambda: read_stop(ctx.camera, tour["group"], entry),
+            lambda _: remove_group(ctx.camera, f"GuardTour.{tour['group']}.Tour.{entry}"),
+            lambda now: now is None,
+        )
+    ctx.undo_with(group=tour["group"], stop=stop, presets=presets, left=route_of(tour) | {"stops": others})
+    return without_none(group=tour["group"], tourEntry=entry, note=" ".join(effects) or None) | result
 
 
 @tool(
@@ -145,13 +167,9 @@ async def guardtour_set_running(
     ctx: Context, group: Group, running: Annotated[bool, arg("True starts the tour, false stops it.")]
 ) -> Result:
     """Start or stop a guard tour (PTZ patrol). While it runs, it takes the camera back after any other move."""
-    tour, wanted = _pick(group, await read_guard_tours(ctx.camera)), {"running": running}
-
-    async def read() -> dict[str, bool]:
-        return {"running": _pick(tour["group"], await read_guard_tours(ctx.camera))["running"]}
-
-    value = {f"GuardTour.{tour['group']}.Running": "yes" if running else "no"}
-    result = await change(read, lambda _: update_checked(ctx.camera, value), wanted, settle=1)
+    tour = _pick(group, await read_guard_tours(ctx.camera))
+    ctx.camera.name_subject(tour_subject(tour))
+    result = await set_running(ctx.camera, tour["group"], running=running)
     note = "The tour has no stops, so the camera will not move." if running and not tour["stops"] else None
     return without_none(group=tour["group"], name=tour["name"], note=note) | result
 
@@ -164,12 +182,3 @@ def _pick(group: str, listed: dict[str, Any], *, whole: bool = False) -> Tour:
     names = {key: tour["name"] for key, tour in tours.items()}
     found: Tour = tours[pick(as_id[1] if as_id else group, names, "guard tour", whole=whole or bool(as_id))]
     return found
-
-
-async def _tour(camera: Camera, group: str | None) -> Tour | None:
-    return next((tour for tour in (await read_guard_tours(camera))["tours"] if tour["group"] == group), None)
-
-
-async def _stop(camera: Camera, group: str, entry: str | None) -> dict[str, Any] | None:
-    tour = await _tour(camera, group)
-    return next((stop for stop in tour["stops"] if stop["tourEntry"] == entry), None) if tour else None

@@ -4,8 +4,9 @@ import asyncio
 from typing import Annotated, Any, Literal
 
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.video.ptz import AXES, STUCK, Head, Position, has_arrived, has_moved, offset
-from edgemcp.camera.writing.change import not_applied, unverifiable
+from edgemcp.camera.video.ptz import AXES, STOP_STEP, STUCK, Head, Position, has_arrived, has_moved, move_step, offset, sweep_step
+from edgemcp.camera.writing.change import not_applied, previewing, unverifiable
+from edgemcp.camera.writing.plan import Step
 from edgemcp.common.json import without_none
 from edgemcp.tools import OPERATE, Code, Context, EdgeError, Result, View, arg, tool
 from edgemcp.tools.ptz import MOVE_BACK, PTZ
@@ -36,12 +37,16 @@ async def ptz_move(
     """Turn the camera one step (about a quarter of the view) left, right, up or down, send it home, or stop it."""
     head = await Head.of(ctx.camera, camera)
     if move == "stop":
-        await head.command({"move": "stop"})
+        with previewing(steps=[STOP_STEP]):
+            await head.command({"move": "stop"})
         # That leaves the zoom running. A camera without continuous zoom refuses this one, which does no harm.
         await attempt(head.command(_STOPS[1]))
         return {"after": await head.come_to_rest(lambda _: True), "verified": True}
     before = await head.position()
-    await head.move_from(before, {"move": move, "speed": None if speed is None else max(1, round(speed))})
+    percent = None if speed is None else max(1, round(speed))
+    does = "Send the camera to its home position." if move == "home" else f"Turn the camera one step {move}."
+    step = Step(does, "", after=without_none(speedPercent=percent))
+    await head.move_from(before, {"move": move, "speed": percent}, step)
     if move == "home":
         after = await head.come_to_rest(lambda position: has_moved(before, position))
         return unverifiable(
@@ -106,11 +111,13 @@ async def ptz_continuous_move(
     )
     used = [(start, stop) for start, stop in zip(starts, _STOPS, strict=True) if start != stop]
     if not used:
-        await head.command({**_STOPS[0], **_STOPS[1]})
+        with previewing(steps=[STOP_STEP]):
+            await head.command({**_STOPS[0], **_STOPS[1]})
         return {"after": await head.come_to_rest(lambda _: True), "verified": True}
     before = await head.position()
+    step = sweep_step((round(pan), round(tilt), round(zoom)), seconds, ("% of full speed",) * 3)
     try:
-        await head.move_from(before, {name: speed for start, _ in used for name, speed in start.items()})
+        await head.move_from(before, {name: speed for start, _ in used for name, speed in start.items()}, step)
         await asyncio.sleep(seconds)
     except EdgeError as error:
         if error.code is Code.OUTCOME_UNKNOWN:
@@ -141,7 +148,7 @@ async def _move_to(head: Head, before: Position, target: dict[str, float], comma
     if lacking := [axis for axis in target if axis not in before]:
         raise EdgeError(Code.NOT_SUPPORTED, f"This camera has no {' or '.join(lacking)}.")
     reachable = _within(await head.limits(), target)
-    await head.move_from(before, command)
+    await head.move_from(before, command, move_step(before, reachable))
     after = await head.come_to_rest(lambda position: has_arrived(before, position, reachable))
     beyond = [axis for axis in AXES if axis in target and abs(offset(axis, target[axis], reachable[axis])) > 1e-6]
     if not has_arrived(before, after, reachable) or (beyond and not has_moved(before, after)):

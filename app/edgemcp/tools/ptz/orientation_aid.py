@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Annotated, TypeVar
 
 from edgemcp.camera.parts import or_else
-from edgemcp.camera.writing.change import change, unverifiable
+from edgemcp.camera.writing.change import change, previewing, unverifiable
+from edgemcp.camera.writing.plan import Step
 from edgemcp.common.json import Json
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
@@ -30,10 +31,12 @@ class Tag(Fields):
     display: Annotated[bool, arg("Show it.")]
 
 
-@tool(OPERATE, evidence="doc", needs=_AID, destructive=True, idempotent=True)
+@tool(OPERATE, evidence="doc", needs=_AID, destructive=True, idempotent=True, subject="the PTZ compass")
 async def orientationaid_set_north(ctx: Context) -> Result:
     """Calibrate the PTZ compass: where the camera points now becomes north. The old north cannot be restored."""
-    await _write(ctx.camera, "setNorth")
+    does = "Make the direction in which the camera points north. The old north cannot be restored."
+    with previewing(steps=[Step(does, "")]):
+        await _write(ctx.camera, "setNorth")
     return unverifiable("The camera does not tell where its north is.")
 
 
@@ -43,7 +46,7 @@ async def orientationaid_get_compass_state(ctx: Context) -> Result:
     return await _compass(ctx.camera)
 
 
-@tool(OPERATE, evidence="doc", needs=_AID, idempotent=True, example={"enabled": True})
+@tool(OPERATE, evidence="doc", needs=_AID, idempotent=True, example={"enabled": True}, subject="the PTZ compass")
 async def orientationaid_set_compass_state(ctx: Context, enabled: Annotated[bool, arg("Show the compass.")]) -> Result:
     """Show or hide the PTZ compass overlay (orientation aid)."""
     wanted = {"enabled": enabled}
@@ -65,6 +68,8 @@ async def orientationaid_set_tag_state(
     wanted = {pick(tag.id, names, "tag"): tag.display for tag in tags}
     if len(wanted) < len(tags):
         raise EdgeError(Code.INVALID_ARGUMENT, "tags names the same tag twice.")
+    for key in wanted:
+        ctx.camera.name_subject(f'compass tag "{names[key] or key}"')
 
     async def read() -> Json:
         shown = {tag["id"]: tag["display"] for tag in await _tags(ctx.camera)}

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from edgemcp.camera.video.tours import Tour, command_recorded_tours, read_recorded_tours, tour_view
-from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.change import change, previewing
+from edgemcp.camera.writing.plan import Step
 from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, View, arg, tool
@@ -36,6 +37,7 @@ async def recordedtour_record(
     """Start recording PTZ moves as a new tour, until recordedtour_stop_recording. This stops a running guard tour.
     It records no video.
     """
+    ctx.camera.name_subject(f'recorded tour "{niceName}"' if niceName else "a new recorded tour")
     view, made = await tour_view(ctx.camera, camera), None
 
     async def record(_: object) -> None:
@@ -45,7 +47,9 @@ async def recordedtour_record(
         made = (node.text or "").strip()
 
     wanted = without_none(status="recording", camera=view, niceName=niceName, recordedTourId=recordedTourId)
-    result = await change(lambda: _tour(ctx.camera, made), record, wanted, settle=SETTLE_SECONDS)
+    does = "Start recording PTZ moves as a new tour. This stops a running guard tour."
+    with previewing(steps=[Step(does, "", after=wanted)]):
+        result = await change(lambda: _tour(ctx.camera, made), record, wanted, settle=SETTLE_SECONDS)
     return {"recordedTourId": result["after"]["recordedTourId"]} | result
 
 
@@ -67,12 +71,14 @@ async def recordedtour_play(
         raise EdgeError(Code.INVALID_ARGUMENT, "loopDelaySeconds goes with loop: true.")
     tour = await _pick(ctx.camera, recordedTourId)
     arguments = without_none(recordedtourid=tour, loop=int(loop), loopdelay=loopDelaySeconds)
-    result = await change(
-        lambda: _tour(ctx.camera, tour),
-        lambda _: command_recorded_tours(ctx.camera, "play", arguments),
-        {"status": "playing"},
-        settle=SETTLE_SECONDS,
-    )
+    does = f"Play a recorded PTZ tour {'until it is stopped' if loop else 'once'}, in place of any that is playing."
+    with previewing(steps=[Step(does, "", after=without_none(loopDelaySeconds=loopDelaySeconds))]):
+        result = await change(
+            lambda: _tour(ctx.camera, tour),
+            lambda _: command_recorded_tours(ctx.camera, "play", arguments),
+            {"status": "playing"},
+            settle=SETTLE_SECONDS,
+        )
     if loop or result["before"] == result["after"]:
         unseen = "it loops" if loop else "it started anew"
         return result | {"verified": None, "note": f"It plays, but the camera does not show whether {unseen}."}
@@ -87,6 +93,7 @@ async def recordedtour_stop_playback(ctx: Context, recordedTourId: OneOrAll = No
 
 async def _stop(camera: Camera, wanted: str | None, cgi: str, status: str) -> Result:
     if wanted is None:
+        camera.name_subject(f"every recorded tour that is {status}")
         return await change(
             lambda: read_recorded_tours(camera),
             lambda _: command_recorded_tours(camera, cgi, {}),
@@ -104,7 +111,9 @@ async def _stop(camera: Camera, wanted: str | None, cgi: str, status: str) -> Re
 
 async def _pick(camera: Camera, wanted: str) -> str:
     names = {tour["recordedTourId"]: tour.get("niceName", "") for tour in await read_recorded_tours(camera)}
-    return str(pick(wanted, names, "recorded tour"))
+    number = pick(wanted, names, "recorded tour")
+    camera.name_subject(f'recorded tour "{names[number]}"' if names[number] else f"recorded tour {number}")
+    return str(number)
 
 
 async def _tour(camera: Camera, number: str | None) -> Tour | None:

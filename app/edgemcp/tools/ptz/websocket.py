@@ -4,7 +4,7 @@ import asyncio
 from typing import Annotated
 
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.video.ptz import AXES, Head
+from edgemcp.camera.video.ptz import AXES, STOP_STEP, Head, sweep_step
 from edgemcp.camera.video.views import view_number
 from edgemcp.camera.writing.change import previewing
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, View, arg, tool
@@ -19,6 +19,7 @@ TOOLSET = "ptz"
 _API = Needs(api="ptz-control-websocket")
 _SOCKET = Request("/vapix/ws/v1", query={"apis": "ptz-control-ws"})
 _SPEEDS = ("panSpeedDeg", "tiltSpeedDeg", "zoomSpeedNormalized")
+_UNITS = (" degrees a second", " degrees a second", " of full speed")
 _STOP = (0.0, 0.0, 0.0)
 _ANSWER_SECONDS = 2
 """The camera may be moving while we wait for its answer."""
@@ -69,13 +70,14 @@ async def ptzws_continuous_move(
     """
     head, speeds = await Head.of(ctx.camera, camera), (pan, tilt, zoom)
     if speeds == _STOP:
-        await _stop_anew(head)
+        with previewing(steps=[STOP_STEP]):
+            await _stop_anew(head)
         return {"after": await head.come_to_rest(lambda _: True), "verified": True}
     before = await head.position()
     async with open_socket(ctx.camera, _SOCKET) as socket:
         may_be_moving = not ctx.camera.is_dry_run
         try:
-            with previewing(before=before):
+            with previewing(before=before, steps=[sweep_step(speeds, seconds, _UNITS)]):
                 await _drive(socket, head, speeds)
             await asyncio.sleep(seconds)
         except EdgeError as error:

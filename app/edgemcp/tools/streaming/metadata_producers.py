@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from edgemcp.camera.parts import unavailable
-from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.change import change, previewing
+from edgemcp.camera.writing.plan import Step
 from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Fields, Needs, Paged, Result, arg, tool
@@ -81,8 +82,14 @@ async def metadataproducer_set_enabled(
         now = await _read(ctx.camera)
         return _as_arguments({name: _channels(now[name]) for name in wanted if name in now})
 
-    params = _as_arguments(wanted)
-    return await change(read, lambda _: _PRODUCERS.write(ctx.camera, "setEnabledProducers", params), params)
+    params, steps = _as_arguments(wanted), []
+    for name, channels in wanted.items():
+        subject = f'metadata producer "{stored[name].get("niceName") or name}"'
+        ctx.camera.name_subject(subject)
+        before = _by_label(_channels(stored[name]))
+        steps.append(Step("Switch analytics metadata on or off.", subject, before, _by_label(channels)))
+    with previewing(steps=steps):
+        return await change(read, lambda _: _PRODUCERS.write(ctx.camera, "setEnabledProducers", params), params)
 
 
 async def _read(camera: Camera) -> dict[str, Json]:
@@ -97,6 +104,10 @@ def _pick(names: list[str], stored: dict[str, Json]) -> list[str]:
 
 def _channels(producer: Json) -> dict[int, bool]:
     return {item["channel"]: item["enabled"] for item in records(producer.get("videochannels"), "channel", "enabled")}
+
+
+def _by_label(channels: dict[int, bool]) -> Json:
+    return {f"channel {number}": "on" if is_on else "off" for number, is_on in channels.items()}
 
 
 def _as_arguments(producers: dict[str, dict[int, bool]]) -> Json:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.change import change, changed_since, previewing
+from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.undo import removal
 from edgemcp.common.json import Json
 from edgemcp.common.names import pick
@@ -68,7 +69,8 @@ async def streamprofile_create(
             raise EdgeError(Code.INVALID_ARGUMENT, f"There is a stream profile {taken[0]!r} already.", hint)
         await _PROFILES.write(ctx.camera, "create", {"streamProfile": wanted})
 
-    return {"names": names} | await change(lambda: _named(ctx.camera, names), write, {"profiles": wanted})
+    with previewing(steps=_steps(ctx.camera, "Add a stream profile.", {}, wanted)):
+        return {"names": names} | await change(lambda: _named(ctx.camera, names), write, {"profiles": wanted})
 
 
 @tool(
@@ -88,25 +90,64 @@ async def streamprofile_update(
     names = _distinct(_pick(profile.name, stored) for profile in profiles)
     wanted = [profile.given() | {"name": name} for profile, name in zip(profiles, names, strict=True)]
     merged = [_settings(stored[profile["name"]]) | profile for profile in wanted]
-    return await change(
-        lambda: _named(ctx.camera, names),
-        lambda _: _PROFILES.write(ctx.camera, "update", {"streamProfile": merged}),
-        {"profiles": merged},
-    )
+    with previewing(steps=_steps(ctx.camera, "Change a stream profile.", stored, merged)):
+        return await change(
+            lambda: _named(ctx.camera, names),
+            lambda _: _PROFILES.write(ctx.camera, "update", {"streamProfile": merged}),
+            {"profiles": merged},
+        )
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example={"names": ["Low"]})
+async def _restore(ctx: Context, profiles: list[Json]) -> Result:
+    names = [profile["name"] for profile in profiles]
+    data, stored = await _read(ctx.camera)
+
+    async def write(before: Json) -> None:
+        if before["profiles"]:
+            raise changed_since({"profiles": []}, before)
+        if isinstance(most := data.get("maxProfiles"), int) and len(stored) + len(profiles) > most:
+            raise EdgeError(Code.INVALID_ARGUMENT, f"The camera holds at most {most} stream profiles.")
+        await _PROFILES.write(ctx.camera, "create", {"streamProfile": profiles})
+
+    with previewing(steps=_steps(ctx.camera, "Put a stream profile back.", {}, profiles)):
+        return await change(lambda: _named(ctx.camera, names), write, {"profiles": profiles})
+
+
+@tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, restore=_restore, example={"names": ["Low"]})
 async def streamprofile_remove(
     ctx: Context, names: Annotated[list[str], arg("Whole names (streamprofile_list).", min_length=1)]
 ) -> Result:
     """Delete stream profiles. Recorders, rules and viewers that ask for them by name can no longer use them."""
     _, stored = await _read(ctx.camera)
     chosen = _distinct(_pick(name, stored, whole=True) for name in names)
-    return await change(
-        lambda: _named(ctx.camera, chosen),
-        lambda _: _PROFILES.write(ctx.camera, "remove", {"streamProfileName": [{"name": name} for name in chosen]}),
-        {"profiles": []},
-    )
+    does = "Delete a stream profile. Recorders, rules and viewers that ask for it can no longer use it."
+    steps = [Step(does, _subject(ctx.camera, name), _values(stored[name]), removes=True) for name in chosen]
+    with previewing(steps=steps):
+        result = await change(
+            lambda: _named(ctx.camera, chosen),
+            lambda _: _PROFILES.write(ctx.camera, "remove", {"streamProfileName": [{"name": name} for name in chosen]}),
+            {"profiles": []},
+        )
+    ctx.undo_with(profiles=result["before"]["profiles"])
+    return result
+
+
+def _steps(camera: Camera, does: str, stored: dict[str, Json], profiles: list[Json]) -> list[Step]:
+    return [
+        Step(does, _subject(camera, profile["name"]), _values(stored.get(profile["name"], {})), _values(profile))
+        for profile in profiles
+    ]
+
+
+def _subject(camera: Camera, name: str) -> str:
+    """Names the profile as a subject of the call, and returns those words."""
+    subject = f'stream profile "{name}"'
+    camera.name_subject(subject)
+    return subject
+
+
+def _values(profile: Json) -> Json:
+    return {member: profile[member] or None for member in ("description", "parameters") if member in profile}
 
 
 async def _read(camera: Camera) -> tuple[Json, dict[str, Json]]:

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from edgemcp.camera.video.views import name_view
 from edgemcp.camera.writing.change import change
 from edgemcp.camera.writing.parameters import update_checked
 from edgemcp.tools import FULL, READONLY, Context, Needs, Result, ViewIndex, arg, tool
@@ -26,6 +27,7 @@ async def signedvideo_set(
     ctx: Context, enabled: Annotated[bool, arg("Sign the video.")], channel: ViewIndex = 0
 ) -> Result:
     """Switch signed video on or off for a view area. Signing makes tampering with exported footage detectable."""
+    await name_view(ctx.camera, channel + 1)
     return await change(
         lambda: _read(ctx.camera, channel),
         lambda _: update_checked(ctx.camera, {f"{_GROUP.format(channel)}.Enabled": "yes" if enabled else "no"}),
