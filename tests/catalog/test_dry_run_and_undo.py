@@ -9,9 +9,8 @@ from tests.support.catalog import CATALOG, each_tool
 NOT_UNDOABLE = {
     # They remove something.
     *("analyticsmqtt_remove_publisher", "camerapairing_remove", "camswitcher_clear_queue", "datatransform_remove"),
-    *("eventschedule_remove", "factory_default", "guardtour_remove", "guardtour_remove_preset", "log_clear_persistent"),
-    *("mediaclip_remove", "netpairing_remove", "overlay_remove", "ptz_preset_remove", "recordinggroup_delete"),
-    *("remotestorage_remove", "streamprofile_remove"),
+    *("factory_default", "log_clear_persistent", "mediaclip_remove", "netpairing_remove", "recordinggroup_delete"),
+    "remotestorage_remove",
     # They act, and set nothing.
     *("autofocus", "camswitcher_play_next", "find_my_device", "mediaclip_play", "mediaclip_stop", "reboot_camera"),
     *("recordedtour_stop_recording", "stop_find_my_device", "storage_stop_recording"),

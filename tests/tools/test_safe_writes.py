@@ -108,9 +108,9 @@ async def test_undo_refusals(agent, simulator):
     agent.allow()
     await agent.fails("PERMISSION_DENIED", "undo_change", change_id=change)
     simulator.fault = None
-    removal = await agent.call("ptz_preset_remove", name="Gate")
-    assert removal["undoable"] is False
-    await agent.fails("NOT_SUPPORTED", "undo_change", change_id=removal["change_id"])
+    lasting = await agent.call("orientationaid_set_north")
+    assert lasting["undoable"] is False
+    await agent.fails("NOT_SUPPORTED", "undo_change", change_id=lasting["change_id"])
     await agent.fails("NOT_FOUND", "undo_change", change_id=99)
 
 

@@ -115,7 +115,7 @@ async def test_a_tour_that_has_got_stops_is_not_removed(agent):
 async def test_a_preset_that_was_saved_anew_is_not_removed(agent):
     done = await agent.call("ptz_preset_save", name="New")
     await agent.call("ptz_relative_move", rpan=20)
-    assert (await agent.call("ptz_preset_save", name="New"))["undoable"] is False
+    assert (await agent.call("ptz_preset_save", name="New"))["undoable"] is True
     await refused(agent, done)
 
 
