@@ -34,7 +34,7 @@ async def test_an_overwritten_preset_is_announced_and_comes_back(agent, ptz):
     presets = ptz.presets()
     ptz.place(Position(40, -5, 300))
     text = await plan(agent, "ptz_preset_save", name="Loading bay")
-    assert "Overwrite" in text and 'preset "Loading bay"' in text and "pan goes from 27.2 to 40" in text
+    assert "Overwrite" in text and '"Loading bay"' in text and "pan goes from 27.2 to 40" in text
     done = await agent.call("ptz_preset_save", name="Loading bay")
     assert done["before"] != done["after"] and done["replaced"]["pan"] == 27.2
     await undo(agent, done)
@@ -141,6 +141,12 @@ async def test_an_overlay_whose_identity_was_reused_gets_another(agent):
     await agent.call("overlay_add_text", params={"text": "Theirs"})
     undone = await undo(agent, done)
     assert undone["after"] == done["before"] and "was overlay 1 and is 3" in undone["note"]
+
+
+async def test_the_plan_names_a_schedule_and_not_a_change_of_its_id(agent):
+    for tool, more in (("eventschedule_remove", {}), ("eventschedule_update", {"name": "Days off"})):
+        text = await plan(agent, tool, id="weekends", **more)
+        assert 'Schedule "Weekends"' in text and "id goes" not in text
 
 
 async def test_an_image_overlay_comes_back(agent):

@@ -51,7 +51,9 @@ def axes_of(position: Position) -> Position:
 
 def is_near(position: Position, target: Position) -> bool:
     """As near as a motor stops to its target."""
-    return all(axis in position and abs(offset(axis, position[axis], target[axis])) <= _TOLERANCE[axis] for axis in target)
+    return all(
+        axis in position and abs(offset(axis, position[axis], target[axis])) <= _TOLERANCE[axis] for axis in target
+    )
 
 
 def move_step(before: Position, target: Position) -> Step:

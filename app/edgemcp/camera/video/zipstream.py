@@ -67,6 +67,7 @@ async def change_settings(
     named_view: str | None,
     wanted: Json,
     *,
+    does: str = "Change Zipstream for new streams.",
     shown: Collection[str] = (),
     query: Callable[[Json], Json] | None = None,
     is_applied: Callable[[Json], bool] | None = None,
@@ -91,10 +92,16 @@ async def change_settings(
             queries = {each.get("camera", view): query(each) for each in before.get("channels", [before])}
         send = partial(_cgi(cgi).write, camera, expect="GeneralSuccess")
         # Channels that differ get a step each, so that the plan shows what each one has.
-        steps = [Step("Change Zipstream.", f"view area {each['camera']}", each, wanted) for each in before.get("channels", ())]
-        with previewing(steps=steps or [Step("Change Zipstream.", "", before, wanted)]):
+        steps = [
+            Step(does, f"view area {each['camera']}", each, wanted)
+            for each in before.get("channels", ())
+        ]
+        with previewing(steps=steps or [Step(does, "", before, wanted)]):
             await write_in_turn(
-                {f"camera {key}": partial(send, {"schemaversion": 1, **it, "camera": key}) for key, it in queries.items()}
+                {
+                    f"camera {key}": partial(send, {"schemaversion": 1, **it, "camera": key})
+                    for key, it in queries.items()
+                }
             )
 
     check = is_applied or (lambda now: matches_subset(now, wanted))

@@ -74,28 +74,50 @@ async def eventschedule_update(
 ) -> Result:
     """Rename a schedule or change its times, for every action rule that uses it."""
     changes = _checked(name=name, schedule=schedule)
+
+    async def send(item: Json) -> None:
+        ctx.camera.name_subject(_subject(item))
+        with previewing(steps=[Step("Change a schedule, for every action rule that uses it.", "", item, changes)]):
+            await _API.set(ctx.camera, *_SCHEDULES.path(item), data=changes)
+
     return await _SCHEDULES.update(
         ctx.camera,
         id,
         changes,
         settings=lambda item: without_none(name=item.get("name"), schedule=item.get("schedule")),
-        send=lambda item: _API.set(ctx.camera, *_SCHEDULES.path(item), data=changes),
+        send=send,
     )
+
+
+def _subject(item: Json) -> str:
+    return f'schedule "{item.get("name") or item["id"]}"'
 
 
 async def _restore(ctx: Context, item: Json) -> Result:
     """It gets its old id, by which action rules know it."""
     if taken := [each for each in await _SCHEDULES.read(ctx.camera) if each["id"] == item["id"]]:
         raise changed_since(None, taken[0])
-    ctx.camera.name_subject(f'schedule "{item["name"]}"')
+    ctx.camera.name_subject(_subject(item))
     with previewing(steps=[Step("Put a schedule back under its old id.", "", after=item)]):
         return await _SCHEDULES.add(ctx.camera, item)
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, restore=_restore, example={"id": "Weekends"})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_NEEDS,
+    destructive=True,
+    idempotent=True,
+    restore=_restore,
+    example={"id": "Weekends"},
+)
 async def eventschedule_remove(ctx: Context, id: _Existing) -> Result:
     """Remove a schedule. The camera allows this even if an action rule uses it, and that rule is then left broken."""
-    result = await _SCHEDULES.remove(ctx.camera, id)
+    found = await _SCHEDULES.find(ctx.camera, id, whole=True)
+    ctx.camera.name_subject(_subject(found))
+    does = "Remove a schedule. An action rule that uses it is left broken."
+    with previewing(steps=[Step(does, "", found, removes=True)]):
+        result = await _SCHEDULES.remove(ctx.camera, found["id"])
     item = {name: result["before"].get(name) for name in ("id", "name", "schedule")}
     if all(item.values()):
         ctx.undo_with(item=item)

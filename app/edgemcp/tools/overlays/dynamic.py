@@ -11,14 +11,14 @@ from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.tools.overlays.fields import (
-    can_be_sent,
-    overlay_subject,
     Identity,
     ImageChange,
     NewImage,
     NewText,
     TextChange,
+    can_be_sent,
     from_camera,
+    overlay_subject,
     shows,
     to_camera,
 )
@@ -102,9 +102,13 @@ async def _restore(ctx: Context, identity: int, settings: Json, copies: int) -> 
     method = "addText" if "text" in settings else "addImage"
     limits = "It may get a new identity, and may lie above or below other overlays than before."
     with previewing(steps=[Step(f"Put an overlay back. {limits}", "", after=settings)]):
-        result = await _add(ctx.camera, method, str(settings["camera"]), await _with_file(ctx.camera, to_camera(settings)))
+        result = await _add(
+            ctx.camera, method, str(settings["camera"]), await _with_file(ctx.camera, to_camera(settings))
+        )
     if result["identity"] != identity:
-        result["note"] = f"It was overlay {identity} and is {result['identity']}. Whatever uses the old identity must be updated."
+        result["note"] = (
+            f"It was overlay {identity} and is {result['identity']}. Whatever uses the old identity must be updated."
+        )
     return result
 
 
@@ -203,7 +207,8 @@ async def _set(camera: Camera, method: str, identity: int, members: Json) -> Res
         _check_reference(before, members)
         await _name(camera, seen[0])
         after = from_camera({mark: before[mark], "reference": before.get("reference")} | members)
-        with previewing(would_be={name: value for name, value in after.items() if name in members}):
+        shown = {*members, "expandCodes"} if "text" in members else members
+        with previewing(would_be={name: value for name, value in after.items() if name in shown}):
             await _OVERLAYS.write(camera, method, {"identity": identity} | members)
 
     return {"identity": identity} | await change(read, write, lambda now: shows(now, members))

@@ -70,7 +70,9 @@ async def autotracker_set_target(
     )
 
 
-@tool(OPERATE, evidence="doc", needs=_TRACKER, idempotent=True, example={"enabled": True}, subject="the PTZ autotracker")
+@tool(
+    OPERATE, evidence="doc", needs=_TRACKER, idempotent=True, example={"enabled": True}, subject="the PTZ autotracker"
+)
 async def autotracker_set_state(
     ctx: Context, enabled: Annotated[bool, arg("True is automatic; false leaves only manual tracking.")]
 ) -> Result:

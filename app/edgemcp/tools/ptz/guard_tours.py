@@ -5,7 +5,17 @@ from typing import Annotated, Any, Literal
 
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.camera.video.ptz import Head
-from edgemcp.camera.video.tours import Tour, add_stop, add_tour, read_guard_tours, read_stop, read_tour, set_running, tour_subject, tour_view
+from edgemcp.camera.video.tours import (
+    Tour,
+    add_stop,
+    add_tour,
+    read_guard_tours,
+    read_stop,
+    read_tour,
+    set_running,
+    tour_subject,
+    tour_view,
+)
 from edgemcp.camera.writing.change import change, previewing
 from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.undo import removal
@@ -67,7 +77,15 @@ async def guardtour_create(
     return await change(lambda: read_tour(ctx.camera, group), add, settings) | {"group": group}
 
 
-@tool(OPERATE, evidence="doc", needs=_TOURS, destructive=True, idempotent=True, example={"group": "Night round"}, restore=restore_tour)
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_TOURS,
+    destructive=True,
+    idempotent=True,
+    example={"group": "Night round"},
+    restore=restore_tour,
+)
 async def guardtour_remove(ctx: Context, group: Group) -> Result:
     """Delete a guard tour with all its stops. The presets stay."""
     listed = await read_guard_tours(ctx.camera)
@@ -129,7 +147,14 @@ async def guardtour_add_preset(
     return {"group": tour["group"], "tourEntry": entry} | result
 
 
-@tool(OPERATE, evidence="doc", needs=_TOURS, destructive=True, example={"group": "G0", "tourEntry": "T1"}, restore=restore_stop)
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_TOURS,
+    destructive=True,
+    example={"group": "G0", "tourEntry": "T1"},
+    restore=restore_stop,
+)
 async def guardtour_remove_preset(
     ctx: Context, group: Group, tourEntry: Annotated[str, arg("The stop's id, such as T0 (guardtour_list).")]
 ) -> Result:

@@ -4,7 +4,18 @@ import asyncio
 from typing import Annotated, Any, Literal
 
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.video.ptz import AXES, STOP_STEP, STUCK, Head, Position, has_arrived, has_moved, move_step, offset, sweep_step
+from edgemcp.camera.video.ptz import (
+    AXES,
+    STOP_STEP,
+    STUCK,
+    Head,
+    Position,
+    has_arrived,
+    has_moved,
+    move_step,
+    offset,
+    sweep_step,
+)
 from edgemcp.camera.writing.change import not_applied, previewing, unverifiable
 from edgemcp.camera.writing.plan import Step
 from edgemcp.common.json import without_none

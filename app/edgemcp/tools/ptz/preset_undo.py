@@ -1,7 +1,15 @@
 """Puts back a preset that was overwritten or removed."""
 
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.video.presets import home_number, list_presets, move_exactly, numbered, paused, store_again, tours_of
+from edgemcp.camera.video.presets import (
+    home_number,
+    list_presets,
+    move_exactly,
+    numbered,
+    paused,
+    store_again,
+    tours_of,
+)
 from edgemcp.camera.video.ptz import Head, axes_of, is_near
 from edgemcp.camera.writing.change import change, changed_since, previewing
 from edgemcp.camera.writing.plan import Step

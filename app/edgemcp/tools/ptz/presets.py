@@ -67,7 +67,10 @@ def _remove_if_new(call: Result, _before: Result) -> Result | None:
     destructive=True,
     idempotent=True,
     undo=UndoRule(_remove_if_new, "ptz_preset_remove", removes=True, shown_in="preset"),
-    example={"name": "Side door"}, restore=restore_preset, restore_moves=True)
+    example={"name": "Side door"},
+    restore=restore_preset,
+    restore_moves=True,
+)
 async def ptz_preset_save(
     ctx: Context,
     name: Annotated[str, arg('The name, without " < > ~ or :.', pattern=r'^[^"<>~:\x00-\x1f]+$', max_length=31)],
@@ -123,7 +126,16 @@ def _rounded(position: Result) -> Result:
     return {axis: round(float(at), 1) + 0.0 if axis != "zoom" else round(at) for axis, at in axes_of(position).items()}
 
 
-@tool(OPERATE, evidence="doc", needs=PTZ, destructive=True, idempotent=True, example={"name": "Parking"}, restore=restore_preset, restore_moves=True)
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=PTZ,
+    destructive=True,
+    idempotent=True,
+    example={"name": "Parking"},
+    restore=restore_preset,
+    restore_moves=True,
+)
 async def ptz_preset_remove(
     ctx: Context, name: Annotated[str, arg("The preset's whole name (ptz_preset_list).")], camera: View = "1"
 ) -> Result:

@@ -29,7 +29,7 @@ async def preset_names(camera: Camera, view: int, stops: list[Json]) -> list[str
 def tour_in_words(tour: Tour, names: list[str | None] | None) -> Json:
     """A tour for a plan, with one phrase for each stop."""
     named = zip(tour["stops"], names or [None] * len(tour["stops"]), strict=True)
-    stops = [f'"{name}"' if name else f"preset {stop['presetNbr']}" for stop, name in named]
+    stops = [name or f"preset {stop['presetNbr']}" for stop, name in named]
     return settings_of(tour) | {"route": stops}
 
 

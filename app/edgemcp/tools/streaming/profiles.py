@@ -113,7 +113,15 @@ async def _restore(ctx: Context, profiles: list[Json]) -> Result:
         return await change(lambda: _named(ctx.camera, names), write, {"profiles": profiles})
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, restore=_restore, example={"names": ["Low"]})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_NEEDS,
+    destructive=True,
+    idempotent=True,
+    restore=_restore,
+    example={"names": ["Low"]},
+)
 async def streamprofile_remove(
     ctx: Context, names: Annotated[list[str], arg("Whole names (streamprofile_list).", min_length=1)]
 ) -> Result:

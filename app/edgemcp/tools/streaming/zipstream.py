@@ -131,7 +131,8 @@ async def zipstream_set_profile(
             profilelevel == 0 and matches_subset(now, wanted | {"profilelevel": levels[profile]})
         )
 
+    does = "Choose the Zipstream profile. A change of profile resets its level and refresh, unless they are given."
     shown = ("profile", "profilelevel", "gradualdecoderefresh")
     return await change_settings(
-        ctx.camera, "setprofile", camera, wanted, shown=shown, query=query, is_applied=is_applied
+        ctx.camera, "setprofile", camera, wanted, does=does, shown=shown, query=query, is_applied=is_applied
     )
