@@ -92,10 +92,7 @@ async def change_settings(
             queries = {each.get("camera", view): query(each) for each in before.get("channels", [before])}
         send = partial(_cgi(cgi).write, camera, expect="GeneralSuccess")
         # Channels that differ get a step each, so that the plan shows what each one has.
-        steps = [
-            Step(does, f"view area {each['camera']}", each, wanted)
-            for each in before.get("channels", ())
-        ]
+        steps = [Step(does, f"view area {each['camera']}", each, wanted) for each in before.get("channels", ())]
         with previewing(steps=steps or [Step(does, "", before, wanted)]):
             await write_in_turn(
                 {
