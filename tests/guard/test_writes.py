@@ -178,3 +178,12 @@ async def test_the_change_log_is_pruned(agent, monkeypatch, limit, value):
     ids = [(await agent.call("set_image_settings", params={"Brightness": 60 + n}))["change_id"] for n in range(9)]
     kept = [change["change_id"] for change in (await agent.call("get_activity"))["changes"]]
     assert 2 <= len(kept) < 9 and kept == ids[::-1][: len(kept)]
+
+
+async def test_a_write_to_the_watches_takes_its_own_lock(agent, monkeypatch):
+    monkeypatch.setattr("edgemcp.guard.write_lock.PATIENCE_SECONDS", 0.01)
+    executor, register = agent.core.router.executor, {"action": "register", "name": "lens", "use_case": "tampering"}
+    async with executor.store_lock.held():
+        await agent.fails("BUSY", "monitor_ctl", **register)
+    async with executor.lock.held():
+        assert (await agent.call("monitor_ctl", **register))["verified"]

@@ -133,7 +133,7 @@ class Tool:
 
     @property
     def takes_lock(self) -> bool:
-        return (self.takes_dry_run and not self.changes_store) or self.runs_plans
+        return self.takes_dry_run or self.runs_plans
 
     @property
     def is_high_risk(self) -> bool:

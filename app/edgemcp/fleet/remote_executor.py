@@ -52,7 +52,7 @@ class RemoteExecutor:
     limits: Limits
     narrowing: Narrowing
 
-    lock = None
+    lock = store_lock = None
     is_remote = True
 
     async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:  # noqa: ARG002

@@ -109,7 +109,7 @@ class SiteExecutor:
 
     site: Site
     limits: Limits
-    lock = None
+    lock = store_lock = None
     is_remote = False
 
     async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:

@@ -175,12 +175,13 @@ class Dispatcher:
     async def _write(self, call: Call, executor: Executor, values: dict[str, Any]) -> Outcome:
         """Plans and applies under one hold of the lock, so that what was approved is what runs."""
         tool, tools = call.tool, InnerCalls(self, call)
-        is_locked_outside = bool(call.outer and call.outer.holds_lock)
+        is_locked_outside = bool(call.outer and call.outer.holds_lock) and not tool.changes_store
+        lock = executor.store_lock if tool.changes_store else executor.lock
         async with AsyncExitStack() as stack:
             if tool.moves or (call.restoring and tool.restore_moves):
                 await stack.enter_async_context(self._moves.stoppable(call))
-            if executor.lock and tool.takes_lock and not is_locked_outside:
-                await stack.enter_async_context(executor.lock.held())
+            if lock and tool.takes_lock and not is_locked_outside:
+                await stack.enter_async_context(lock.held())
                 call.holds_lock = True
             is_settled = call.approved_plan is not None and is_locked_outside
             plans_elsewhere = tool.runs_plans and executor.is_remote and self._policy.requires_approval(call.caller)

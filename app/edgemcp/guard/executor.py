@@ -38,6 +38,10 @@ class Executor(Protocol):
         """None where the writes are serialised elsewhere."""
 
     @property
+    def store_lock(self) -> WriteLock | None:
+        """For writes to our own stores, which need not wait for a camera that is moving."""
+
+    @property
     def is_remote(self) -> bool:
         """Whether the calls that a tool makes run elsewhere, and so do not come by here for approval."""
 
@@ -57,6 +61,9 @@ class LocalExecutor:
     watch: Watch
     keeps_journal: bool = True
     is_remote = False
+
+    def __post_init__(self) -> None:
+        self.store_lock = WriteLock(self.lock.path.with_suffix(".stores"))
 
     @property
     def secrets(self) -> list[str]:

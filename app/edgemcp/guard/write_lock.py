@@ -14,6 +14,7 @@ _POLL_SECONDS = 0.02
 
 class WriteLock:
     def __init__(self, path: Path) -> None:
+        self.path = path
         self._in_process = asyncio.Lock()
         self._between_processes = FileLock(path)
 
