@@ -8,7 +8,7 @@ from tests.support.catalog import CATALOG, each_tool
 
 NOT_UNDOABLE = {
     # They remove something.
-    *("analyticsmqtt_remove_publisher", "camerapairing_remove", "camswitcher_clear_queue", "datatransform_remove"),
+    *("camerapairing_remove", "camswitcher_clear_queue"),
     *("factory_default", "log_clear_persistent", "mediaclip_remove", "netpairing_remove", "recordinggroup_delete"),
     "remotestorage_remove",
     # They act, and set nothing.

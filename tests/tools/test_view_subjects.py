@@ -14,3 +14,9 @@ async def test_a_view_without_a_name_has_its_number_alone(agent, simulator):
     simulator.device.parameters.values["Image.I1.Name"] = ""
     preview = await agent.call("zipstream_set_strength", camera="2", strength="30", dry_run=True)
     assert preview["plan"][0]["subject"].endswith("view area 2")
+
+
+async def test_a_view_counted_from_zero_is_named_by_its_camera_number(agent, simulator):
+    simulator.device.parameters.values["Image.I1.Name"] = "Gate"
+    done = await agent.call("ratecontrol_set", view=1, mode="mbr")
+    assert done["subject"] == 'view area 2 "Gate"'

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from edgemcp.camera.writing.change import change, not_applied, previewing, unverifiable
+from edgemcp.camera.writing.change import change, changed_since, not_applied, previewing, unverifiable
 from edgemcp.common.json import Json, matches_subset
 from edgemcp.common.names import pick
 from edgemcp.common.redaction import Masking, is_mask, mask_quotations
@@ -22,6 +22,8 @@ class Collection:
     key: str = "id"
     names: tuple[str, ...] = ()
     """The first of these members that is filled is the name by which a user knows an item."""
+    described_by: tuple[str, ...] = ()
+    """The settings that the plan of a removal shows beside the key and the name."""
     secrets: tuple[str, ...] = ()
     """Members that no result or error may show, as dotted paths without list positions."""
     segments: Callable[[str], Sequence[str]] = lambda key: (key,)
@@ -53,6 +55,7 @@ class Collection:
         async def write(items: list[Json]) -> None:
             nonlocal new_key
             old_keys.extend(item[self.key] for item in items)
+            self._name_subject(camera, data)
             with self._hiding(data):
                 created = await self.api.post(camera, self.node, data=data)
             if isinstance(created, dict):
@@ -99,6 +102,7 @@ class Collection:
             return dict(found)
 
         async def write(item: Json) -> None:
+            self._name_subject(camera, item)
             with self._hiding(changes), previewing(**{self.key: item[self.key]}):
                 await (send(item) if send else self.set_members(camera, item, changes))
 
@@ -135,13 +139,30 @@ class Collection:
 
         async def write(items: list[Json]) -> None:
             found.update(self._pick(items, wanted, whole=True))
-            await self.api.remove(camera, *self.path(found))
+            self._name_subject(camera, found)
+            with previewing(removes=self._identity(found)):
+                await self.api.remove(camera, *self.path(found))
 
         def among(items: list[Json]) -> Json | None:
             return next((item for item in items if item[self.key] == found[self.key]), None)
 
         result = await change(lambda: self.read(camera), write, lambda items: not among(items), show=among)
         return {self.key: found[self.key]} | result
+
+    async def put_back(self, camera: Camera, item: Json) -> Json:
+        """Adds a removed item again under its old key, unless another has taken that key."""
+        if taken := [each for each in await self.read(camera) if each[self.key] == item[self.key]]:
+            raise changed_since(None, taken[0])
+        with previewing(would_be=item):
+            return await self.add(camera, item)
+
+    def _identity(self, item: Json) -> Json:
+        """What a plan shows of an item that goes. A status would change while the plan waits for approval."""
+        return {name: item[name] for name in (self.key, *self.names, *self.described_by) if item.get(name)}
+
+    def _name_subject(self, camera: Camera, item: Json) -> None:
+        name = next(filter(None, map(item.get, (*self.names, self.key))), None)
+        camera.name_subject(f'{self.what} "{name}"' if name else f"a new {self.what}")
 
     def _pick(self, items: list[Json], wanted: str, *, whole: bool) -> Json:
         by_key = {str(item[self.key]): item for item in items}

@@ -31,7 +31,7 @@ async def mediaclip_list(ctx: Context) -> Result:
     return {"clips": list(_clips(values).values())} | limits
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, example={"clip": "Door bell"})
+@tool(OPERATE, evidence="doc", needs=_NEEDS, subject="the audio playback", example={"clip": "Door bell"})
 async def mediaclip_play(
     ctx: Context,
     clip: Clip,
@@ -51,7 +51,7 @@ async def mediaclip_play(
     return unverifiable(_NO_STATUS + endless, clip=found["clip"], name=found["Name"])
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, stops=lambda _: True)
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, stops=lambda _: True, subject="the audio playback")
 async def mediaclip_stop(ctx: Context) -> Result:
     """Stop the audio clip that is playing, if any."""
     await _act(ctx.camera, "stop", "stopping")

@@ -74,6 +74,7 @@ async def audiodevice_get_settings(ctx: Context) -> Result:
     needs=_NEEDS,
     idempotent=True,
     undo=ask_again,
+    subject="the audio devices",
     example={"devices": [{"id": "0", "inputs": [{"id": "0", "connectionTypeSelected": "line"}]}]},
 )
 async def audiodevice_set_settings(

@@ -53,7 +53,14 @@ async def audioanalytics_get_plugins_settings(ctx: Context) -> Result:
     return await _ANALYTICS.read(ctx.camera)
 
 
-@tool(OPERATE, evidence="doc", needs=_HAS_ANALYTICS, idempotent=True, example=_example("Classification", enable=True))
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_HAS_ANALYTICS,
+    idempotent=True,
+    subject="the sound detectors",
+    example=_example("Classification", enable=True),
+)
 async def audioanalytics_set_plugins_settings(ctx: Context, devices: Devices) -> Result:
     """Switch a sound detector on or off, or set its threshold. audioanalytics_get_plugins_settings has ids and keys."""
     return await _ANALYTICS.update(ctx.camera, devices)
@@ -83,7 +90,14 @@ async def audiomixer_get_plugins_settings(ctx: Context) -> Result:
     return await _MIXER.read(ctx.camera)
 
 
-@tool(OPERATE, evidence="doc", needs=_HAS_MIXER, idempotent=True, example=_example("voiceEnhancer", enabled=True))
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_HAS_MIXER,
+    idempotent=True,
+    subject="the audio mixer",
+    example=_example("voiceEnhancer", enabled=True),
+)
 async def audiomixer_set_plugins_settings(ctx: Context, devices: Devices) -> Result:
     """Change automatic gain control, voice enhancer, noise suppression or equalizer. audiomixer_get_plugins_settings
     has ids and keys.

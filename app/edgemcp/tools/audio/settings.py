@@ -59,6 +59,7 @@ async def audio_get_settings(ctx: Context) -> Result:
     needs=AUDIO,
     idempotent=True,
     undo=lambda _, before: {"audioSupport": before["AudioSupport"]},
+    subject="the audio settings",
     example={"enabled": True},
 )
 async def audio_set_enabled(
@@ -146,7 +147,9 @@ async def audio_configure_stream(
     return {"index": index} | await _write_group(ctx.camera, f"Audio.A{index}", **values)
 
 
-@tool(OPERATE, evidence="doc", needs=AUDIO, idempotent=True, example={"duplexMode": "half"})
+@tool(
+    OPERATE, evidence="doc", needs=AUDIO, idempotent=True, subject="the audio settings", example={"duplexMode": "half"}
+)
 async def audio_set_global_settings(
     ctx: Context,
     duplexMode: Annotated[

@@ -75,7 +75,7 @@ async def camswitcher_get_queue(ctx: Context) -> Result:
     return {"queue": [without_none(id=key, niceName=names.get(key) or None) for key in queue]}
 
 
-@tool(OPERATE, evidence="client", needs=_APP, example={"playlist_name": "Intro loop"})
+@tool(OPERATE, evidence="client", needs=_APP, subject="CamSwitcher's output", example={"playlist_name": "Intro loop"})
 async def camswitcher_switch_playlist(ctx: Context, playlist_name: Playlist) -> Result:
     """Switch CamSwitcher's live output to a playlist, clip or camera at once."""
     playlist = await _pick(ctx.camera, playlist_name)
@@ -83,7 +83,7 @@ async def camswitcher_switch_playlist(ctx: Context, playlist_name: Playlist) -> 
     return unverifiable(_NOT_SHOWN, playlist=playlist)
 
 
-@tool(OPERATE, evidence="client", needs=_APP, example={"playlist_name": "Site tour"})
+@tool(OPERATE, evidence="client", needs=_APP, subject="CamSwitcher's queue", example={"playlist_name": "Site tour"})
 async def camswitcher_queue_playlist(ctx: Context, playlist_name: Playlist) -> Result:
     """Add a playlist, clip or camera to the end of CamSwitcher's queue."""
     playlist = await _pick(ctx.camera, playlist_name)
@@ -93,7 +93,7 @@ async def camswitcher_queue_playlist(ctx: Context, playlist_name: Playlist) -> R
     )
 
 
-@tool(OPERATE, evidence="client", needs=_APP, destructive=True)
+@tool(OPERATE, evidence="client", needs=_APP, destructive=True, subject="CamSwitcher's output")
 async def camswitcher_play_next(ctx: Context) -> Result:
     """Skip to the next playlist in CamSwitcher's queue, cutting short what is playing."""
     result = await _change_queue(
@@ -102,7 +102,7 @@ async def camswitcher_play_next(ctx: Context) -> Result:
     return result if result["before"] else result | {"verified": None, "note": f"The queue was empty. {_NOT_SHOWN}"}
 
 
-@tool(OPERATE, evidence="client", needs=_APP, destructive=True, idempotent=True)
+@tool(OPERATE, evidence="client", needs=_APP, destructive=True, idempotent=True, subject="CamSwitcher's queue")
 async def camswitcher_clear_queue(ctx: Context) -> Result:
     """Remove all waiting playlists from CamSwitcher's queue."""
     return await _change_queue(ctx.camera, "playlist_queue_clear.cgi", lambda _, new: not new)

@@ -28,7 +28,14 @@ async def featureflag_get(
     return await _read(ctx.camera, names)
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example={"flagValues": {"sim.new_player": True}})
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    subject="the feature flags",
+    example={"flagValues": {"sim.new_player": True}},
+)
 async def featureflag_set(
     ctx: Context,
     flagValues: Annotated[dict[str, bool], arg("True or false, by exact name (featureflag_list_all).", min_length=1)],

@@ -16,7 +16,7 @@ _NEEDS = Needs(api="findmydevice")
 _NO_READ = "The device does not report whether it is signalling."
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, example={"durationSeconds": 10})
+@tool(OPERATE, evidence="doc", needs=_NEEDS, subject="the locating signal", example={"durationSeconds": 10})
 async def find_my_device(
     ctx: Context,
     durationSeconds: Annotated[int | None, arg("How long; the device decides if omitted.", ge=1, le=3600)] = None,
@@ -26,7 +26,7 @@ async def find_my_device(
     return unverifiable(_NO_READ, **without_none(durationSeconds=durationSeconds))
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, stops=lambda _: True)
+@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, stops=lambda _: True, subject="the locating signal")
 async def stop_find_my_device(ctx: Context) -> Result:
     """Stop the flashing or sound that find_my_device started."""
     await _STOP.write(ctx.camera, "stop")

@@ -21,14 +21,14 @@ async def get_firmware_properties(ctx: Context) -> Result:
     return await _FIRMWARE.read(ctx.camera, "status", expect="activeFirmwareVersion")
 
 
-@tool(FULL, evidence="doc", destructive=True, confirm=True, example={"confirm": True})
+@tool(FULL, evidence="doc", destructive=True, confirm=True, subject="the whole device", example={"confirm": True})
 async def reboot_camera(ctx: Context) -> Result:
     """Restart the camera. Live video and recording stop for a minute or more."""
     await _FIRMWARE.write(ctx.camera, "reboot")
     return unverifiable("The camera is restarting. When it answers again, get_systemready shows a short uptime.")
 
 
-@tool(FULL, evidence="doc", destructive=True, confirm=True, example={"confirm": True})
+@tool(FULL, evidence="doc", destructive=True, confirm=True, subject="the whole device", example={"confirm": True})
 async def factory_default(
     ctx: Context,
     hard: Annotated[bool, arg("Also erase the IP address, so that the camera may no longer be found.")] = False,

@@ -30,7 +30,14 @@ async def geolocation_get_position(ctx: Context) -> Result:
     return await _read(ctx.camera)
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example={"lat": 55.7183, "lng": 13.2203, "heading": 90})
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    subject="the stored location",
+    example={"lat": 55.7183, "lng": 13.2203, "heading": 90},
+)
 async def geolocation_set_position(
     ctx: Context,
     lat: Annotated[float, arg("Latitude in decimal degrees (WGS 84); south is negative.", ge=-90, le=90)],

@@ -35,7 +35,9 @@ async def devicemode_get(ctx: Context) -> Result:
     return await _read(ctx.camera)
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example={"mode": "double-panorama"})
+@tool(
+    FULL, evidence="doc", needs=_NEEDS, idempotent=True, subject="the device mode", example={"mode": "double-panorama"}
+)
 async def devicemode_set_mode(ctx: Context, mode: Annotated[str, arg("One of devicemode_get's modes.")]) -> Result:
     """Choose the device mode for the next restart; this does not restart the camera. A new mode may change the views,
     and may shift or drop privacy masks.

@@ -23,7 +23,14 @@ async def regionalsettings_get(ctx: Context) -> Result:
     return await _REGIONAL.read(ctx.camera, "getRegionalSettings", expect="units")
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example={"length": "us_customary"})
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    subject="the regional settings",
+    example={"length": "us_customary"},
+)
 async def regionalsettings_set(
     ctx: Context, length: Annotated[Literal["metric", "us_customary"], arg("Metres, or feet.")]
 ) -> Result:

@@ -24,7 +24,15 @@ async def capturemode_get_modes(ctx: Context) -> Result:
     return {"channels": await _channels(ctx.camera)}
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example={"channel": 0, "captureModeId": 1})
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    destructive=True,
+    idempotent=True,
+    subject="the capture mode",
+    example={"channel": 0, "captureModeId": 1},
+)
 async def capturemode_set_mode(
     ctx: Context, channel: Channel, captureModeId: Annotated[int, arg("From capturemode_get_modes.", ge=0)]
 ) -> Result:

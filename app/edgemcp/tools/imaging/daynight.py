@@ -39,7 +39,14 @@ async def daynight_get_configuration(ctx: Context, channel: Channel = 0) -> Resu
     return await _of_channel(ctx.camera, "getConfiguration", channel)
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"dayNightShiftLevel": 70})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    subject="the day and night switching",
+    example={"dayNightShiftLevel": 70},
+)
 async def daynight_set_configuration(
     ctx: Context,
     channel: Channel = 0,

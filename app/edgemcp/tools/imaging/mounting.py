@@ -36,7 +36,14 @@ async def dewarp_get_view_modes(ctx: Context) -> Result:
     return await gather_parts(orientation=_tilt(ctx.camera), views=_views(ctx.camera, properties))
 
 
-@tool(OPERATE, evidence="doc", needs=_DEWARP, idempotent=True, example={"orientation": 0})
+@tool(
+    OPERATE,
+    evidence="doc",
+    needs=_DEWARP,
+    idempotent=True,
+    subject="the mounting orientation",
+    example={"orientation": 0},
+)
 async def dewarp_set_camera_orientation(
     ctx: Context, orientation: Annotated[Literal[-90, 0, 90], arg("-90 is ceiling, 0 wall, 90 desk.")]
 ) -> Result:

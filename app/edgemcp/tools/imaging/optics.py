@@ -37,7 +37,7 @@ async def get_optics(ctx: Context) -> Result:
     return {"optics": [lens | able.get(key, {}) for key, lens in lenses.items()]}
 
 
-@tool(OPERATE, evidence="doc", idempotent=True)
+@tool(OPERATE, evidence="doc", idempotent=True, subject="the lens")
 async def autofocus(ctx: Context, optics: Lens = None) -> Result:
     """Let the camera focus by itself, to fix a blurry picture."""
     by_optics = or_else(_focus_lens(ctx.camera, optics), lambda: _focus_old_lens(ctx.camera, optics))
@@ -58,7 +58,9 @@ _DRIVE_BACK = UndoRule(
 )
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, undo=_DRIVE_BACK, example={"zoom": 1.5})
+@tool(
+    OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, undo=_DRIVE_BACK, subject="the lens", example={"zoom": 1.5}
+)
 async def set_zoom_focus(
     ctx: Context,
     zoom: Annotated[float | None, arg("Magnification, from 1 to maxMagnification of get_optics.", ge=1)] = None,

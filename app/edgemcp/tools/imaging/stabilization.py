@@ -43,7 +43,14 @@ async def imagestab_get_configuration(ctx: Context, id: Channel = 0) -> Result:
     return {"id": id} | await gather_parts(**{name: _read(ctx.camera, channel, name) for name in channel["settings"]})
 
 
-@tool(OPERATE, evidence="unverified", needs=VIDEO, idempotent=True, example={"enabled": True})
+@tool(
+    OPERATE,
+    evidence="unverified",
+    needs=VIDEO,
+    idempotent=True,
+    subject="the image stabilization",
+    example={"enabled": True},
+)
 async def imagestab_set_configuration(
     ctx: Context,
     id: Channel = 0,

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from edgemcp.camera.video.views import name_view
 from edgemcp.camera.writing.change import change
 from edgemcp.camera.writing.parameters import update_checked, write_parameters
 from edgemcp.common.json import without_none
@@ -53,6 +54,7 @@ async def imagerotation_set(
             values["AutoRotationEnabled"] = "yes" if autoRotationEnabled else "no"
         await update_checked(ctx.camera, *({f"ImageSource.I{channel}.{name}": text} for name, text in values.items()))
 
+    ctx.camera.name_subject(f"sensor {channel}")
     lasting = {"autoRotationEnabled": True} if autoRotationEnabled else wanted
     return await change(lambda: _rotation(ctx.camera, channel), write, lasting)
 
@@ -88,6 +90,7 @@ async def ratecontrol_set(
         abrRetentionDays=abrRetentionDays,
     )
     in_force = wanted.get("mode", (await _rate_control(ctx.camera, view)).get("Mode"))
+    await name_view(ctx.camera, view + 1)
     names = {name: f"Image.I{view}.RateControl.{_RATE_PARAMETERS[name]}" for name in wanted}
     result = await write_parameters(
         ctx.camera,

@@ -33,7 +33,7 @@ async def log_get_persistent_enabled(ctx: Context) -> Result:
     return await _persistence(ctx.camera)
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example={"enabled": True})
+@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, subject="the persistent log", example={"enabled": True})
 async def log_set_persistent_enabled(ctx: Context, enabled: Annotated[bool, arg("Save logs to flash.")]) -> Result:
     """Switch on or off the saving of logs to flash, to troubleshoot across restarts. Left on, it fills the flash.
     The saved log is in the full server report, not in get_system_log.
@@ -45,14 +45,14 @@ async def log_set_persistent_enabled(ctx: Context, enabled: Annotated[bool, arg(
     )
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True)
+@tool(FULL, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, subject="the persistent log")
 async def log_clear_persistent(ctx: Context) -> Result:
     """Delete the log that was saved to flash, to free the space. The system log stays."""
     await _LOG.post(ctx.camera, "persistent", "clearLog", data={})
     return unverifiable("The camera shows the saved log only inside the archive of a full server report.")
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, example={"message": "Lens cleaned"})
+@tool(OPERATE, evidence="doc", needs=_NEEDS, subject="the system log", example={"message": "Lens cleaned"})
 async def log_write_message(
     ctx: Context,
     message: Annotated[str, arg("One line of text.", max_length=4096)],

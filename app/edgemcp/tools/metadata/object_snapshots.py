@@ -31,7 +31,7 @@ async def objectsnapshot_get(ctx: Context) -> Result:
     return settings | {"api": api.id}
 
 
-@tool(OPERATE, evidence="doc", idempotent=True, example={"enabled": True})
+@tool(OPERATE, evidence="doc", idempotent=True, subject="the object snapshots", example={"enabled": True})
 async def objectsnapshot_set(
     ctx: Context,
     enabled: Annotated[bool | None, arg("Include the cropped pictures.")] = None,

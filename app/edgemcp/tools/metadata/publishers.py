@@ -19,7 +19,9 @@ def _as_defined(publisher: Json) -> Json:
 
 
 _API = RestApi("analytics-mqtt", 1)
-_PUBLISHERS = Collection(_API, "publishers", "publisher", tidy=_as_defined)
+_PUBLISHERS = Collection(
+    _API, "publishers", "publisher", described_by=("data_source_key", "mqtt_topic"), tidy=_as_defined
+)
 _NEEDS = Needs(rest="analytics-mqtt")
 
 
@@ -66,9 +68,17 @@ async def analyticsmqtt_add_publisher(
     return await _PUBLISHERS.add(ctx.camera, {"id": id, "data_source_key": key, "mqtt_topic": mqttTopic, **options})
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example={"id": "tracks"})
+async def _put_back(ctx: Context, publisher: Json) -> Result:
+    return await _PUBLISHERS.put_back(ctx.camera, publisher)
+
+
+@tool(
+    FULL, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, restore=_put_back, example={"id": "tracks"}
+)
 async def analyticsmqtt_remove_publisher(
     ctx: Context, id: Annotated[str, arg("From analyticsmqtt_list_publishers.")]
 ) -> Result:
     """Remove a publisher, which stops its analytics metadata going to MQTT."""
-    return await _PUBLISHERS.remove(ctx.camera, id)
+    removed = await _PUBLISHERS.remove(ctx.camera, id)
+    ctx.undo_with(publisher=removed["before"])
+    return removed

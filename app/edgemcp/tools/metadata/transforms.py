@@ -19,6 +19,7 @@ _TRANSFORMS = Collection(
     "transforms",
     "transform",
     key="outputTopic",
+    described_by=_SETTINGS,
     tidy=lambda transform: {name: value for name, value in transform.items() if name != "statistics"},
     segments=lambda topic: topic.split("."),
 )
@@ -127,10 +128,16 @@ async def _replace(camera: Camera, old: Json, changes: Json) -> Result:
     return added | {"before": _settings(old), "after": _settings(added["after"])}
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example=_EXAMPLE)
+async def _put_back(ctx: Context, transform: Json) -> Result:
+    return await _TRANSFORMS.put_back(ctx.camera, transform)
+
+
+@tool(FULL, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, restore=_put_back, example=_EXAMPLE)
 async def datatransform_remove(ctx: Context, outputTopic: _Existing) -> Result:
     """Remove a jq transform. Whatever reads its output topic then gets nothing."""
-    return await _TRANSFORMS.remove(ctx.camera, outputTopic)
+    removed = await _TRANSFORMS.remove(ctx.camera, outputTopic)
+    ctx.undo_with(transform=_settings(removed["before"]))
+    return removed
 
 
 @tool(READONLY, evidence="doc", needs=_NEEDS, example=_EXAMPLE)

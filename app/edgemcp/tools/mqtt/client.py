@@ -64,6 +64,7 @@ def _back(call: Json, before: Json) -> Json | None:
     idempotent=True,
     open_world=True,
     undo=_back,
+    subject="the MQTT client",
     example={"server": {"protocol": "tcp", "host": "broker.example.net"}, "deviceTopicPrefix": "site/yard"},
 )
 async def mqtt_configure_client(
@@ -138,6 +139,7 @@ async def mqtt_configure_client(
     idempotent=True,
     open_world=True,
     undo=UndoRule(tool="mqtt_deactivate_client", members=("state",)),
+    subject="the MQTT client",
 )
 async def mqtt_activate_client(ctx: Context) -> Result:
     """Switch the MQTT client on, also across restarts. It then tries to connect to its broker; connectionStatus in
@@ -147,7 +149,12 @@ async def mqtt_activate_client(ctx: Context) -> Result:
 
 
 @tool(
-    FULL, evidence="doc", needs=_NEEDS, idempotent=True, undo=UndoRule(tool="mqtt_activate_client", members=("state",))
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    undo=UndoRule(tool="mqtt_activate_client", members=("state",)),
+    subject="the MQTT client",
 )
 async def mqtt_deactivate_client(ctx: Context) -> Result:
     """Switch the MQTT client off: it disconnects from its broker and publishes nothing. Its configuration stays."""

@@ -46,6 +46,7 @@ async def mqtt_get_event_publication_config(ctx: Context) -> Result:
     idempotent=True,
     open_world=True,
     undo=lambda _, before: {"topicPrefix": before.get("topicPrefix")},
+    subject="the MQTT event publication",
     example={"eventFilterList": [{"topicFilter": "axis:CameraApplicationPlatform//."}]},
 )
 async def mqtt_configure_event_publication(
@@ -92,6 +93,7 @@ async def mqtt_get_subscription_config(ctx: Context) -> Result:
     needs=_NEEDS,
     idempotent=True,
     open_world=True,
+    subject="the MQTT subscriptions",
     example={"mqttFilterList": [{"topicFilter": "site/alarm/armed", "isStateData": True}]},
 )
 async def mqtt_configure_subscription(

@@ -24,7 +24,14 @@ async def mdnssd_get_info(ctx: Context) -> Result:
     return await _MDNS.read(ctx.camera, "getMdnssdInfo", expect="enabled")
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example={"friendlyName": "Yard camera"})
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    subject="the mDNS service",
+    example={"friendlyName": "Yard camera"},
+)
 async def mdnssd_set_configuration(
     ctx: Context,
     enabled: Annotated[bool | None, arg("Announce the camera.")] = None,

@@ -31,7 +31,15 @@ async def ntp_get_info(ctx: Context) -> Result:
     return await NTP.read(ctx.camera, "getNTPInfo", expect="client")
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, open_world=True, example={"staticServers": ["192.0.2.2"]})
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    idempotent=True,
+    open_world=True,
+    subject="the NTP client",
+    example={"staticServers": ["192.0.2.2"]},
+)
 async def ntp_set_client_configuration(
     ctx: Context,
     enabled: Annotated[bool | None, arg("Keep the clock by NTP.")] = None,

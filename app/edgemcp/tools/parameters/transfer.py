@@ -93,6 +93,7 @@ def _back(call: Result, before: Result) -> Result | None:
     needs=_NEEDS,
     idempotent=True,
     undo=_back,
+    subject="the parameters",
     example={"data": {"Image.I0.Appearance.Compression": "40"}},
 )
 async def dcparam_import(

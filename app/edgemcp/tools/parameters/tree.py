@@ -39,6 +39,7 @@ async def get_params(
     evidence="device",
     idempotent=True,
     undo=lambda _, before: {"value": next(iter(before.values()))},
+    subject="the parameters",
     example={"param": "Image.I0.Appearance.Compression", "value": "40"},
 )
 async def set_param(
@@ -58,6 +59,7 @@ async def set_param(
     evidence="device",
     idempotent=True,
     undo=lambda _, before: {"params": before},
+    subject="the parameters",
     example={"params": {"Image.I0.Name": "Front yard", "Image.I0.Appearance.Compression": "40"}},
 )
 async def set_params(

@@ -23,7 +23,9 @@ async def remotestorage_get_failover(ctx: Context) -> Result:
     return {"enabled": failover is not None, **(failover or {})}
 
 
-@tool(FULL, evidence="doc", needs=_NEEDS, idempotent=True, example={"uploadLimit": 5000})
+@tool(
+    FULL, evidence="doc", needs=_NEEDS, idempotent=True, subject="the failover storage", example={"uploadLimit": 5000}
+)
 async def remotestorage_set_failover(
     ctx: Context,
     disable: Annotated[bool | None, arg("True switches failover off, false on.")] = None,

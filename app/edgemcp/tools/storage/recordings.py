@@ -66,6 +66,7 @@ async def storage_start_recording(
         hint = "Insert or mount an SD card, or connect a network share."
         raise EdgeError(Code.NOT_CONFIGURED, f"The camera has no such disk ready to record to: {states}.", hint)
     query = {"diskid": usable[0]["diskid"], "options": f"camera={view}"}
+    ctx.camera.name_subject(f"disk {query['diskid']}")
     with previewing(before=None):
         started = await _START.write(ctx.camera, query, expect="record[@result='OK'][@recordingid]")
     recordingid = started.attrib["recordingid"]
@@ -86,7 +87,9 @@ async def storage_stop_recording(
     async def stop(recording: dict[str, Any] | None) -> None:
         if not _is_ongoing(recording):
             raise EdgeError(Code.NOT_FOUND, f"No recording {target!r} is ongoing.")
-        await _STOP.write(ctx.camera, {"recordingid": target}, expect="stop[@result='OK']")
+        ctx.camera.name_subject(f"recording {target}")
+        with previewing(would_be={"recordingstatus": "completed"}):
+            await _STOP.write(ctx.camera, {"recordingid": target}, expect="stop[@result='OK']")
 
     return await change(
         lambda: _recording(ctx.camera, target), stop, lambda now: not _is_ongoing(now), settle=START_SECONDS
