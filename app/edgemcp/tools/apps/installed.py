@@ -47,4 +47,5 @@ async def control_app(
         hint = "An administrator can do it under System > Apps."
         raise EdgeError(Code.PERMISSION_DENIED, f"EdgeMCP cannot {action} itself.", hint)
 
+    ctx.camera.name_subject(f'application "{names[name] or name}"')
     return await set_app_running(ctx.camera, name, action)

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any
 
-from edgemcp.camera.writing.change import change, unverifiable
+from edgemcp.camera.writing.change import change, previewing, unverifiable
 from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
@@ -61,12 +61,14 @@ async def mediaclip_stop(ctx: Context) -> Result:
 @tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example={"clip": "Closing time"})
 async def mediaclip_remove(ctx: Context, clip: Annotated[str, arg("Number or whole name (mediaclip_list).")]) -> Result:
     """Delete an audio clip for good. Rules that play it stop working."""
-    number = (await _find(ctx.camera, clip, whole=True))["clip"]
-    return await change(
-        lambda: _read_clip(ctx.camera, number),
-        lambda _: _act(ctx.camera, "remove", "removed", clip=number),
-        lambda found: found is None,
-    )
+    found = await _find(ctx.camera, clip, whole=True)
+    number = found["clip"]
+    with previewing(removes=found):
+        return await change(
+            lambda: _read_clip(ctx.camera, number),
+            lambda _: _act(ctx.camera, "remove", "removed", clip=number),
+            lambda left: left is None,
+        )
 
 
 @tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"clip": "Door bell", "name": "Front door"})
@@ -97,7 +99,9 @@ async def _read_clip(camera: Camera, number: int) -> Result | None:
 
 async def _find(camera: Camera, wanted: str, *, whole: bool = False) -> Result:
     clips = _clips(await read_group(camera, "MediaClip"))
-    return clips[pick(wanted, {number: clip["Name"] for number, clip in clips.items()}, "clip", whole=whole)]
+    found = clips[pick(wanted, {number: clip["Name"] for number, clip in clips.items()}, "clip", whole=whole)]
+    camera.name_subject(f'clip {found["clip"]} "{found["Name"]}"')
+    return found
 
 
 async def _play_options(camera: Camera, options: dict[str, int]) -> dict[str, int]:

@@ -109,6 +109,7 @@ async def audio_configure_source(
     is 8000 Hz at 64000 bit/s, g726 8000 Hz at 24000 or 32000. Not every model has every setting.
     """
     source = (await read_audio(ctx.camera)).source(index)
+    ctx.camera.name_subject(f"audio source {index}")
     wiring = source | without_none(MicrophonePower=microphonePower, InputType=inputType)
     if wiring != source and wiring.get("MicrophonePower") and not allowHazardousPower:
         await refuse_hazardous_power(ctx.camera, [str(source.get("MicrophonePowerType"))])
@@ -143,6 +144,7 @@ async def audio_configure_stream(
     audio.stream(index)
     if source is not None:
         audio.source(source)
+    ctx.camera.name_subject(f"audio stream {index}")
     values = {"Name": name, "HTTPMessageType": httpMessageType, "Source": source, "NbrOfChannels": nbrOfChannels}
     return {"index": index} | await _write_group(ctx.camera, f"Audio.A{index}", **values)
 

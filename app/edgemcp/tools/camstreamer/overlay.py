@@ -120,6 +120,7 @@ async def _service(camera: Camera, wanted: str, kind: str | None = None) -> Json
         raise EdgeError(
             Code.INVALID_ARGUMENT, f"Service {service['service_id']} is of type {service['type']}, not {kind}."
         )
+    camera.name_subject(f'CamOverlay service {service["service_id"]} "{names[service["service_id"]]}"')
     return service
 
 

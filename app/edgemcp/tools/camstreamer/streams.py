@@ -71,6 +71,7 @@ async def camstreamer_control_stream(
     """
     # Looked up first also because older versions create a stream for an unknown id.
     stream = await _stream(ctx.camera, stream_id)
+    ctx.camera.name_subject(f'CamStreamer stream "{stream.get("title") or stream["stream_id"]}"')
     arguments = {"stream_id": stream["stream_id"], "enabled": int(enabled)}
 
     async def read() -> Json:

@@ -124,7 +124,9 @@ async def _lights(camera: Camera) -> dict[str, Result]:
 
 async def _light(camera: Camera, wanted: str) -> Result:
     lights = await _lights(camera)
-    return lights[pick(wanted, {key: light.get("lightType", "") for key, light in lights.items()}, "light")]
+    key = pick(wanted, {key: light.get("lightType", "") for key, light in lights.items()}, "light")
+    camera.name_subject(f"light {key}")
+    return lights[key]
 
 
 async def _read(camera: Camera, method: str, key: str, member: str) -> Any:

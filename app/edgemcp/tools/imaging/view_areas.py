@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from edgemcp.camera.video.views import view_number
+from edgemcp.camera.video.views import name_view, view_number
 from edgemcp.camera.writing.change import change
 from edgemcp.catalog.undo import UndoRule
 from edgemcp.common.json import Json, without_none
@@ -109,6 +109,7 @@ async def _configurable(camera: Camera, wanted: str) -> Json:
     area = areas[pick(label, labels, "view area id", whole=not wanted.strip().isdigit())]
     if not area["configurable"]:
         raise EdgeError(Code.NOT_SUPPORTED, f"View area {area['id']} is fixed.", "viewarea_list shows which are not.")
+    await name_view(camera, area["camera"])
     return area
 
 

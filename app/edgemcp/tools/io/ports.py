@@ -47,6 +47,7 @@ async def io_set_output(
     if output["direction"] != "output":
         hint = "io_get_inputs shows which ports are outputs. They are numbered from 1."
         raise EdgeError(Code.INVALID_ARGUMENT, f"Port {output['port']} ({output.get('name')}) is an input.", hint)
+    ctx.camera.name_subject(f'output {output["port"]} "{output.get("name", "")}"')
 
     async def read() -> Port:
         return await _port(ctx.camera, str(output["port"]))
