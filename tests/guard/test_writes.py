@@ -187,3 +187,15 @@ async def test_a_write_to_the_watches_takes_its_own_lock(agent, monkeypatch):
         await agent.fails("BUSY", "monitor_ctl", **register)
     async with executor.lock.held():
         assert (await agent.call("monitor_ctl", **register))["verified"]
+
+
+def test_a_step_shows_the_items_that_a_shorter_list_loses():
+    step = Step(
+        "Set.", "it", {"list": [{"topic": "a"}, {"topic": "b"}]}, {"list": [{"topic": "a"}]}, replaces_lists=True
+    )
+    assert step.values()[1:] == [{"name": "list.2.topic", "now": "b", "after": None}]
+
+
+def test_a_new_item_is_not_shown_with_the_value_of_another():
+    step = Step("Set.", "it", {"list": [{"topic": "a"}]}, {"list": [{"topic": "a"}, {"topic": "b"}]})
+    assert step.values()[1:] == [{"name": "list.2.topic", "after": "b"}]

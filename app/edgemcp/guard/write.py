@@ -93,9 +93,11 @@ class Write(Admission):
         if "removes" in facts:
             return Step(does, subject, facts["removes"], removes=True)
         if "would_be" in facts:
-            return Step(does, subject, facts.get("before"), facts["would_be"])
+            return Step(does, subject, facts.get("before"), facts["would_be"], replaces_lists=True)
         arguments = Masked(call.tool, as_json(values)).arguments
-        settings = {name: value for name, value in arguments.items() if name not in _NOT_SETTINGS}
+        # An argument that only names the subject is no setting.
+        names = [name for name, value in arguments.items() if f'"{value}"' in subject]
+        settings = {name: value for name, value in arguments.items() if name not in (*_NOT_SETTINGS, *names)}
         return Step(does, subject, facts.get("before"), settings)
 
 

@@ -6,7 +6,8 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from edgemcp.camera.parts import attempt
-from edgemcp.camera.writing.change import change
+from edgemcp.camera.writing.change import change, previewing
+from edgemcp.camera.writing.plan import Step
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.text_api import TextApi
@@ -77,7 +78,14 @@ async def set_app_running(camera: Camera, name: str, action: Literal["start", "s
     async def write(before: dict[str, Any]) -> None:
         # The camera calls it an error to start what runs or to stop what does not.
         if action == "restart" or not is_done(before):
-            await _CONTROL.write(camera, {"action": action, "package": name}, expect="OK")
+            step = Step(
+                f"{action.title()} an application.",
+                "",
+                before,
+                {"Status": "Stopped" if action == "stop" else "Running"},
+            )
+            with previewing(steps=[step]):
+                await _CONTROL.write(camera, {"action": action, "package": name}, expect="OK")
 
     result = await change(read, write, is_done, settle=START_SECONDS)
     if action == "restart" and is_done(result["before"]):

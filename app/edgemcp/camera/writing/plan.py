@@ -37,25 +37,20 @@ class Step:
     after: Any = None
     """The members that it sets. With `removes` there are none."""
     removes: bool = False
+    replaces_lists: bool = False
+    """A list in `after` is the whole new list, so the items beyond its end go."""
 
     def values(self) -> list[Json]:
         """`now` is left out where the camera does not show it."""
         before = dict(_leaves(self.before))
         if self.removes:
             return [{"name": name, "now": value, "after": None} for name, value in before.items()]
-        # An argument is spelt as the tool takes it, and the state as the camera gives it.
-        by_last_part = {_last_part(name): name for name in before}
-        values = []
-        for name, value in _leaves(self.after):
-            known = (
-                name
-                if name in before
-                else None
-                if isinstance(self.before, list)
-                else by_last_part.get(_last_part(name))
-            )
+        after, values = dict(_leaves(self.after)), []
+        for name, value in after.items():
+            known = name if name in before else _same_setting(name, before)
             values.append({"name": name} | ({} if known is None else {"now": before[known]}) | {"after": value})
-        return values
+        dropped = [name for name in before if name not in after and _is_past_list_end(name, self.after)]
+        return values + [{"name": name, "now": before[name], "after": None} for name in dropped if self.replaces_lists]
 
     def as_json(self) -> Json:
         return {"does": self.does, "subject": self.subject, "values": self.values(), "removes": self.removes}
@@ -86,6 +81,21 @@ def _spoken(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_spoken, value)) or "none"
     return "not set" if value is None else to_text(value)
+
+
+def _same_setting(argument: str, state: Json) -> str | None:
+    """The one member of the state that an argument sets, where the camera spells it differently."""
+    alike = [name for name in state if _last_part(name) == _last_part(argument)]
+    is_in_list = any(part.isdecimal() for name in (argument, *alike) for part in name.split("."))
+    return alike[0] if len(alike) == 1 and not is_in_list else None
+
+
+def _is_past_list_end(name: str, value: Any) -> bool:
+    for part in name.split("."):
+        if isinstance(value, list):
+            return part.isdecimal() and int(part) > len(value)
+        value = value.get(part) if isinstance(value, dict) else None
+    return False
 
 
 def _last_part(name: str) -> str:

@@ -100,6 +100,7 @@ async def netpairing_set_capability_enabled(
     feature = _named(await _features(ctx.camera, pairing), "category", category, "category")
     name = _named(records(feature.get("capabilities"), "name"), "name", capability, "capability")["name"]
     node = (*_PAIRINGS.path(pairing), "features", str(feature["category"]), "capabilities", str(name), "enabled")
+    ctx.camera.name_subject(f'capability "{name}" of pairing "{pairing.get("nice_name") or pairing["id"]}"')
 
     async def read() -> Json:
         return {"enabled": await _flag(ctx.camera, *node)}
