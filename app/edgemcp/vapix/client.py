@@ -2,8 +2,8 @@
 
 import copy
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, closing, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -17,6 +17,7 @@ from edgemcp.vapix.connection import Connection, Target, TurnedAwayError
 from edgemcp.vapix.exchange import Reply, Request
 from edgemcp.vapix.parameters.never_write import refuse_protected_writes
 from edgemcp.vapix.service_account import ServiceAccount
+from edgemcp.vapix.stream import Stream
 
 T = TypeVar("T")
 
@@ -27,7 +28,7 @@ REMEMBER_SECONDS = 300
 class _Shared:
     connection: Connection | None = None
     remembered: dict[tuple[URL, str], tuple[float, Any]] = field(default_factory=dict)
-    watcher: Callable[[Reply], None] = lambda _: None
+    watcher: Callable[[Reply], None] | None = None
 
 
 class Camera:
@@ -88,15 +89,30 @@ class Camera:
 
     async def send(self, request: Request) -> Reply:
         async with self._slots.one() if self._slots else nullcontext():
-            await self.check_request(request)
-            try:
-                reply = await self.with_connection(lambda connection: connection.send(request))
-            except TurnedAwayError as error:
-                if error.code is Code.PERMISSION_DENIED:  # Only the status of a refusal comes this far.
-                    self._shared.watcher(Reply(request, error.details["camera"]["status"], "text/plain", b""))
-                raise
-        self._shared.watcher(reply)
+            reply = await self._checked(request, lambda connection: connection.send(request))
+        if self._shared.watcher:
+            self._shared.watcher(reply)
         return reply
+
+    @asynccontextmanager
+    async def stream(self, request: Request) -> AsyncIterator[Stream]:
+        """Opens a reply of any size, under the checks and the login of `send`. It holds a slot until it is left.
+
+        The request's timeout bounds each silence, not the whole. The caller limits the total time and size.
+        """
+        async with self._slots.one() if self._slots else nullcontext():
+            with closing(await self._checked(request, lambda connection: connection.open_stream(request))) as stream:
+                stream.watch(self._shared.watcher)
+                yield stream
+
+    async def _checked(self, request: Request, use: Callable[[Connection], Awaitable[T]]) -> T:
+        await self.check_request(request)
+        try:
+            return await self.with_connection(use)
+        except TurnedAwayError as error:
+            if self._shared.watcher and error.code is Code.PERMISSION_DENIED:  # Only its status comes this far.
+                self._shared.watcher(Reply(request, error.details["camera"]["status"], "text/plain", b""))
+            raise
 
     def watch(self, watcher: Callable[[Reply], None]) -> None:
         """It is shown each reply from now on."""

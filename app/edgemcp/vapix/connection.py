@@ -16,6 +16,7 @@ from edgemcp.net.body import read_capped
 from edgemcp.net.tls import Trust, distrust
 from edgemcp.vapix.exchange import MAX_REPLY_BYTES, Reply, Request, encode_arguments
 from edgemcp.vapix.login import Credentials, Login
+from edgemcp.vapix.stream import Stream
 
 DEFAULT_TIMEOUT = 15.0
 _UNPROVEN_AT_ONCE = 4
@@ -59,6 +60,14 @@ async def _never_repeat(request: aiohttp.ClientRequest, send: aiohttp.ClientHand
         raise _NotRepeatedError(error) from error
 
 
+def _redirected(request: Request, response: aiohttp.ClientResponse) -> EdgeError:
+    return EdgeError(
+        Code.BAD_REPLY,
+        f"{request.path} is redirected to {response.headers.get('Location', 'nowhere')[:200]!r}.",
+        "EdgeMCP follows no redirect. If the camera takes only HTTPS, give its address with https://.",
+    )
+
+
 class Connection:
     def __init__(self, target: Target) -> None:
         self.target = target
@@ -94,6 +103,25 @@ class Connection:
             if reply.status in (401, 403):
                 raise await self._denied(request, reply.status)
         return reply
+
+    async def open_stream(self, request: Request) -> Stream:
+        """Like `send`, but returns once the headers are in. The caller reads the body and closes it."""
+        seconds = request.timeout or self.target.timeout
+        async with nullcontext() if self._login.is_proven else self._unproven:
+            self._refuse_while_paused()
+            try:
+                async with asyncio.timeout(seconds):
+                    timeout = aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS, sock_read=seconds)
+                    response = await self._request(request, timeout)
+            except (aiohttp.ClientError, TimeoutError) as error:
+                raise await self._failure(request, error, seconds) from error
+            if response.status in (401, 403):
+                response.release()
+                raise await self._denied(request, response.status)
+        if 300 <= response.status < 400:
+            response.release()
+            raise _redirected(request, response)
+        return Stream(request, response, lambda error: self._failure(request, error, seconds))
 
     async def open_socket(self, request: Request) -> RawSocket:
         """The caller answers pings and closes it."""
@@ -157,29 +185,29 @@ class Connection:
         query = encode_arguments(request.query)
         return URL(f"{self.target.url}{request.path}{'?' if query else ''}{query}", encoded=True)
 
+    async def _request(self, request: Request, timeout: aiohttp.ClientTimeout) -> aiohttp.ClientResponse:
+        return await self._session.request(
+            request.method,
+            self._url(request),
+            data=request.body,
+            headers={"Content-Type": request.content_type} if request.content_type else None,
+            middlewares=(self._login, _never_repeat) if request.write else (self._login,),
+            timeout=timeout,
+            allow_redirects=False,
+        )
+
     async def _exchange(self, request: Request) -> Reply:
         seconds = request.timeout or self.target.timeout
         try:
-            async with self._session.request(
-                request.method,
-                self._url(request),
-                data=request.body,
-                headers={"Content-Type": request.content_type} if request.content_type else None,
-                middlewares=(self._login, _never_repeat) if request.write else (self._login,),
-                timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=_CONNECT_SECONDS),
-                allow_redirects=False,
-            ) as response:
+            timeout = aiohttp.ClientTimeout(total=seconds, sock_connect=_CONNECT_SECONDS)
+            async with await self._request(request, timeout) as response:
                 return await self._read(request, response)
         except (aiohttp.ClientError, TimeoutError) as error:
             raise await self._failure(request, error, seconds) from error
 
     async def _read(self, request: Request, response: aiohttp.ClientResponse) -> Reply:
         if 300 <= response.status < 400:
-            raise EdgeError(
-                Code.BAD_REPLY,
-                f"{request.path} is redirected to {response.headers.get('Location', 'nowhere')[:200]!r}.",
-                "EdgeMCP follows no redirect. If the camera takes only HTTPS, give its address with https://.",
-            )
+            raise _redirected(request, response)
         body = b"" if response.status == 401 else await read_capped(response, MAX_REPLY_BYTES)
         if body is None:
             raise request.unanswered(Code.BAD_REPLY, f"sent more than the limit of {MAX_REPLY_BYTES >> 20} MB")
