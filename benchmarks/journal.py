@@ -41,7 +41,7 @@ async def fill(path, count):
     rows = ((chance.choice(streams)[0], at, at + chance.randrange(20_000), '{"classTypes":"human"}') for at in starts)
 
     def write(db: sqlite3.Connection):
-        db.executemany("INSERT INTO streams VALUES (?, ?, ?, ?)", streams)
+        db.executemany("INSERT INTO streams (id, kind, scenario, topic) VALUES (?, ?, ?, ?)", streams)
         db.executemany("INSERT INTO events (stream, start, end, data) VALUES (?, ?, ?, ?)", rows)
         db.execute("INSERT INTO listening (feed, start, end) VALUES ('events', ?, ?)", (now - 30 * DAY, now))
 

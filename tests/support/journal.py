@@ -41,7 +41,9 @@ async def store(agent, listening, events, kind="motion", scenario="Yard"):
     core, stream = agent.core, id_of(kind, scenario)
 
     def write(db):
-        db.execute("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, '')", (stream, kind, scenario))
+        db.execute(
+            "INSERT OR IGNORE INTO streams (id, kind, scenario, topic) VALUES (?, ?, ?, '')", (stream, kind, scenario)
+        )
         db.executemany("INSERT INTO listening (feed, start, end) VALUES ('events', ?, ?)", listening)
         db.executemany(f"INSERT INTO events (stream, start, end) VALUES ({stream}, ?, ?)", events)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from edgemcp.camera.events.model import Event
 from edgemcp.journal.clock import millis
 from edgemcp.journal.feed import Feed
-from edgemcp.journal.kinds import PLATE_ITEMS, Meaning, Occurrence, is_on, meaning_of
+from edgemcp.journal.kinds import PLATE_ITEMS, Meaning, Occurrence, is_on, storable, topic_of, view_of
 from edgemcp.journal.labels import Labels
 from edgemcp.journal.schema import id_of
 
@@ -34,11 +34,11 @@ class Episodes:
         self._states: dict[object, bool] = {}
         self._open: dict[object, _Row] = {}
         self._cars: dict[str, _Row] = {}
-        self._streams: dict[tuple[str, str, str], int] = {}
+        self._streams: dict[tuple[str, ...], int] = {}
 
     def take(self, event: Event, now: int) -> Occurrence | None:
         """The occurrence that this event starts, if it starts one."""
-        if (meaning := meaning_of(event)) is None:
+        if (meaning := self._labels.meaning(event)) is None:
             return None
         told = millis(event.time) if event.time else now
         time = min(told, now) if abs(now - told) <= _BELIEVABLE_MS else now
@@ -91,14 +91,16 @@ class Episodes:
     def _occurrence(self, event: Event, meaning: Meaning, time: int) -> Occurrence:
         hidden = PLATE_ITEMS if meaning.kind == "plate" and not self._keeps_plates() else ()
         data = {item: event.data[item][:100] for item in meaning.kept if event.data.get(item) and item not in hidden}
-        return Occurrence(meaning.kind, _storable(self._labels.scenario(event, meaning)), topic_of(event), time, data)
+        scenario, topic = storable(self._labels.scenario(event, meaning)), topic_of(event)
+        return Occurrence(meaning.kind, scenario, topic, time, data, view_of(topic), meaning.also)
 
     def _insert(self, table: str, occurrence: Occurrence, end: int | None) -> _Row:
-        names = (occurrence.kind, occurrence.scenario, occurrence.topic)
+        names = (occurrence.kind, occurrence.scenario, occurrence.topic, *occurrence.also)
         if (stream := self._streams.get(names)) is None:
             self._streams = {} if len(self._streams) > _MOST_INSTANCES else self._streams
             stream = self._streams[names] = id_of(*names)
-            self._feed.add("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, ?)", stream, *names)
+            row = (stream, *names[:3], occurrence.view, " ".join(occurrence.kinds))
+            self._feed.add("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, ?, ?, ?)", *row)
         insert = f"INSERT INTO {table} (stream, start, end, data) VALUES (?, ?, ?, ?)"
         self._feed.add(insert, stream, occurrence.start, end, _text(occurrence))
         return _Row(table, stream, occurrence.start)
@@ -111,14 +113,5 @@ class Episodes:
             )
 
 
-def topic_of(event: Event) -> str:
-    source = ",".join(f"{name}={value}" for name, value in sorted({**event.source, **event.key}.items()))
-    return _storable(f"{event.path}[{source}]" if source else event.path)
-
-
 def _text(occurrence: Occurrence) -> str | None:
     return json.dumps(occurrence.data, separators=(",", ":")) if occurrence.data else None
-
-
-def _storable(text: str) -> str:
-    return text[:200].encode(errors="replace").decode()

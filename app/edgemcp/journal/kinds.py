@@ -1,6 +1,7 @@
 """What each of a camera's event topics means, and which are noise or a second word for the same occurrence."""
 
 import re
+import sqlite3
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -28,6 +29,8 @@ class Meaning:
     kept: tuple[str, ...] = ()
     """The data items worth storing. Any other may hold anything, a plate or a name included."""
     is_inverted: bool = False
+    also: tuple[Kind, ...] = ()
+    """Further kinds that it answers to."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,14 @@ class Occurrence:
     topic: str
     start: int
     data: dict[str, str] = field(default_factory=dict)
+    view: int | None = None
+    """Counted from 1. None if the event names no view area, as a door's does not."""
+    also: tuple[Kind, ...] = ()
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        """Every kind that it answers to, its own first."""
+        return self.kind, *self.also
 
 
 @dataclass(frozen=True)
@@ -94,6 +105,13 @@ _MEANINGS = {
     "PTZController/PTZPresets/.*": Meaning("ptz_preset", "Preset {}"),
 }
 _COUNT = Meaning("count", kept=("total", "reason"))
+# Day and night, like ONVIF's video sources, belong to a sensor, which all of its view areas share.
+_VIEWS = (
+    r"/Camera(\d{1,3})Profile",
+    r"/Device(\d{1,3})Scenario",
+    r"^PTZController/.*/Channel_(\d{1,3})\b",
+    r"^VideoSource/Tampering\[channel=(\d{1,3})\]",
+)
 _STATE_ITEMS = (
     "active", "state", "State", "LogicalState", "day", "recording", "disruption", "alert", "sensor_level", "lost",
     "is_moving", "on_preset", "triggered", "Detected",
@@ -110,6 +128,26 @@ def meaning_of(event: Event) -> Meaning | None:
         # The same topic carries a line's count, or how many are in an area, which the sampler has.
         return _COUNT if "resetTime" in event.data or "totalHuman" in event.data else None
     return meaning
+
+
+def kinds_of(stream: sqlite3.Row) -> set[str]:
+    """Every kind that a row of `streams` answers to."""
+    return {stream["kind"], *stream["kinds"].split()}
+
+
+def topic_of(event: Event) -> str:
+    """The topic with its source, as it is stored."""
+    source = ",".join(f"{name}={value}" for name, value in sorted({**event.source, **event.key}.items()))
+    return storable(f"{event.path}[{source}]" if source else event.path)
+
+
+def storable(text: str) -> str:
+    return text[:200].encode(errors="replace").decode()
+
+
+def view_of(topic: str) -> int | None:
+    """The view area that a stored topic names, counted from 1."""
+    return next((int(named[1]) for pattern in _VIEWS if (named := re.search(pattern, topic))), None)
 
 
 def usual_state_item(event: Event) -> str | None:

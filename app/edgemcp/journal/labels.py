@@ -1,7 +1,7 @@
 """What the camera says about its topics: which hold a state, and the names that the owner gave them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from edgemcp.camera.analytics import scenarios as analytics
 from edgemcp.camera.automation.ports import read_ports
@@ -9,8 +9,10 @@ from edgemcp.camera.device.apps import read_apps
 from edgemcp.camera.events.declarations import read_declarations
 from edgemcp.camera.events.model import Event, bare
 from edgemcp.camera.parts import attempt
-from edgemcp.errors import EdgeError
-from edgemcp.journal.kinds import Meaning, usual_state_item
+from edgemcp.common.json import Json
+from edgemcp.errors import Code, EdgeError
+from edgemcp.journal.detectors import DETECTING_APPS, Detector, app_of, examples
+from edgemcp.journal.kinds import Kind, Meaning, meaning_of, storable, topic_of, usual_state_item, view_of
 from edgemcp.vapix.client import Camera
 
 _PROFILE_APPS = (analytics.VMD4, analytics.FENCE_GUARD, analytics.LOITERING_GUARD, analytics.MOTION_GUARD)
@@ -26,10 +28,54 @@ class Labels:
     scenarios: dict[str, str] = field(default_factory=dict)
     """By regular expression for the topic."""
     ports: dict[str, str] = field(default_factory=dict)
+    scenario_kinds: dict[str, tuple[Kind, ...]] = field(default_factory=dict)
+    """By regular expression for the topic: what an Object Analytics alarm is besides `object`."""
+    failure: EdgeError | None = None
+    """Why the last refresh could not read the declarations."""
+    _declared: list[Json] | None = None
+    _running: dict[str, bool] | None = None
+    """By installed package. None if the list could not be read."""
+    _lists_apps: bool = True
 
     async def refresh(self, camera: Camera) -> None:
-        for read in (self._read_topics, self._read_apps, self._read_ports):
-            await attempt(read(camera))
+        """Costs three requests, and one for each analytics app that runs. The declarations can be 200 KB."""
+        await self._read_status(camera)
+        await self._read_names(camera)
+
+    async def refresh_status(self, camera: Camera) -> None:
+        """Costs one small request, and a whole refresh only if an app started or stopped, or the last one failed.
+
+        It does not notice a scenario that was added to, or removed from, an app that kept running.
+        """
+        before = self._running
+        await self._read_status(camera)
+        if self.failure or self._declared is None or self._running not in (before, None):
+            await self._read_names(camera)
+
+    def detectors(self) -> tuple[Detector, ...] | None:
+        """What the camera can detect, stopped apps included. None if that could not be read; see `failure`."""
+        if self._declared is None or self.failure:
+            return None
+        found = [
+            self._detector(event, meaning)
+            for declared in self._declared
+            for event in examples(declared)
+            if (meaning := self.meaning(event))
+        ]
+        named = {each.app for each in found}
+        stopped = [app for app in DETECTING_APPS if self._is_stopped(app.package) and app.package not in named]
+        return (*found, *(Detector(app.kinds, "", "", None, app.package, is_running=False) for app in stopped))
+
+    def meaning(self, event: Event) -> Meaning | None:
+        """The topic's meaning, with what its scenario's type adds. None for noise."""
+        meaning = meaning_of(event)
+        if meaning and meaning.kind == "object" and (also := self.kinds_besides_object(event.path)):
+            return replace(meaning, also=also)
+        return meaning
+
+    def kinds_besides_object(self, path: str) -> tuple[Kind, ...] | None:
+        """None if the scenario's type is unknown."""
+        return next((kinds for pattern, kinds in self.scenario_kinds.items() if re.fullmatch(pattern, path)), None)
 
     def names(self) -> set[str]:
         """The scenarios and ports that exist, whether or not they have fired."""
@@ -55,22 +101,57 @@ class Labels:
         title = own or self.titles.get(path) or path.removeprefix("CameraApplicationPlatform/")
         return f"{title} ({source})" if source and meaning.kind == "other" else title
 
+    def _detector(self, event: Event, meaning: Meaning) -> Detector:
+        app, topic = app_of(event.path), topic_of(event)
+        is_running: bool | None = True
+        if app and self._lists_apps:
+            is_running = None if self._running is None else self._running.get(app, False)
+        scenario = storable(self.scenario(event, meaning))
+        return Detector((meaning.kind, *meaning.also), scenario, topic, view_of(topic), app, is_running)
+
+    def _is_stopped(self, package: str | None) -> bool:
+        return package is not None and (self._running or {}).get(package) is False
+
+    async def _read_status(self, camera: Camera) -> None:
+        apps = await attempt(read_apps(camera))
+        if isinstance(apps, EdgeError):
+            self._running, self._lists_apps = None, apps.code is not Code.NOT_SUPPORTED
+        else:
+            self._running, self._lists_apps = {app["Name"]: app.get("Status") == "Running" for app in apps}, True
+
+    async def _read_names(self, camera: Camera) -> None:
+        answer = await attempt(self._read_topics(camera))
+        self.failure = answer if isinstance(answer, EdgeError) else None
+        for read in (self._read_scenarios, self._read_ports):
+            await attempt(read(camera))
+
     async def _read_topics(self, camera: Camera) -> None:
-        for declared in await read_declarations(camera):
+        declarations = await read_declarations(camera)
+        for declared in declarations:
             path, items = bare(declared["topic"]), declared.get("data", [])
             state = next((item.get("name") for item in items if item.get("is_state")), "")
             self.state_items[path] = state if declared.get("stateful") else None
             self.titles[path] = declared.get("name", "")
+        # A stopped app's declarations may vanish, and its scenarios are still worth naming.
+        of_stopped = [each for each in self._declared or () if self._is_stopped(app_of(bare(each["topic"])))]
+        self._declared = list({each["topic"]: each for each in (*of_stopped, *declarations)}.values())
 
-    async def _read_apps(self, camera: Camera) -> None:
-        running = {app["Name"] for app in await read_apps(camera) if app.get("Status") == "Running"}
+    async def _read_scenarios(self, camera: Camera) -> None:
+        running = {package for package, is_running in (self._running or {}).items() if is_running}
         for app in _PROFILE_APPS:
             alarms = await attempt(analytics.read_profile_alarms(camera, app)) if app.package in running else []
             self.scenarios |= {} if isinstance(alarms, EdgeError) else {alarm.path: alarm.name for alarm in alarms}
         if analytics.OBJECT_ANALYTICS.package in running:
             root = bare(analytics.OBJECT_ANALYTICS.topic)
-            scenarios = await analytics.read_scenarios(camera)
-            self.scenarios |= {rf"{root}/Device\d+Scenario{each.id}(\D.*)?": each.name for each in scenarios}
+            for scenario in await analytics.read_scenarios(camera):
+                pattern = rf"{root}/Device\d+Scenario{scenario.id}(\D.*)?"
+                self.scenarios[pattern], self.scenario_kinds[pattern] = scenario.name, _kinds_by_type(scenario)
 
     async def _read_ports(self, camera: Camera) -> None:
         self.ports = {str(port["port"] - 1): port.get("name", "") for port in await read_ports(camera)}
+
+
+def _kinds_by_type(scenario: analytics.Scenario) -> tuple[Kind, ...]:
+    if scenario.type == "fence":
+        return ("line_crossing",)
+    return ("loitering",) if scenario.is_time_in_area else ()

@@ -28,6 +28,11 @@ MIGRATIONS = (
     CREATE TABLE samples (metric INTEGER NOT NULL, start INTEGER NOT NULL, value REAL NOT NULL,
         PRIMARY KEY (start, metric)) WITHOUT ROWID
     """,
+    # `kinds` holds every kind that a stream answers to, with spaces between. It is empty until that is known.
+    """
+    ALTER TABLE streams ADD COLUMN view INTEGER;
+    ALTER TABLE streams ADD COLUMN kinds TEXT NOT NULL DEFAULT ''
+    """,
 )
 
 LASTING = "(end IS NULL OR end - start > 60000)"

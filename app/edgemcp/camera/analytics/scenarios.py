@@ -71,10 +71,25 @@ LOITERING_GUARD = AnalyticsApp("loiteringguard", "LoiteringGuard")
 MOTION_GUARD = AnalyticsApp("motionguard", "MotionGuard")
 
 
+class _Condition(Shape):
+    type: str = ""
+
+
+class _Trigger(Shape):
+    conditions: list[_Condition] | None = None
+
+
 class Scenario(Shape):
     id: int
     name: str
     type: str
+    triggers: list[_Trigger] | None = None
+
+    @property
+    def is_time_in_area(self) -> bool:
+        """The configuration has no type for it: it is a scenario of type `motion` with a condition."""
+        conditions = [each for trigger in self.triggers or () for each in trigger.conditions or ()]
+        return any(each.type == "individualTimeInArea" for each in conditions)
 
     @property
     def alarm(self) -> Alarm | None:

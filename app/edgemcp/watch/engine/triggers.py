@@ -1,13 +1,10 @@
 """What sets a monitor off, and the fields that this gives its observation."""
 
 import asyncio
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, timedelta
 
 from edgemcp.camera.device.clock import camera_now
-from edgemcp.camera.events.declarations import read_declarations
-from edgemcp.camera.events.model import Event
 from edgemcp.camera.health.measurements import SOURCES, Reading
 from edgemcp.camera.parts import attempt
 from edgemcp.camera.recording.coverage import NOT_LOCAL
@@ -17,14 +14,12 @@ from edgemcp.camera.recording.storage import read_continuous_profiles
 from edgemcp.common.json import Json
 from edgemcp.common.names import pick
 from edgemcp.errors import Code, EdgeError
-from edgemcp.journal.episodes import topic_of
-from edgemcp.journal.kinds import DETECTIONS, Occurrence, Sighting, meaning_of
+from edgemcp.journal.kinds import DETECTIONS, Occurrence, Sighting
 from edgemcp.journal.labels import Labels
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.setup.definitions import Trigger
 
 RECORDING = "recording"
-_VIEW = re.compile(r"/Camera(\d+)Profile|/Device(\d+)Scenario|/Channel_(\d+)|/Tampering\[channel=(\d+)\]")
 _LACKING = (Code.NOT_SUPPORTED, Code.APP_NOT_INSTALLED, Code.APP_NOT_RUNNING)
 _MARGIN = timedelta(minutes=1)
 
@@ -32,12 +27,11 @@ _MARGIN = timedelta(minutes=1)
 def fires(trigger: Trigger, view: int, occurrence: Occurrence) -> bool:
     """An event that names no view, such as a door's, counts for every view."""
     kinds = trigger.kinds or (() if trigger.scenario else DETECTIONS)
-    if trigger.type != "events" or (kinds and occurrence.kind not in kinds):
+    if trigger.type != "events" or (kinds and set(kinds).isdisjoint(occurrence.kinds)):
         return False
     if trigger.scenario and trigger.scenario.strip().casefold() != occurrence.scenario.casefold():
         return False
-    named = _VIEW.search(occurrence.topic)
-    return named is None or str(view) in named.groups()
+    return occurrence.view in (None, view)
 
 
 def event_fields(occurrence: Occurrence) -> Json:
@@ -65,20 +59,16 @@ def in_words(fields: Json) -> str:
 
 
 async def possible_occurrences(camera: Camera) -> list[Occurrence]:
-    """One for each event that the camera declares now. A stopped app declares none."""
+    """One for each detector that the camera has, except those of stopped apps."""
     labels = Labels()
     await labels.refresh(camera)
-    found = []
-    for declared in await read_declarations(camera):
-        event = Event(declared["topic"], data={item.get("name", ""): "" for item in declared.get("data", ())})
-        source: Json = next(iter(declared.get("source", ())), {})
-        sources = [{source["name"]: value} for value in source.get("values", ())] if "name" in source else []
-        found += [
-            Occurrence(meaning.kind, labels.scenario(each, meaning), topic_of(each), 0)
-            for each in (replace(event, source=items) for items in sources or [{}])
-            if (meaning := meaning_of(each))
-        ]
-    return found
+    if labels.failure:
+        raise labels.failure
+    return [
+        Occurrence(each.kind, each.scenario, each.topic, 0, view=each.view, also=each.kinds[1:])
+        for each in labels.detectors() or ()
+        if each.is_running is not False
+    ]
 
 
 @dataclass(frozen=True)

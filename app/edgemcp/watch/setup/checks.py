@@ -123,7 +123,7 @@ class Reviewer:
             Code.NOT_SUPPORTED,
             f"The camera declares no {kinds} event{of} for view {watched.view}.",
             "Start or set up the analytics app that sends it (list_apps), or use one of the kinds that it has.",
-            kinds=sorted({each.kind for each in self._possible}),
+            kinds=sorted({kind for each in self._possible for kind in each.kinds}),
         )
 
     def _warnings(self, watched: Watched) -> list[str]:
