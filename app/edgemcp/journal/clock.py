@@ -1,13 +1,23 @@
 """The camera's time, to the millisecond, without asking it each time."""
 
+import asyncio
 import time
+from collections import deque
+from contextlib import suppress
 from datetime import datetime, tzinfo
+from time import monotonic
 
 from edgemcp.camera.device.clock import camera_now
+from edgemcp.errors import EdgeError
 from edgemcp.vapix.client import Camera
 
 _SAME_CLOCK_SECONDS = 2.5
 """A camera tells whole seconds, and its answer takes a while."""
+_DISAGREES_MS = 3000
+_FRESH_SECONDS = 1
+_READ_SECONDS = 2
+"""Events wait for the answer, so a camera that is slow to give it is not waited for."""
+_STEP_READS_PER_MINUTE, _ZONE_READS_PER_MINUTE = 60, 12
 
 
 class CameraClock:
@@ -15,6 +25,11 @@ class CameraClock:
         self._skew = 0.0
         self.zone: tzinfo | None = None
         """As last read."""
+        self._read_at = 0.0
+        self._harmless_lag = 0
+        """The lag of the last event that proved to be merely old, as the states are that a camera replays."""
+        self._step_reads: deque[float] = deque(maxlen=_STEP_READS_PER_MINUTE)
+        self._zone_reads: deque[float] = deque(maxlen=_ZONE_READS_PER_MINUTE)
 
     def now(self) -> int:
         return int((time.time() + self._skew) * 1000)
@@ -27,8 +42,34 @@ class CameraClock:
         earliest, latest = told.timestamp() - answered, told.timestamp() + 1 - asked
         if not camera.is_local and not earliest - _SAME_CLOCK_SECONDS <= self._skew <= latest + _SAME_CLOCK_SECONDS:
             self._skew = (earliest + latest) / 2
-        self.zone = told.tzinfo
+        self.zone, self._read_at = told.tzinfo, monotonic()
         return moment(self.now() + 1, self.zone)
+
+    async def check_against(self, camera: Camera, stamp: datetime | None) -> None:
+        """Reads the offset and the zone again, if need be, before an event with this time stamp is dated and judged.
+
+        A step of either clock shows in the stamp. A new zone does not, so a reading that is not fresh is repeated too.
+        """
+        lag = self.now() - millis(stamp) if stamp else 0
+        is_fresh = monotonic() - self._read_at < _FRESH_SECONDS
+        is_explained = abs(lag) <= _DISAGREES_MS or (is_fresh and abs(lag - self._harmless_lag) <= _DISAGREES_MS)
+        if is_explained or camera.is_local:
+            is_needed = not is_fresh and _take_turn(self._zone_reads)
+        else:
+            is_needed = _take_turn(self._step_reads)
+        if is_needed:
+            with suppress(EdgeError, TimeoutError):  # The event is then dated by the last reading.
+                async with asyncio.timeout(_READ_SECONDS):
+                    await self.read(camera)
+            self._read_at, self._harmless_lag = monotonic(), self.now() - millis(stamp) if stamp else 0
+
+
+def _take_turn(turns: deque[float]) -> bool:
+    """Notes a turn, unless the last minute has had as many as `turns` holds."""
+    if len(turns) == turns.maxlen and monotonic() - turns[0] < 60:
+        return False
+    turns.append(monotonic())
+    return True
 
 
 def millis(time_of_day: datetime) -> int:

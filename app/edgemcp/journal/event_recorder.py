@@ -44,6 +44,7 @@ async def record_events(journal: Journal, camera: Camera) -> None:
         try:
             while True:
                 async for event in subscription.during(ROUND_SECONDS):
+                    await journal.clock.check_against(camera, event.time)
                     is_new = not labels.knows(event) and event.path not in undeclared and meaning_of(event)
                     if is_new and time.monotonic() - labelled_at > _RELABEL_FOR_NEW_TOPIC_SECONDS:
                         undeclared.add(event.path)

@@ -7,6 +7,7 @@ import time
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import Any, ClassVar, TypeVar, cast
 
@@ -63,7 +64,20 @@ class Device:
         self.reboot_seconds = reboot_seconds
         self.boot_id = str(uuid.uuid4())
         self.booted_at = time.monotonic()
+        self.clock_error = timedelta()
+        """How far its clock is ahead of the host's."""
         self.factory_default()
+
+    def now(self) -> datetime:
+        return datetime.now(UTC) + self.clock_error
+
+    def step_clock(self, seconds: float) -> None:
+        """Moves the clock at once, as NTP does. Connections stay open, and nothing announces it."""
+        self.clock_error += timedelta(seconds=seconds)
+
+    def set_clock(self, moment: datetime | None = None) -> None:
+        """Steps the clock to this moment, or back to the host's time."""
+        self.clock_error = moment - datetime.now(UTC) if moment else timedelta()
 
     def factory_default(self) -> None:
         self.parameters = ParameterTree()

@@ -1,6 +1,6 @@
 """time.cgi, its REST successor and the Time parameters."""
 
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone
 from zoneinfo import ZoneInfo, available_timezones
 
 from edgemcp.simulator.device import Api
@@ -36,7 +36,7 @@ class Clock(Api):
         return local.astimezone(timezone((local.utcoffset() or timedelta()) - (local.dst() or timedelta())))
 
     def _info(self, _: Params) -> dict[str, object]:
-        now = datetime.now(UTC)
+        now = self.device.now()
         return {
             "dateTime": f"{now:%Y-%m-%dT%H:%M:%SZ}",
             "localDateTime": self.local(now).isoformat(timespec="seconds"),
@@ -55,7 +55,7 @@ class RestClock(RestApi):
     major = 2
 
     def tree(self) -> object:
-        clock, now = self.device.api(Clock), datetime.now(UTC)
+        clock, now = self.device.api(Clock), self.device.now()
         zone, posix = clock.state["zone"], self.device.parameters["Time.POSIXTimeZone"]
         return {
             "time": {

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.topics import Filter, Items, Notification, Topic
@@ -30,7 +29,7 @@ class EventBus(Api):
     def install(self) -> None:
         self.state = {}
         self.subscribers: list[tuple[Filter, Deliver]] = []
-        self._started = datetime.now(UTC)
+        self._started = self.device.now()
 
     def declared(self) -> list[Topic]:
         sources = [api for api in self.device.apis.values() if isinstance(api, EventSource)]
@@ -47,7 +46,7 @@ class EventBus(Api):
 
     def fire(self, topic: str, data: Items, source: Items | None = None) -> None:
         """On a topic that is declared stateful, later subscribers get it too. Any other is a pulse."""
-        notification = Notification(topic, data, source or {})
+        notification = Notification(topic, data, source or {}, self.device.now())
         if any(each.path == topic and each.states for each in self.declared()):
             notification = replace(notification, operation="Changed")
             self.state[topic, frozenset(notification.source.items())] = notification

@@ -62,7 +62,7 @@ class IoPorts(Api, EventSource):
     def announce(self, port: int, circuit: str) -> None:
         data, source = {"state": str(int(circuit != self.normal_state(port)))}, {"port": str(port)}
         self.device.api(EventBus).publish(
-            Notification(_TOPICS[self.direction(port)], data, source, operation="Changed")
+            Notification(_TOPICS[self.direction(port)], data, source, self.device.now(), "Changed")
         )
 
     def setting(self, port: int, member: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from aiohttp import web
 
@@ -43,7 +43,7 @@ class _Entry:
 
 class Logs(Api):
     def install(self) -> None:
-        now = datetime.now(UTC)
+        now = self.device.now()
         self.state = {
             name: [_Entry(now - timedelta(minutes=minutes), *rest) for minutes, *rest in history]
             for name, history in (("system", _SYSTEM), ("access", _ACCESS), ("audit", _AUDIT))
@@ -61,7 +61,7 @@ class Logs(Api):
 
     def append(self, program: str, text: str, level: str = "INFO") -> None:
         """Add a line to the system log. `program` is a name, with or without `[pid]`."""
-        entry = _Entry(datetime.now(UTC), level, program, " ".join(text.splitlines()))
+        entry = _Entry(self.device.now(), level, program, " ".join(text.splitlines()))
         self.state["system"] = [*self.state["system"], entry][-_KEPT:]
 
     def _system(self, request: Request) -> web.Response:

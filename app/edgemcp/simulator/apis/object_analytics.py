@@ -1,6 +1,5 @@
 """AXIS Object Analytics: its scenarios, counts and alarms."""
 
-from datetime import UTC, datetime
 from typing import Any
 
 from edgemcp.simulator.apis.event_bus import EventBus, EventSource
@@ -83,10 +82,10 @@ class ObjectAnalytics(App, EventSource):
         return dict(self.state["counts"][params.get("scenario", int, among=fitting)])
 
     def _accumulated(self, params: Params) -> object:
-        counts, now = self._counts(params, "crosslinecounting"), datetime.now(UTC)
+        counts, now = self._counts(params, "crosslinecounting"), self.device.now()
         times = {"resetTime": f"{now:%Y-%m-%d}T00:00:00Z", "timeStamp": f"{now:%Y-%m-%dT%H:%M:%SZ}"}
         return times | {"total": sum(counts.values())} | {f"total{kind.title()}": n for kind, n in counts.items()}
 
     def _occupancy(self, params: Params) -> object:
         counts = self._counts(params, "occupancyInArea")
-        return {"timeStamp": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}", "total": sum(counts.values())} | counts
+        return {"timeStamp": f"{self.device.now():%Y-%m-%dT%H:%M:%SZ}", "total": sum(counts.values())} | counts

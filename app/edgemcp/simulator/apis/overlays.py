@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection
-from datetime import UTC, datetime
 from functools import partial
 from itertools import count
 from typing import Any
@@ -103,7 +102,7 @@ class Overlays(Api):
 
     def texts(self, camera: int) -> list[dict[str, Any]]:
         """A view's text overlays as they are drawn: with coordinates, and with the commoner codes expanded."""
-        now, serial = self.device.api(Clock).local(datetime.now(UTC)), self.device.profile.serial
+        now, serial = self.device.api(Clock).local(self.device.now()), self.device.profile.serial
         codes = {"%%": "%", "##": "#", "%F": now.date().isoformat(), "%T": f"{now:%H:%M:%S}"}
         codes |= {"#M": ":".join(re.findall("..", serial)), "#n": self.device.parameters["Network.HostName"]}
         codes |= {f"%{letter}": now.strftime(f"%{letter}") for letter in "aAbBcdHIjmMpSxXyYzZ"}

@@ -46,7 +46,7 @@ class ContinuousRecording(Api):
         is_valid = options and dict(parse_qsl(options)).get("camera", "1") in views
         if not is_valid or disk not in self.device.api(Disks).state:
             return failure("configure", "Invalid diskid or options")
-        number = self.add(datetime.now(UTC), disk, options)
+        number = self.add(self.device.now(), disk, options)
         return xml_reply(element("root", element("configure", profile=number, result="OK")))
 
     def _remove(self, request: Request) -> web.Response:
@@ -54,7 +54,7 @@ class ContinuousRecording(Api):
             return failure("remove", "No such profile")
         for recording in self.device.api(Recordings).state:
             if recording.id == profile["recording"]:
-                recording.stop = recording.stop or datetime.now(UTC)
+                recording.stop = recording.stop or self.device.now()
         return xml_reply(element("root", element("remove", profile=request.args["profile"], result="OK")))
 
 
@@ -74,7 +74,7 @@ class RecordingExport(Api):
         stored = {(each.id, each.disk): each for each in self.device.api(Recordings).state}
         if (recording := stored.get((args["recordingid"], args["diskid"]))) is None:
             return _export_error(110, "Recording not found")
-        first, last = recording.start, recording.stop or datetime.now(UTC)
+        first, last = recording.start, recording.stop or self.device.now()
         asked = []
         for code, name, default in ((120, "starttime", first), (130, "stoptime", last)):
             try:

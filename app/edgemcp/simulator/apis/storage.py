@@ -99,7 +99,7 @@ class Recordings(Api):
     def install(self) -> None:
         self.state = []
         self.device.parameters.define("Recording", {"DefaultDiskId": choice("SD_DISK", "SD_DISK NetworkShare")})
-        now = datetime.now(UTC)
+        now = self.device.now()
         for minutes, seconds, event, source in _HISTORY if self.device.profile.name in EVERYTHING else ():
             start = now - timedelta(minutes=minutes)
             stop = None if seconds is None else start + timedelta(seconds=seconds)
@@ -151,7 +151,7 @@ class Recordings(Api):
         if order not in ("ascending", "descending"):
             raise ValueError("Invalid sortorder")
         since, until = (time_argument(args[name]) if name in args else None for name in ("starttime", "stoptime"))
-        now = datetime.now(UTC)
+        now = self.device.now()
         found = [
             each
             for each in self.state
@@ -200,14 +200,14 @@ class Recordings(Api):
             or (name is not None and name not in self.device.api(StreamProfiles).groups())
         ):
             return failure("record", "Invalid options")
-        now = datetime.now(UTC)
+        now = self.device.now()
         self.state.append(Recording(self._new_id(now), disk, now, None, "manual", source, resolution))
         return xml_reply(element("root", element("record", recordingid=self.state[-1].id, result="OK")))
 
     def _stop(self, request: Request) -> web.Response:
         for recording in self.state:
             if recording.id == request.args.get("recordingid") and recording.stop is None:
-                recording.stop = datetime.now(UTC)
+                recording.stop = self.device.now()
                 return xml_reply(element("root", element("stop", recordingid=recording.id, result="OK")))
         return failure("stop", "No such ongoing recording")
 
