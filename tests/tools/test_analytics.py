@@ -205,3 +205,30 @@ async def test_crossings_are_heard_while_listening(agent, bus, monkeypatch):
     assert agent.sent("ws-data-stream", "events:configure") == subscribed("tns1:RuleEngine/tnsaxis:CrossLineDetection")
     assert (result["count"], [crossing["object"] for crossing in result["crossings"]]) == (2, ["7", "8"])
     assert (await agent.call("crosslinedetection_get_triggered"))["crossings"] == []
+
+
+async def test_a_profile_whose_camera_is_switched_off_is_not_calm(agent, simulator):
+    simulator.device.api(motion_apps.Vmd4).is_camera_active = False
+    result = await agent.call("vmd4_get_triggered_profiles")
+    assert result["any_active"] is None
+    assert [(each["state"], "switched off" in each["note"]) for each in result["profiles"]] == [("unknown", True)] * 2
+
+
+async def test_an_app_without_profiles_cannot_say_that_nothing_moves(agent, simulator):
+    simulator.device.api(motion_apps.Vmd4).state.clear()
+    assert (await agent.call("vmd4_get_triggered_profiles"))["any_active"] is None
+
+
+async def test_scenarios_of_an_inactive_device_neither_alarm_nor_count(agent, aoa):
+    aoa.state["device"] = {"isActive": False}
+    result = await agent.call("aoa_get_triggered_alerts")
+    assert (result["any_active"], set(states(result["scenarios"]).values())) == (None, {"unknown"})
+    assert "switched off" in (await agent.fails("NOT_CONFIGURED", "aoa_get_object_counts", scenario_id=4))["message"]
+
+
+@pytest.mark.parametrize(("presets", "shown"), [([], None), ([-2], None), ([-1], [-1]), ([3], [3])])
+async def test_what_watches_only_at_a_preset_says_so(agent, simulator, aoa, presets, shown):
+    simulator.device.api(motion_apps.FenceGuard).state[0]["presets"] = aoa.state["scenarios"][3]["presets"] = presets
+    (fence,) = (await agent.call("fenceguard_get_triggered_profiles"))["profiles"]
+    (area,) = (await agent.call("aoa_get_object_counts", scenario_id=4))["scenarios"]
+    assert fence.get("only_at_presets") == area.get("only_at_presets") == shown

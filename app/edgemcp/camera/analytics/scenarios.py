@@ -128,5 +128,9 @@ async def read_profiles(camera: Camera, app: AnalyticsApp) -> Json:
 
 
 async def read_profile_alarms(camera: Camera, app: AnalyticsApp) -> list[Alarm]:
-    profiles = map(_Profile.of, (await read_profiles(camera, app))["profiles"])
+    return profile_alarms(await read_profiles(camera, app), app)
+
+
+def profile_alarms(configuration: Json, app: AnalyticsApp) -> list[Alarm]:
+    profiles = map(_Profile.of, configuration["profiles"])
     return [Alarm(each.uid, each.name, rf"{bare(app.topic)}/Camera\d+Profile{each.uid}") for each in profiles]

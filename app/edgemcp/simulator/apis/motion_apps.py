@@ -19,6 +19,8 @@ class _ProfileApp(App, EventSource):
     node: ClassVar[str]
     names: ClassVar[tuple[str, ...]]
     shape: ClassVar[dict[str, Any]] = {"type": "includeArea", "data": _AREA}
+    is_camera_active = True
+    """False inactivates every profile, while the app runs on."""
 
     def install(self) -> None:
         filters = [{"type": "sizePercentage", "data": [6, 6], "active": True}]
@@ -45,7 +47,8 @@ class _ProfileApp(App, EventSource):
         return f"tnsaxis:CameraApplicationPlatform/{self.node}/Camera1Profile{uid}"
 
     def _configuration(self, _: Params) -> object:
-        return {"cameras": [{"id": 1, "rotation": 0, "active": True}], "configurationStatus": 1, "profiles": self.state}
+        cameras = [{"id": 1, "rotation": 0, "active": self.is_camera_active}]
+        return {"cameras": cameras, "configurationStatus": 1, "profiles": self.state}
 
 
 class Vmd4(_ProfileApp):

@@ -74,7 +74,7 @@ class ObjectAnalytics(App, EventSource):
         bus.fire(any_topic, data | {"active": max(each.data["active"] for each in states)})
 
     def _configuration(self, _: Params) -> object:
-        devices = [{"id": 1, "type": "camera", "rotation": 0}]
+        devices = [{"id": 1, "type": "camera", "rotation": 0} | self.state.get("device", {})]
         return {"devices": devices, "metadataOverlay": [], "perspectives": [], "scenarios": self.state["scenarios"]}
 
     def _counts(self, params: Params, kind: str) -> dict[str, int]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from typing import Annotated
 
+from edgemcp.camera.analytics.blind_spots import BlindSpots
 from edgemcp.camera.analytics.scenarios import Alarm
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.events.model import SUBTREE, Event
@@ -17,6 +18,9 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.shapes import flag
 
 ListenSeconds = Annotated[float, arg("How long to listen.", ge=1, le=25)]
+
+SWITCHED_OFF = "Its video source is switched off in the app, so it detects nothing."
+_AT_PRESETS = "It detects only while the camera stands at one of these PTZ presets; -1 is any preset."
 
 
 @dataclass(frozen=True)
@@ -59,19 +63,29 @@ def summary(member: str, entries: list[Result], times: Times) -> Result:
     is_known = bool(entries) and "unknown" not in states
     result: Result = {"any_active": True if "active" in states else (False if is_known else None), member: entries}
     if not is_known:
-        result["note"] = "The camera sent no state for some or all of them. Unknown does not mean inactive."
+        result["note"] = "There is no state for some or all of them. Unknown does not mean inactive."
     return result | times.caveat
 
 
-async def alarm_states(camera: Camera, topic: str, member: str, alarms: Sequence[Alarm]) -> Result:
+def preset_caveat(blind: BlindSpots, key: int) -> Result:
+    presets = blind.only_at_presets.get(key)
+    return {"only_at_presets": presets, "note": _AT_PRESETS} if presets else {}
+
+
+async def alarm_states(camera: Camera, topic: str, member: str, alarms: Sequence[Alarm], blind: BlindSpots) -> Result:
     """The state of each of an app's alarms. Its other topics, such as those for ANY, are passed over."""
     if not alarms:
-        return {"any_active": False, member: [], "note": "No alarm is set up in this app, so none can be triggered."}
+        return {"any_active": None, member: [], "note": "No alarm is set up in this app, so it cannot tell."}
 
     def about(alarm: Alarm, events: list[Event]) -> list[Event]:
         return [event for event in events if alarm.is_about(event) and is_state(event)]
 
+    def state(alarm: Alarm) -> Result:
+        if alarm not in watching:
+            return {"state": "unknown", "note": SWITCHED_OFF}
+        return state_of(about(alarm, events), times) | preset_caveat(blind, alarm.id)
+
     times = await Times.of(camera)
-    events = await read_states(camera, topic + SUBTREE, lambda seen: all(about(alarm, seen) for alarm in alarms))
-    entries = [{"id": alarm.id, "name": alarm.name} | state_of(about(alarm, events), times) for alarm in alarms]
-    return summary(member, entries, times)
+    watching = [alarm for alarm in alarms if alarm.id not in blind.switched_off]
+    events = await read_states(camera, topic + SUBTREE, lambda seen: all(about(alarm, seen) for alarm in watching))
+    return summary(member, [{"id": alarm.id, "name": alarm.name} | state(alarm) for alarm in alarms], times)

@@ -1,12 +1,13 @@
 """Video Motion Detection 4 and the three Guards, which share one API."""
 
+from edgemcp.camera.analytics import blind_spots
 from edgemcp.camera.analytics.scenarios import (
     FENCE_GUARD,
     LOITERING_GUARD,
     MOTION_GUARD,
     VMD4,
     AnalyticsApp,
-    read_profile_alarms,
+    profile_alarms,
     read_profiles,
 )
 from edgemcp.tools import READONLY, Context, Needs, Result, tool
@@ -16,7 +17,9 @@ TOOLSET = "analytics"
 
 
 async def _triggered(ctx: Context, app: AnalyticsApp) -> Result:
-    return await alarm_states(ctx.camera, app.topic, "profiles", await read_profile_alarms(ctx.camera, app))
+    configuration = await read_profiles(ctx.camera, app)
+    alarms = profile_alarms(configuration, app)
+    return await alarm_states(ctx.camera, app.topic, "profiles", alarms, blind_spots.of_profiles(configuration))
 
 
 @tool(READONLY, evidence="device", needs=Needs(apps=(VMD4.package,)))

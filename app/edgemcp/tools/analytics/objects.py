@@ -2,18 +2,18 @@
 
 from typing import Annotated
 
+from edgemcp.camera.analytics import blind_spots
 from edgemcp.camera.analytics.scenarios import (
     COUNTING,
     OBJECT_ANALYTICS,
     Scenario,
     read_counts,
     read_object_analytics,
-    read_scenarios,
 )
 from edgemcp.camera.parts import gather_parts
 from edgemcp.common.names import pick
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
-from edgemcp.tools.analytics.alarms import alarm_states
+from edgemcp.tools.analytics.alarms import SWITCHED_OFF, alarm_states, preset_caveat
 from edgemcp.vapix.client import Camera
 
 TOOLSET = "analytics"
@@ -37,27 +37,36 @@ async def aoa_get_object_counts(
     """How many people and vehicles Object Analytics has counted. crosslinecounting: crossings of its line since
     `resetTime`, not since midnight. occupancyInArea: how many are in the area now. A class not listed is not counted.
     """
-    scenarios = {scenario.id: scenario for scenario in await read_scenarios(ctx.camera)}
+    configuration = await read_object_analytics(ctx.camera)
+    scenarios = {scenario.id: scenario for scenario in map(Scenario.of, configuration["scenarios"])}
     counting = [scenario for scenario in scenarios.values() if scenario.type in COUNTING]
     if scenario_id is not None:
         wanted = scenarios[pick(scenario_id, {key: each.name for key, each in scenarios.items()}, "scenario")]
         if wanted not in counting:
             message = f"{wanted.name!r} is a {wanted.type} scenario, which counts nothing."
             hint = "aoa_get_triggered_alerts gives its state. The candidates are the scenarios that count."
-            raise EdgeError(Code.INVALID_ARGUMENT, message, hint, candidates=[each.model_dump() for each in counting])
+            raise EdgeError(Code.INVALID_ARGUMENT, message, hint, candidates=[_named(each) for each in counting])
         counting = [wanted]
     if not counting:
         return {
             "scenarios": [],
             "note": "No counting scenario is set up, so nothing is counted. That is not a count of 0.",
         }
-    parts = await gather_parts(**{f"scenario {each.id} ({each.name})": _counts(ctx.camera, each) for each in counting})
+    blind = blind_spots.of_scenarios(configuration)
+    reads = {f"scenario {each.id} ({each.name})": _counts(ctx.camera, each, blind) for each in counting}
+    parts = await gather_parts(**reads)
     failed = {"unavailable": parts.pop("unavailable")} if "unavailable" in parts else {}
     return {"scenarios": list(parts.values())} | failed
 
 
-async def _counts(camera: Camera, scenario: Scenario) -> Result:
-    return scenario.model_dump() | {"counts": await read_counts(camera, scenario)}
+def _named(scenario: Scenario) -> Result:
+    return scenario.model_dump(include={"id", "name", "type"})
+
+
+async def _counts(camera: Camera, scenario: Scenario, blind: blind_spots.BlindSpots) -> Result:
+    if scenario.id in blind.switched_off:
+        raise EdgeError(Code.NOT_CONFIGURED, f"{scenario.name!r} is not counting. {SWITCHED_OFF}")
+    return _named(scenario) | {"counts": await read_counts(camera, scenario)} | preset_caveat(blind, scenario.id)
 
 
 @tool(READONLY, evidence="device", slow=True, needs=_APP)
@@ -65,5 +74,7 @@ async def aoa_get_triggered_alerts(ctx: Context) -> Result:
     """Which Object Analytics alarms are triggered right now (a person or vehicle detected): active, inactive or
     unknown. Not a history. An occupancy scenario has a state only if it has a threshold; a counting line has none.
     """
-    alarms = [scenario.alarm for scenario in await read_scenarios(ctx.camera) if scenario.alarm]
-    return await alarm_states(ctx.camera, OBJECT_ANALYTICS.topic, "scenarios", alarms)
+    configuration = await read_object_analytics(ctx.camera)
+    alarms = [scenario.alarm for scenario in map(Scenario.of, configuration["scenarios"]) if scenario.alarm]
+    blind = blind_spots.of_scenarios(configuration)
+    return await alarm_states(ctx.camera, OBJECT_ANALYTICS.topic, "scenarios", alarms, blind)
