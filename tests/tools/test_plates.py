@@ -86,6 +86,21 @@ async def test_refusals(agent, simulator):
         assert agent.sent("tools.cgi") == []
     await agent.fails("NOT_FOUND", "lpv_get_plate_image", name="7/gone.jpg")
     await agent.fails("INVALID_ARGUMENT", "lpv_get_recent_plates", since="2999-01-01")
-    simulator.fault = Fault("html", "events.cgi")
+    simulator.fault = Fault("html", "/events.cgi")
     result = await agent.call("lpv_get_recent_plates")
     assert "stored" not in result and result["unavailable"][0]["code"] == "BAD_REPLY"
+
+
+@pytest.mark.parametrize(("switched_on", "live"), [((), None), (("Update",), None), (("Lost",), [])])
+async def test_no_car_is_a_fact_only_while_the_events_are_on(agent, lpv, monkeypatch, switched_on, live):
+    lpv.state["switches"] = {name: name in switched_on for name in ("AllPlates", "New", "Update", "Lost")}
+    once_listening(monkeypatch, lambda: lpv.read_plate(90, "KLM456"))
+    result = await agent.call("lpv_get_recent_plates", listen_seconds=1)
+    assert (result["live"], "unavailable" in result, len(result["stored"])) == (live, live is None, 2)
+
+
+async def test_a_stored_reading_names_its_list_and_no_false_country(agent, lpv):
+    lpv.state["cars"][2]["record"] = {"LP_LIST_MODE": 1, "ACT_PARAM": "Allow list"}
+    lpv.state["cars"][1]["record"] = {"LP_LIST_MODE": 0, "COUNTRY": "XX"}
+    stored = (await agent.call("lpv_get_recent_plates", listen_seconds=1))["stored"]
+    assert [(car.get("list"), car.get("country")) for car in stored] == [("Allow list", "SWE"), (None, None)]

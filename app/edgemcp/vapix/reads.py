@@ -46,7 +46,7 @@ _CGIS = {
     r"/a3dpc/api/(occupancy|export\w*/json)": _CgiRead(options="start|end|resolution"),
     r"/local/[\w-]+/\.api": _CgiRead(_COUNTER_SELECTORS, "date|res|time"),
     r"/local/fflprapp/events\.cgi": _ALWAYS,
-    r"/local/fflprapp/(cloud[23]?|config_hb)\.cgi": _WITHOUT_ARGUMENTS,
+    r"/local/fflprapp/(cloud[23]?|config_hb|vapix_events)\.cgi": _WITHOUT_ARGUMENTS,
     r"/local/fflprapp/tools\.cgi": _CgiRead("action=getImage", "name"),
     r"/local/camoverlay/api/services\.cgi": _CgiRead("action=get"),
     r"/local/camstreamer/stream[_/]list\.cgi": _CgiRead("action=get"),

@@ -6,16 +6,22 @@ from typing import Any
 
 from edgemcp.camera.analytics.scenarios import APP_TOPICS
 from edgemcp.camera.events.model import Event
+from edgemcp.camera.parts import attempt
 from edgemcp.common.times import format_time
+from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
+from edgemcp.vapix.dialects.counter_api import CounterApi
 from edgemcp.vapix.dialects.xml_api import XmlApi, child_texts
-from edgemcp.vapix.shapes import misshapen
+from edgemcp.vapix.shapes import flag, misshapen, records
 
 PACKAGE = "fflprapp"
-PLATE_TOPICS = tuple(f"{APP_TOPICS}/ALPV.{leaf}" for leaf in ("AllPlates", "New", "Update", "Lost"))
+_EVENTS = ("AllPlates", "New", "Update", "Lost")
+PLATE_TOPICS = tuple(f"{APP_TOPICS}/ALPV.{leaf}" for leaf in _EVENTS)
 """Each can be switched off, and one reading comes on several."""
 
 _SEARCH = XmlApi(f"/local/{PACKAGE}/events.cgi")
+_SWITCHES = CounterApi(f"/local/{PACKAGE}/vapix_events.cgi")
+_NO_COUNTRY = "XX"
 _DIRECTIONS = {"2": "in", "3": "out"}
 # Our name for each value that is only handed on.
 _STORED = {
@@ -38,10 +44,23 @@ _LIVE = {
     "vehicleModel": "vehicle_model",
     "action": "action",
     "listName": "list",
+    "listMode": "list_mode",
     "listDescription": "description",
 }
 
 Reading = dict[str, Any]
+
+
+async def announces_plates(camera: Camera) -> bool:
+    """Whether an event that every car raises is switched on. Versions without the switches always send one."""
+    reply = await attempt(_SWITCHES.read(camera, expect="events_list"))
+    if isinstance(reply, EdgeError):
+        if reply.code is Code.NOT_SUPPORTED:
+            return True
+        raise reply
+    switches = {name: value for entry in records(reply["events_list"]) for name, value in entry.items()}
+    # Update comes only when a reading changes.
+    return any(flag(str(switches.get(name)), name) for name in _EVENTS if name != "Update")
 
 
 async def read_stored_plates(camera: Camera, since: datetime, limit: int) -> list[Reading]:
@@ -68,6 +87,7 @@ def _stored(record: dict[str, str], zone: tzinfo | None) -> Reading:
         "time": time and format_time(time),
         "time_as_stored": None if time else record.get("MOD_TS"),
         "direction": _DIRECTIONS.get(record.get("DIRECTION", ""), "unknown"),
+        "list": record.get("ACT_PARAM") if record.get("LP_LIST_MODE", "0") != "0" else None,
     }
     return _filled(own | {name: record.get(member) for member, name in _STORED.items()} | images)
 
@@ -87,7 +107,7 @@ def merge_live_plates(events: list[Event], zone: tzinfo | None) -> list[Reading]
 
 
 def _filled(reading: Reading) -> Reading:
-    return {name: value for name, value in reading.items() if value}
+    return {name: value for name, value in reading.items() if value and (name, value) != ("country", _NO_COUNTRY)}
 
 
 def _epoch(text: str, zone: tzinfo | None) -> datetime | None:

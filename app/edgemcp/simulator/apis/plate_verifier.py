@@ -57,6 +57,8 @@ class PlateVerifier(App, EventSource):
             "cloud2": unused | push,
             "cloud3": unused | push,
             "config_hb": unused | login | {"url": _encoded("http://192.0.2.9/alive"), "period": 10},
+            # Version 3 has a switch for each event, such as {"New": True}.
+            "switches": None,
             "cars": [
                 {"id": 75, "text": "OLD001", "direction": "in", "time": 1772442890.0},
                 {"id": 76, "text": "XYZ789", "direction": "out", "time": now - 1500},
@@ -67,7 +69,8 @@ class PlateVerifier(App, EventSource):
     def app_routes(self) -> Routes:
         roots = dict.fromkeys(("cloud", "cloud2", "cloud3"), "cloud_config") | {"config_hb": "hb_config"}
         settings = {f"/local/fflprapp/{name}.cgi": partial(self._settings, name, root) for name, root in roots.items()}
-        return {**settings, "/local/fflprapp/events.cgi": self._search, "/local/fflprapp/tools.cgi": self._image}
+        others = {"events": self._search, "tools": self._image, "vapix_events": self._switches}
+        return {**settings, **{f"/local/fflprapp/{name}.cgi": handler for name, handler in others.items()}}
 
     def topics(self) -> list[Topic]:
         pulses = [Topic(f"{TOPICS}.{leaf}", f"ALPV.{leaf}", _ITEMS) for leaf in ("AllPlates", "New", "Update", "Lost")]
@@ -86,13 +89,20 @@ class PlateVerifier(App, EventSource):
             base64.b64encode(_picture(text)).decode(),
         )
         for leaf in ("AllPlates", state.title()):
-            bus.fire(f"{TOPICS}.{leaf}", dict(zip(_ITEMS, values, strict=True)))
+            if (self.state["switches"] or {}).get(leaf, True):
+                bus.fire(f"{TOPICS}.{leaf}", dict(zip(_ITEMS, values, strict=True)))
         bus.fire(f"{TOPICS}.PlateInView", {"active": str(int(state != "lost"))})
         if state == "lost":
             self.state["cars"].append({"id": car, "text": text, "direction": direction, "time": now})
 
     def _settings(self, name: str, root: str, _: Request) -> web.Response:
         return xml_reply(_flat(root, self.state[name]))
+
+    def _switches(self, _: Request) -> web.Response:
+        if self.state["switches"] is None:
+            return html_reply(404, "404 Not Found")
+        switches = [{name: str(is_on).lower()} for name, is_on in self.state["switches"].items()]
+        return web.json_response({"events_list": switches})
 
     def _search(self, request: Request) -> web.Response:
         now = int(time.time() * 1e6)

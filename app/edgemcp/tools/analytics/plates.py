@@ -4,7 +4,13 @@ import base64
 import re
 from typing import Annotated, Any, Literal
 
-from edgemcp.camera.analytics.plates import PACKAGE, PLATE_TOPICS, merge_live_plates, read_stored_plates
+from edgemcp.camera.analytics.plates import (
+    PACKAGE,
+    PLATE_TOPICS,
+    announces_plates,
+    merge_live_plates,
+    read_stored_plates,
+)
 from edgemcp.camera.device.apps import require_app
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.events.subscription import subscribe
@@ -25,7 +31,6 @@ TOOLSET = "analytics"
 _APP = Needs(apps=(PACKAGE,))
 _PUSH_CGIS = {1: "cloud", 2: "cloud2", 3: "cloud3"}
 _PROTOCOLS = {"1": "HTTP", "8": "TCP", "16": "FTP"}
-# A password may hold any character, but digits after the colon are a port.
 _BOOLEANS = {"true": True, "false": False}
 
 
@@ -73,7 +78,7 @@ async def lpv_get_recent_plates(
 ) -> Result:
     """Which cars came by: license plates (number plates, ANPR) read by License Plate Verifier. `stored` is its log,
     newest first, with picture names for lpv_get_plate_image. `live` has each car seen while listening, which the
-    log may hold too; it stays empty if the app's events are switched off.
+    log may hold too; it is null if the app's events are switched off.
     """
     await require_app(ctx.camera, _APP.apps)
     now = await camera_now(ctx.camera)
@@ -84,13 +89,25 @@ async def lpv_get_recent_plates(
     async with subscribe(ctx.camera, *PLATE_TOPICS) as subscription:
         events = [event async for event in subscription.during(listen_seconds)]
     result: Result = {"listened_seconds": listen_seconds, "live": merge_live_plates(events, now.tzinfo)}
+    if not result["live"]:
+        result |= await _explain_silence(ctx)
     stored = await attempt(read_stored_plates(ctx.camera, start, limit + 1))
     if isinstance(stored, EdgeError):
-        return result | {"unavailable": [unavailable("stored", stored)]}
+        return result | {"unavailable": [*result.get("unavailable", ()), unavailable("stored", stored)]}
     if len(stored) > limit:
         hint = "There are more, and the app chose these. Raise limit or give a later since."
         result |= truncated("stored", limit, hint)
     return result | {"since": format_time(start), "stored": stored[:limit]}
+
+
+async def _explain_silence(ctx: Context) -> Result:
+    announces = await attempt(announces_plates(ctx.camera))
+    if isinstance(announces, EdgeError):
+        return {"unavailable": [unavailable("whether live events are switched on", announces)]}
+    if announces:
+        return {}
+    error = EdgeError(Code.NOT_CONFIGURED, "The VAPIX events AllPlates, New and Lost are switched off in the app.")
+    return {"live": None, "unavailable": [unavailable("live", error)]}
 
 
 @tool(READONLY, evidence="doc", private=True, needs=_APP, example={"name": "7/20260302091450_1lp_OLD001_75.jpg"})
