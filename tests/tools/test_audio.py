@@ -1,6 +1,7 @@
 import pytest
 
 from edgemcp.simulator.apis.media_clips import MediaClips
+from edgemcp.simulator.parameters import Parameter
 
 
 def update(group, **values):
@@ -197,3 +198,27 @@ async def test_clip_refusals(agent, simulator):
     simulator.device.parameters.remove("Properties.AudioClip")
     await agent.fails("NOT_SUPPORTED", "mediaclip_play", clip=0, volume=10)
     assert agent.sent("mediaclip.cgi") == []
+
+
+@pytest.mark.parametrize(
+    ("values", "carries_sound"),
+    [
+        ({"AudioSupport": "no"}, False),
+        ({"A0.Channel.C0.InputGain": "mute", "A0.Channel.C1.InputGain": "mute"}, False),
+        ({"A0.Channel.C0.InputGain": "mute", "A0.Channel.C1.InputGain": "inherit"}, True),
+        ({"A0.InputGain": "mute", "A0.Channel.C0.InputGain": "inherit"}, False),
+        ({"A0.InputGain": "mute", "A0.Channel.C0.InputGain": "15"}, True),
+    ],
+)
+async def test_the_switch_of_all_sources_and_the_gain_of_each_channel_count(agent, simulator, values, carries_sound):
+    await agent.call("audio_set_enabled", enabled=True)
+    simulator.device.parameters.define("AudioSource", {name: Parameter(value) for name, value in values.items()})
+    assert (await agent.call("get_audio_config"))["streams"][0]["carries_sound"] is carries_sound
+
+
+async def test_listening_goes_by_the_source_of_the_stream(agent, simulator):
+    define = simulator.device.parameters.define
+    define("Properties.Audio.Source", {"A0.Input": Parameter("no"), "A1.Input": Parameter("yes")})
+    define("AudioSource.A1", {"Name": Parameter("Second")})
+    define("Audio.A0", {"Source": Parameter("1")})
+    assert "unavailable" not in await agent.call("get_audio_urls")

@@ -21,6 +21,8 @@ class Audio:
     streams: dict[int, Settings]
     sources: dict[int, Settings]
     properties: dict[str, str]
+    are_sources_on: bool
+    """The switch for all sources, which only some cameras have."""
 
     def stream(self, index: int) -> Settings:
         return _entry(self.streams, index, "stream")
@@ -41,11 +43,19 @@ class Audio:
             "the stream is not enabled": not stream["Enabled"],
             "its source does not exist": not source,
             "its source is switched off (AudioSupport)": source.get("AudioSupport") is False,
+            "all sources are switched off (AudioSource.AudioSupport)": not self.are_sources_on,
             "its source has no input": self.has(stream["Source"], "Input") is False,
-            "the input is muted": source.get("InputGain") == "mute",
+            "the input is muted": _is_muted(source),
             "the duplex mode is post, speaker only": self.overall.get("DuplexMode") == "post",
         }
         return [reason for reason, applies in obstacles.items() if applies]
+
+
+def _is_muted(source: Settings) -> bool:
+    """A channel's own gain wins over that of its source, unless it is `inherit`."""
+    channels = [gain for name, gain in source.items() if re.fullmatch(r"Channel\.C\d+\.InputGain", name)]
+    gains = [source.get("InputGain") if gain == "inherit" else gain for gain in channels or ["inherit"]]
+    return all(gain == "mute" for gain in gains)
 
 
 def typed(name: str, text: str) -> Any:
@@ -61,7 +71,9 @@ async def find_audio(camera: Camera) -> Audio | None:
     if absent := [group for group in listing.missing if group != "Properties.Audio"]:
         raise EdgeError(Code.NOT_SUPPORTED, f"The camera has no parameter {', '.join(absent)}.")
     overall = {name: typed(name, text) for name, text in members(listing.values, "Audio").items() if "." not in name}
-    audio = Audio(overall, _numbered(listing.values, "Audio"), _numbered(listing.values, "AudioSource"), properties)
+    streams, sources = (_numbered(listing.values, group) for group in ("Audio", "AudioSource"))
+    are_sources_on = flag(listing.values.get("AudioSource.AudioSupport", "yes"), "AudioSource.AudioSupport")
+    audio = Audio(overall, streams, sources, properties, are_sources_on)
     if not all(stream.keys() >= {"Enabled", "Source"} for stream in audio.streams.values()):
         raise misshapen("an audio stream lacks Enabled or Source")
     return audio

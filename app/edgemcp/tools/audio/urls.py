@@ -27,8 +27,9 @@ async def get_audio_urls(ctx: Context, host: Host = None) -> Result:
     cgi = f"{await public_origin(ctx.camera, ctx.caller, host)}/axis-cgi/audio"
 
     def require(side: str, barred_mode: str) -> None:
-        if audio.has(0, side) is False:
-            raise EdgeError(Code.NOT_SUPPORTED, f"This camera has no audio {side.lower()}.")
+        source = audio.stream(0)["Source"] if side == "Input" else 0
+        if audio.has(source, side) is False:
+            raise EdgeError(Code.NOT_SUPPORTED, f"Audio source {source} of this camera has no {side.lower()}.")
         if audio.overall.get("DuplexMode") == barred_mode:
             message = f"The duplex mode {barred_mode} shuts the audio {side.lower()}; see audio_set_global_settings."
             raise EdgeError(Code.NOT_CONFIGURED, message)
