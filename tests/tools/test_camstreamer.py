@@ -177,3 +177,10 @@ async def test_a_ticker_fed_from_a_url(agent, simulator):
 async def test_refused_graphic_text(agent, code, arguments):
     await agent.fails(code, "camoverlay_update_graphic_text", **{"service_id": 2, "fields": {"home": "1"}} | arguments)
     assert agent.sent("customGraphics.cgi") == []
+
+
+async def test_an_old_service_names_its_one_view_area(agent, simulator):
+    service = simulator.device.api(CamOverlay).state["services"]["1"]
+    del service["cameraList"]
+    service["camera"] = 2
+    assert (await agent.call("camoverlay_list_services"))["services"][0]["cameraList"] == [2]

@@ -26,7 +26,8 @@ ServiceId = Annotated[str, arg("The service's id or name (camoverlay_list_servic
 @tool(READONLY, evidence="client", needs=_APP, paged=Paged("services"))
 async def camoverlay_list_services(ctx: Context) -> Result:
     """The CamOverlay services (tickers, graphics, weather, scoreboards...): type, whether enabled, and text fields.
-    None shows while `app_enabled` is false. `cameraList` counts view areas from 0.
+    None shows while `app_enabled` is false. Unless `automationType` is manual, a time, schedule or input also decides
+    whether one shows. `cameraList` counts view areas from 0.
     """
     result: Result = {"services": await _services(ctx.camera)}
     switch = await attempt(_is_app_enabled(ctx.camera))
@@ -131,13 +132,14 @@ async def _services(camera: Camera) -> list[Json]:
 
 def _summary(entry: Json) -> Json:
     source, zones = entry.get("source"), entry.get("mappingZones")
+    older_cameras = [entry["camera"]] if "camera" in entry else None
     return without_none(
         service_id=int(number(str(entry["id"]), "id")),
         type=entry["name"],
         customName=entry.get("customName"),
         enabled=flag(str(entry["enabled"]), "enabled"),
         automationType=entry.get("automationType"),
-        cameraList=entry.get("cameraList"),
+        cameraList=entry.get("cameraList", older_cameras),
         saved_text=source if entry.get("sourceType") == "text" else None,
         source_url=masked_url(source) if entry.get("sourceType") == "url" else None,
         fields=None if zones is None else [zone["name"] for zone in records(zones, "name")],

@@ -28,8 +28,8 @@ Playlist = Annotated[str, arg("Id or name of a playlist (camswitcher_list_playli
 
 @tool(READONLY, evidence="client", needs=_APP, paged=Paged("playlists"))
 async def camswitcher_list_playlists(ctx: Context) -> Result:
-    """The CamSwitcher playlists (views), each with the cameras and clips that it shows. Which one is playing cannot
-    be read.
+    """The CamSwitcher playlists (views), each with the cameras and clips that it shows. It does not tell which one is
+    playing.
     """
     playlists = []
     for key, entry in (await _saved(ctx.camera, "playlists")).items():
