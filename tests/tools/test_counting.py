@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 from aiohttp import web
 
-from edgemcp.simulator import footfall
-from edgemcp.simulator.apis import clock, counter_3d, counting_apps
+from edgemcp.simulator.apis import counting_apps
+from edgemcp.simulator.device import Device
 from edgemcp.simulator.wire import text_reply
 
 HEADER = "Interval start,Interval stop,Camera serial number,Counter name,Pedestrians coming in,Pedestrians going out"
@@ -17,14 +17,7 @@ THE_DAY_OFF = [{"start": "2026-10-27T00:00:00+01:00", "end": "2026-10-28T00:00:0
 def friday_morning(monkeypatch):
     """It is 10:20 on the camera. Daylight saving ended on the 25th, and the camera was off on the 27th."""
     now = datetime(2026, 10, 30, 9, 20, tzinfo=UTC)
-
-    class Stopped(datetime):
-        @classmethod
-        def now(cls, _):
-            return now
-
-    for module in (clock, footfall, counter_3d):
-        monkeypatch.setattr(module, "datetime", Stopped)
+    monkeypatch.setattr(Device, "now", lambda _: now)
     monkeypatch.setattr(counting_apps, "time", SimpleNamespace(time=now.timestamp))
 
 
@@ -254,3 +247,30 @@ async def test_3d_occupancy(agent, answer):
 async def test_a_camera_that_does_not_count(agent):
     await agent.fails("APP_NOT_INSTALLED", "peoplecounter_get_history")
     await agent.fails("NOT_SUPPORTED", "p8815_get_live_occupancy")
+
+
+async def test_an_older_people_counter_is_read_at_its_own_path(agent, simulator):
+    history = await agent.call("peoplecounter_get_history")
+    simulator.device.api(counting_apps.PeopleCounter).state["folder"] = "people-counter"
+    assert (await agent.call("peoplecounter_get_live_count"))["in"] == 28
+    assert await agent.call("peoplecounter_get_history") == history
+
+
+@pytest.mark.parametrize(
+    ("app", "tool"),
+    [
+        (counting_apps.PeopleCounter, "peoplecounter_get_live_count"),
+        (counting_apps.QueueMonitor, "queue_get_live_count"),
+    ],
+)
+async def test_the_zero_of_a_counter_that_is_switched_off_is_no_count(agent, simulator, app, tool):
+    simulator.device.api(app).state["Counter"]["Enabled"] = "0"
+    assert "switched off" in (await agent.fails("NOT_CONFIGURED", tool))["message"]
+
+
+async def test_a_live_zero_says_what_it_rests_on(agent, answer):
+    assert "note" not in await agent.call("peoplecounter_get_live_count") | await agent.call("p8815_get_live_occupancy")
+    answer("live-sum.json", {"timestamp": "20261030102000", "in": 0, "out": 0})
+    assert "Nothing has been counted" in (await agent.call("peoplecounter_get_live_count"))["note"]
+    answer("occupancy", {"timestamp": "2026-10-30T10:20:00+01:00", "occupancy": 0, "total_in": 9, "total_out": 2})
+    assert "estimation" in (await agent.call("p8815_get_live_occupancy"))["note"]

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from aiohttp import web
 
@@ -58,7 +58,7 @@ def minute_of(moment: datetime) -> int:
 
 
 def wall_clock(device: Device) -> datetime:
-    return device.api(Clock).local(datetime.now(UTC)).replace(tzinfo=None, microsecond=0)
+    return device.api(Clock).local(device.now()).replace(tzinfo=None, microsecond=0)
 
 
 def stored_days(device: Device) -> list[date]:

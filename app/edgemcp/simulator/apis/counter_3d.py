@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from datetime import UTC, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 
 from aiohttp import web
 
@@ -31,7 +31,7 @@ class Counter3d(Api):
         }
 
     def _live(self, _: Request) -> web.Response:
-        now = self.device.api(Clock).local(datetime.now(UTC))
+        now = self.device.api(Clock).local(self.device.now())
         minute = footfall.minute_of(now)
         return web.json_response(
             {

@@ -7,7 +7,7 @@ from edgemcp.simulator import footfall
 from edgemcp.simulator.app import App, Package
 from edgemcp.simulator.footfall import USUAL_BINS, Bin, Export, SelectorCgi
 from edgemcp.simulator.profiles import EVERYTHING
-from edgemcp.simulator.wire import Routes
+from edgemcp.simulator.wire import Handler, Routes, html_reply
 
 Options = Mapping[str, str]
 
@@ -17,9 +17,17 @@ _REGIONS = {1: "Till 1", 2: "Till 2", 3: "Desk"}
 _LEVELS = {"High": range(5, 100), "Mid": range(2, 5), "Low": range(2)}
 
 
+def _counted_minute(app: App) -> int:
+    """A counter that is switched off is taken to stay as it was at midnight. Axis does not say."""
+    return footfall.minute_of(footfall.wall_clock(app.device)) if app.state["Counter"]["Enabled"] == "1" else 0
+
+
 class PeopleCounter(App):
     profiles = EVERYTHING
     package = Package("tvpc", "AXIS People Counter", version="4.6.1", license="Valid")
+
+    def install(self) -> None:
+        self.state = {"folder": "tvpc", "Counter": {"Enabled": "1"}}
 
     def app_routes(self) -> Routes:
         selectors = {
@@ -28,11 +36,18 @@ class PeopleCounter(App):
             "cntpos.json": lambda _: {"width": 640, "height": 480} | _LINES,
             "export-csv": self._history,
             "occupancy-export-json": self._occupancy,
+            "params.json": lambda _: {"Counter": self.state["Counter"]},
         }
-        return {"/local/tvpc/.api": SelectorCgi(selectors)}
+
+        def under(folder: str) -> Handler:
+            cgi = SelectorCgi(selectors)
+            return lambda request: cgi(request) if self.state["folder"] == folder else html_reply(404, "404 Not Found")
+
+        # Older versions answer under the second name.
+        return {f"/local/{folder}/.api": under(folder) for folder in ("tvpc", "people-counter")}
 
     def _live(self, _: Options) -> object:
-        minute = footfall.minute_of(footfall.wall_clock(self.device))
+        minute = _counted_minute(self)
         counts = {"in": footfall.entered_by(minute), "out": footfall.left_by(minute)}
         return footfall.identity(self.device, _DOOR) | counts
 
@@ -75,7 +90,7 @@ class QueueMonitor(App):
         return {"/local/queue/.api": SelectorCgi(selectors)}
 
     def _live(self, _: Options) -> object:
-        minute, reply = footfall.minute_of(footfall.wall_clock(self.device)), footfall.identity(self.device, _TILLS)
+        minute, reply = _counted_minute(self), footfall.identity(self.device, _TILLS)
         for region, name in _REGIONS.items():
             reply |= {f"region{region}name": name, f"region{region}people": _queuing(region, minute)}
         return reply

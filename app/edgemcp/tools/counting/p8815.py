@@ -15,6 +15,8 @@ from edgemcp.vapix.shapes import number, records
 
 TOOLSET = "counting"
 
+_MAY_BE_OFF = "0 means empty only if occupancy estimation is switched on in the counter, which its reply does not tell."
+
 Start = Annotated[str, arg("A date, ISO time, today, yesterday, or a span back such as -7d.")]
 End = Annotated[str, arg("Like start, or now. A date means 00:00, so that day is left out, unless start is the same.")]
 
@@ -25,7 +27,8 @@ async def p8815_get_live_occupancy(ctx: Context) -> Result:
     an estimate, and includes linked counters.
     """
     live = await read_occupancy(ctx.camera)
-    return live.model_dump(by_alias=True, exclude_none=True) | {"timestamp": format_time(live.timestamp, "auto")}
+    result = live.model_dump(by_alias=True, exclude_none=True) | {"timestamp": format_time(live.timestamp, "auto")}
+    return result if live.occupancy else result | {"note": _MAY_BE_OFF}
 
 
 @tool(READONLY, evidence="doc", needs=Needs(api=COUNTER_3D), paged=ROWS)

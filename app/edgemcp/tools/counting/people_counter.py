@@ -4,7 +4,7 @@ import asyncio
 import datetime as dt
 from typing import Annotated, Literal
 
-from edgemcp.camera.analytics.counters import PEOPLE_COUNTER, app_api, read_passages
+from edgemcp.camera.analytics.counters import OLDER_PEOPLE_COUNTER, PEOPLE_COUNTER, app_api, read_passages
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.tools.counting.history import ROWS, Row, history, read_csv_rows, series_rows
@@ -14,8 +14,9 @@ from edgemcp.vapix.shapes import misshapen
 
 TOOLSET = "counting"
 
-_APP = Needs(apps=(PEOPLE_COUNTER,))
+_APP = Needs(apps=(PEOPLE_COUNTER, OLDER_PEOPLE_COUNTER))
 _MAX_OCCUPANCY_DAYS = 31
+_ONLY_ZEROS = "Nothing has been counted today, so nothing shows that the counter is set up and counting."
 
 
 @tool(READONLY, evidence="doc", needs=_APP)
@@ -25,7 +26,8 @@ async def peoplecounter_get_live_count(ctx: Context) -> Result:
     """
     passages = await read_passages(ctx.camera)
     timestamp = await recent_time(ctx.camera, passages.timestamp)
-    return passages.model_dump(by_alias=True, exclude_none=True) | {"timestamp": timestamp}
+    doubt = {} if passages.entered or passages.left else {"note": _ONLY_ZEROS}
+    return passages.model_dump(by_alias=True, exclude_none=True) | {"timestamp": timestamp} | doubt
 
 
 @tool(READONLY, evidence="doc", needs=_APP)

@@ -18,6 +18,8 @@ class CounterApi:
     path: str
     selector: str = ""
     """A bare word at the start of the query. It is never a caller's text, since some selectors erase data."""
+    older_path: str | None = None
+    """Where earlier versions of the app answer."""
 
     async def read(self, camera: Camera, *, expect: str | None, **options: str | int | None) -> Json:
         """An object with the member `expect`; with None, where Axis documents no layout, with any member."""
@@ -44,6 +46,9 @@ class CounterApi:
         # In `query` the selector would get an equals sign.
         query = "&".join(filter(None, (self.selector, options)))
         reply = await camera.send(Request(f"{self.path}?{query}" if query else self.path))
+        if reply.status == 404 and self.older_path:
+            older = await camera.send(Request(f"{self.older_path}?{query}"))
+            reply = reply if older.status == 404 else older
         message = reply.json if isinstance(reply.json, dict) else {}
         if (message.get("error") or message.get("status") == "error") and reply.status != 404:
             code = Code.INVALID_ARGUMENT if reply.status == 400 else Code.CAMERA_ERROR
