@@ -92,7 +92,8 @@ async def test_each_hit_links_to_its_recording_from_one_read(agent, watching, hu
         hub.finish_track(end=start + timedelta(seconds=seconds), channel=channel)
     await watching.heard("tracks")
     hits = (await agent.call("objects_search", order="oldest"))["objects"]
-    assert [hit["has_video"] for hit in hits] == [True, False, False] and len(agent.sent("record/list.cgi")) == 1
+    assert [hit["has_video"] for hit in hits] == [True, False, False]
+    assert sum("starttime" in sent for sent in agent.sent("record/list.cgi")) == 1
     (link,) = hits[0]["recordings"]
     assert link["offset_seconds"] == 14 and recording.id in link["export_url"]
     simulator.fault = Fault("500", "record/list.cgi")

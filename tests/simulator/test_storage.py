@@ -24,7 +24,10 @@ async def test_listing_filters_sorts_and_pages(get):
     assert page.attrib == {"totalnumberofrecordings": "5", "numberofrecordings": "3"}
     instant = everything[2].get("starttimelocal")
     covering = await get("record/list", starttime=instant, stoptime=instant)
-    assert [each.attrib for each in page] == [each.attrib for each in covering] == [everything[2].attrib]
+    assert [each.attrib for each in page] == [everything[2].attrib]
+    (cut,) = covering
+    assert cut.get("recordingid") == everything[2].get("recordingid")
+    assert cut.get("starttime") == cut.get("stoptime")
 
 
 @pytest.mark.parametrize("args", [{}, {"starttime": "2026-03-04T10:15:00"}, {"recordingid": "all", "sortorder": "up"}])

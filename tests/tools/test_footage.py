@@ -75,7 +75,11 @@ async def test_coverage_reads_every_page(agent, record, monkeypatch):
     for minute in range(0, 60, 6):
         record(minute, minute + 3)
     result = await agent.call("recording_coverage", **HOUR)
-    assert [sent["startatresultnumber"] for sent in agent.sent("record/list.cgi")] == ["0", "4", "8"]
+    assert [sent["startatresultnumber"] for sent in agent.sent("record/list.cgi") if "starttime" in sent] == [
+        "0",
+        "4",
+        "8",
+    ]
     assert (result["coverage_percent"], result["gap_count"]) == (50, 10)
 
 

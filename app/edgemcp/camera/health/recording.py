@@ -1,12 +1,12 @@
 """Whether the storage works, and whether the video goes anywhere."""
 
 from collections.abc import Awaitable
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.health.findings import Finding, Grade, unknowns
 from edgemcp.camera.recording.disks import MEANINGS, Disk, State, days_since, with_wear
-from edgemcp.camera.recording.recordings import nearest_recording, recordings_between
+from edgemcp.camera.recording.recordings import nearest_recording, ongoing_recordings
 from edgemcp.camera.recording.storage import read_continuous_profiles
 from edgemcp.common.times import format_time
 from edgemcp.vapix.client import Camera
@@ -14,7 +14,6 @@ from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
 from edgemcp.vapix.shapes import records
 
 STREAM_STATUS = JsonApi("/axis-cgi/streamstatus.cgi", errors=COMMON_ERRORS)
-_MARGIN = timedelta(minutes=1)
 _REMEDIES = {
     State.FAILED: (Grade.PROBLEM, "Check or format it under System > Storage, or replace it."),
     State.NOT_MOUNTED: (Grade.PROBLEM, "Mount it under System > Storage; it may need its passphrase or formatting."),
@@ -57,8 +56,7 @@ async def check_recording(camera: Camera, states: Awaitable[list[Disk]]) -> list
 async def _local(camera: Camera, now: datetime) -> Finding | None:
     """None if the camera is not recording, is not meant to, and has not lately."""
     profiles = await read_continuous_profiles(camera)
-    recent = await recordings_between(camera, now.astimezone(UTC) - _MARGIN, now.astimezone(UTC) + _MARGIN)
-    ongoing = [recording for recording in recent if recording.ongoing]
+    ongoing = await ongoing_recordings(camera)
     running = {(each.disk, str(each.source).lower()) for each in ongoing if each.kind == "continuous"}
     if stalled := [each for each in profiles if (each.disk, each.source.lower()) not in running]:
         which = ", ".join(f"view {each.source} to {each.disk}" for each in stalled)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from yarl import URL
@@ -58,6 +58,11 @@ async def recordings_between(
     return sorted(await _videos(camera, found), key=lambda recording: recording.start)
 
 
+async def ongoing_recordings(camera: Camera) -> list[Recording]:
+    now, margin = (await camera_now(camera)).astimezone(UTC), timedelta(minutes=1)
+    return [each for each in await recordings_between(camera, now - margin, now + margin) if each.ongoing]
+
+
 async def oldest_recording_start(camera: Camera, disk: str) -> datetime | None:
     page = await read_recordings(camera, {"diskid": disk, "sortorder": "ascending", "maxnumberofresults": 1})
     if page.matching and not page.recordings:
@@ -105,12 +110,25 @@ def link_facts(
     return links
 
 
-async def export_size_kb(camera: Camera, link: dict[str, Any]) -> int | float | None:
-    """The camera's estimate for an entry of `link_facts`, if it has one. It fails where the export would."""
+@dataclass(frozen=True)
+class ExportProperties:
+    size_kb: int | float | None
+    start: datetime | None
+    """The time of the file's first frame, which is the key frame at or before the start that was asked for."""
+
+
+class _ExportStart(Shape):
+    starttime: Moment | None
+
+
+async def export_properties(camera: Camera, link: dict[str, Any]) -> ExportProperties:
+    """What the camera says of the export of an entry of `link_facts`. It fails where the export would."""
     query = dict(URL(link["export_url"]).query)
     del query["exportformat"]
-    size = number((await _EXPORT.read(camera, query, expect="ExportProperties")).get("EstimatedFileSize"), "the size")
-    return size if size >= 0 else None
+    found = await _EXPORT.read(camera, query, expect="ExportProperties")
+    size = number(found.get("EstimatedFileSize"), "the size")
+    start = _ExportStart.of({"starttime": found.get("Starttime") or None}).starttime
+    return ExportProperties(size if size >= 0 else None, start)
 
 
 def _export(recording: Recording, start: datetime, end: datetime) -> str:

@@ -1,14 +1,17 @@
 """Disks and the recordings on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 from urllib.parse import parse_qsl
 from xml.etree.ElementTree import Element
 
+from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.xml_api import XmlApi
 from edgemcp.vapix.exchange import Arguments
-from edgemcp.vapix.shapes import number, records
+from edgemcp.vapix.parameters.param_cgi import list_parameters
+from edgemcp.vapix.shapes import Moment, Shape, number, records
 
 _DISKS = XmlApi("/axis-cgi/disks/list.cgi")
 _RECORDINGS = XmlApi("/axis-cgi/record/list.cgi")
@@ -45,9 +48,20 @@ async def read_continuous_profiles(camera: Camera) -> list[ContinuousProfile]:
     """What the camera is set to record round the clock."""
     found = await _CONTINUOUS.read(camera, {}, expect="continuousrecordingconfigurations")
     return [
-        ContinuousProfile(profile["diskid"], dict(parse_qsl(profile.get("options", ""))).get("camera", "1"))
+        ContinuousProfile(profile["diskid"], await _source_of(camera, profile.get("options", "")))
         for profile in records([node.attrib for node in found], "diskid")
     ]
+
+
+async def _source_of(camera: Camera, stream_options: str) -> str:
+    """The view area that stream options choose, themselves or through the stream profile that they name."""
+    options = dict(parse_qsl(stream_options))
+    if "streamprofile" in options and "camera" not in options:
+        values = (await list_parameters(camera, "StreamProfile")).values
+        for name, value in values.items():
+            if name.endswith(".Name") and value == options["streamprofile"]:
+                return dict(parse_qsl(values.get(f"{name.removesuffix('.Name')}.Parameters", ""))).get("camera", "1")
+    return options.get("camera", "1")
 
 
 @dataclass(frozen=True)
@@ -58,8 +72,39 @@ class RecordingPage:
     stored: int
 
 
+class _Times(Shape):
+    starttime: Moment | None
+    stoptime: Moment | None
+
+
 async def read_recordings(camera: Camera, query: Arguments) -> RecordingPage:
-    """Newest first. `query` holds the filters and paging of record/list.cgi."""
+    """Newest first, each with its own start and stop. `query` holds the filters and paging of record/list.cgi.
+
+    The camera cuts the times that it lists to the range asked for, so a recording at an edge is read again by its id.
+    """
+    page = await _list(camera, query)
+    whole = [await _uncut(camera, row) if _may_be_cut(row, query) else row for row in page.recordings]
+    return replace(page, recordings=whole)
+
+
+def _may_be_cut(row: dict[str, Any], query: Arguments) -> bool:
+    return any(
+        abs((listed - datetime.fromisoformat(str(query[edge]))).total_seconds()) <= 1
+        for edge in ("starttime", "stoptime")
+        if query.get(edge) and (listed := getattr(_Times.of(row), edge))
+    )
+
+
+async def _uncut(camera: Camera, row: dict[str, Any]) -> dict[str, Any]:
+    query = {"recordingid": row["recordingid"], "diskid": row.get("diskid"), "maxnumberofresults": 1}
+    for found in (await _list(camera, query)).recordings:
+        if found["recordingid"] == row["recordingid"]:
+            return found
+    message = f"The camera listed the recording {row['recordingid']}, but then did not find it by its id."
+    raise EdgeError(Code.CAMERA_ERROR, message, "The clean-up may have just deleted it. Ask again.")
+
+
+async def _list(camera: Camera, query: Arguments) -> RecordingPage:
     has_selector = any(query.get(key) for key in ("recordingid", "starttime", "stoptime"))
     found = await _RECORDINGS.read(
         camera, {**query} | ({} if has_selector else {"recordingid": "all"}), expect="recordings"

@@ -1,11 +1,11 @@
 """Continuous recording profiles, and the properties of an export."""
 
-from datetime import UTC, datetime
-from urllib.parse import parse_qsl
+from datetime import UTC, datetime, timedelta
 
 from aiohttp import web
 
 from edgemcp.simulator.apis.storage import Disks, Recordings, failure, time_argument
+from edgemcp.simulator.apis.stream_profiles import StreamProfiles
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.profiles import MODERN
 from edgemcp.simulator.wire import Request, Routes, element, xml_reply
@@ -25,7 +25,7 @@ class ContinuousRecording(Api):
 
     def add(self, since: datetime, disk: str = "SD_DISK", options: str = "camera=1") -> str:
         """Adds a profile with the recording that it has been making since then, and returns its number."""
-        source = int(dict(parse_qsl(options)).get("camera", "1"))
+        source = int(self.device.api(StreamProfiles).resolve(options).get("camera", "1"))
         recording = self.device.api(Recordings).add(since, None, kind="continuous", source=source, disk=disk)
         number = str(max(map(int, self.state), default=0) + 1)
         self.state[number] = {"diskid": disk, "options": options, "recording": recording.id}
@@ -43,7 +43,7 @@ class ContinuousRecording(Api):
     def _add(self, request: Request) -> web.Response:
         disk, options = request.args.get("diskid", ""), request.args.get("options", "")
         views = [str(number) for number, _ in enumerate(self.device.profile.views, 1)]
-        is_valid = options and dict(parse_qsl(options)).get("camera", "1") in views
+        is_valid = options and self.device.api(StreamProfiles).resolve(options).get("camera", "1") in views
         if not is_valid or disk not in self.device.api(Disks).state:
             return failure("configure", "Invalid diskid or options")
         number = self.add(self.device.now(), disk, options)
@@ -61,6 +61,8 @@ class ContinuousRecording(Api):
 class RecordingExport(Api):
     profiles = MODERN
     discovery = {"recording-export": "1.3"}
+
+    key_frame_interval = timedelta(seconds=1)
 
     def routes(self) -> Routes:
         return {"/axis-cgi/record/export/properties.cgi": self._properties}
@@ -85,7 +87,8 @@ class RecordingExport(Api):
         for code, is_wrong in ((140, start > stop), (150, start > last), (160, stop < first)):
             if is_wrong:
                 return _export_error(code, "The times do not fit the recording")
-        return _export_properties(recording.id, max(start, first), min(stop, last))
+        key_frame = first + (max(start, first) - first) // self.key_frame_interval * self.key_frame_interval
+        return _export_properties(recording.id, key_frame, min(stop, last))
 
 
 def _export_properties(recordingid: str, start: datetime, stop: datetime) -> web.Response:

@@ -1,9 +1,8 @@
 """Edge storage: the disks and the recordings on them."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from urllib.parse import parse_qsl
 from xml.etree.ElementTree import Element
 
 from aiohttp import web
@@ -150,7 +149,9 @@ class Recordings(Api):
         order = args.get("sortorder", "descending")
         if order not in ("ascending", "descending"):
             raise ValueError("Invalid sortorder")
-        since, until = (time_argument(args[name]) if name in args else None for name in ("starttime", "stoptime"))
+        since, until = (
+            time_argument(args[name]).astimezone(UTC) if name in args else None for name in ("starttime", "stoptime")
+        )
         now = self.device.now()
         found = [
             each
@@ -163,7 +164,14 @@ class Recordings(Api):
             and (since is None or (each.stop or now) >= since)
             and (until is None or each.start <= until)
         ]
-        return sorted(found, key=lambda each: each.start, reverse=order == "descending")
+        found.sort(key=lambda each: each.start, reverse=order == "descending")
+        # A camera lists the part of a recording that lies in the range, not its own start and stop.
+        return [
+            replace(
+                each, start=max(each.start, since or each.start), stop=each.stop and min(each.stop, until or each.stop)
+            )
+            for each in found
+        ]
 
     def _describe(self, recording: Recording) -> Element:
         times = {}
@@ -191,7 +199,7 @@ class Recordings(Api):
         profile, disk = self.device.profile, request.args.get("diskid", "")
         if not self.device.api(Disks).is_usable(disk):
             return failure("record", "The disk is missing or not available")
-        options = dict(parse_qsl(request.args.get("options", "")))
+        options = self.device.api(StreamProfiles).resolve(request.args.get("options", ""))
         source, resolution = options.get("camera", "1"), options.get("resolution", profile.resolutions[0])
         name = options.get("streamprofile")
         if (

@@ -1,5 +1,7 @@
 """streamprofile.cgi. Its state is the StreamProfile.S# parameters."""
 
+from urllib.parse import parse_qsl
+
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.json_cgi import CgiError, ErrorCodes, JsonCgi, Params
 from edgemcp.simulator.parameters import Parameter, Template, constant
@@ -34,6 +36,12 @@ class StreamProfiles(Api):
         """The parameter group of each profile, by name."""
         tree = self.device.parameters
         return {tree[name]: name.removesuffix(".Name") for name in tree.names("StreamProfile.*.Name")}
+
+    def resolve(self, stream_options: str) -> dict[str, str]:
+        """Stream options, on top of those of the profile that they name."""
+        options = dict(parse_qsl(stream_options))
+        group = self.groups().get(options.get("streamprofile", ""))
+        return dict(parse_qsl(self.device.parameters[f"{group}.Parameters"] if group else "")) | options
 
     def _store(self, profile: dict[str, str]) -> None:
         tree = self.device.parameters

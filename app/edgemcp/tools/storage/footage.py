@@ -1,6 +1,6 @@
 """Whether there is video of a time, and where to watch it."""
 
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import Annotated
 
 from yarl import URL
@@ -9,7 +9,7 @@ from edgemcp.camera.device.addresses import public_host, public_origin, read_rts
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.parts import attempt, gather_parts, unavailable
 from edgemcp.camera.recording.coverage import NOT_LOCAL, gaps_in, local_recordings, read_coverage, unknown_ends
-from edgemcp.camera.recording.recordings import Recording, export_size_kb, link_facts, nearest_recording
+from edgemcp.camera.recording.recordings import Recording, export_properties, link_facts, nearest_recording
 from edgemcp.camera.video.views import list_views
 from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
@@ -25,8 +25,9 @@ SIZED_LINKS = 5
 
 _View = Annotated[str | None, arg("Only this view area: its number or name (get_view_areas).")]
 _HOW = (
-    "Both URLs ask for a camera login with viewer rights. export_url downloads that part as Matroska. playback_url "
-    "plays the recording from its beginning, so seek to offset_seconds."
+    "Both URLs ask for a camera login with viewer rights. export_url downloads that part as Matroska; the file "
+    "opens at the key frame before start, which export_starts_at gives. playback_url plays the recording from its "
+    "beginning, so seek to offset_seconds."
 )
 
 
@@ -77,7 +78,7 @@ async def recording_link(
     where = origins.get("export_url"), origins.get("playback_url")
     until = last if end else datetime.fromtimestamp(first.timestamp() + CLIP_SECONDS, first.tzinfo)
     links = link_facts(holding, first, until, *where) or link_facts(holding, first, last, *where)
-    problems += origins.get("unavailable", []) + await _add_sizes(ctx.camera, links)
+    problems += origins.get("unavailable", []) + await _describe_exports(ctx.camera, links, first.tzinfo)
     if end:
         asked["seconds_without_video"] = round(sum(gap.seconds for gap in gaps_in(holding, first, last)), 3)
     return asked | {"has_video": True, "links": links, "note": _HOW} | without_none(unavailable=problems or None)
@@ -106,15 +107,16 @@ async def _rtsp(ctx: Context, host: str | None) -> URL:
     return rtsp_origin(public_host(ctx.camera, ctx.caller, host), await read_rtsp_port(ctx.camera))
 
 
-async def _add_sizes(camera: Camera, links: list[Result]) -> list[dict[str, str]]:
-    """Returns what is unavailable."""
+async def _describe_exports(camera: Camera, links: list[Result], zone: tzinfo | None) -> list[dict[str, str]]:
+    """Adds the size and the true start of the export to the first links. Returns what is unavailable."""
     problems = []
     for link in links[:SIZED_LINKS]:
-        size = await attempt(export_size_kb(camera, link)) if "export_url" in link else None
-        if isinstance(size, EdgeError):
-            problems.append(unavailable(f"export of {link['recordingid']}", size))
-        elif size is not None:
-            link["estimated_kb"] = size
+        export = await attempt(export_properties(camera, link)) if "export_url" in link else None
+        if isinstance(export, EdgeError):
+            problems.append(unavailable(f"export of {link['recordingid']}", export))
+        elif export:
+            opens = export.start and format_time(export.start.astimezone(zone))
+            link.update(without_none(estimated_kb=export.size_kb, export_starts_at=opens))
     return problems
 
 

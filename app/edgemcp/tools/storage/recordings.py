@@ -3,6 +3,8 @@
 from typing import Annotated, Any
 
 from edgemcp.camera.device.clock import camera_now
+from edgemcp.camera.parts import attempt, unavailable
+from edgemcp.camera.recording.recordings import ongoing_recordings
 from edgemcp.camera.recording.storage import read_disks, read_recordings
 from edgemcp.camera.video.views import view_number
 from edgemcp.camera.writing.change import change, not_applied, previewing, read_back
@@ -57,7 +59,9 @@ async def storage_start_recording(
     camera: View = "1",
     diskid: Annotated[str | None, arg("Such as SD_DISK (get_system_status). Default: the first usable disk.")] = None,
 ) -> Result:
-    """Start recording video to the SD card or network share. It goes on until storage_stop_recording."""
+    """Start recording video to the SD card or network share. It goes on until storage_stop_recording, beside any
+    other recording of the same view; the result names those.
+    """
     view = await view_number(ctx.camera, camera)
     disks = await read_disks(ctx.camera)
     usable = [disk for disk in ([_disk(disks, diskid)] if diskid else disks) if disk["status"] == "OK"]
@@ -67,13 +71,31 @@ async def storage_start_recording(
         raise EdgeError(Code.NOT_CONFIGURED, f"The camera has no such disk ready to record to: {states}.", hint)
     query = {"diskid": usable[0]["diskid"], "options": f"camera={view}"}
     ctx.camera.name_subject(f"disk {query['diskid']}")
+    others = await _already_recording(ctx.camera, view)
     with previewing(before=None):
         started = await _START.write(ctx.camera, query, expect="record[@result='OK'][@recordingid]")
     recordingid = started.attrib["recordingid"]
     after = await read_back(lambda: _recording(ctx.camera, recordingid), _is_ongoing, START_SECONDS)
     if not _is_ongoing(after):
         raise not_applied(None, after, f"The camera named it {recordingid}; look for it again in a moment.")
-    return {"recordingid": recordingid, "before": None, "after": after, "verified": True}
+    return {"recordingid": recordingid, "before": None, "after": after, "verified": True} | others
+
+
+async def _already_recording(camera: Camera, view: int) -> Result:
+    """What to add to a result if the view is being recorded: the camera then stores its video twice."""
+    ongoing = await attempt(ongoing_recordings(camera))
+    if isinstance(ongoing, EdgeError):
+        return {"unavailable": [unavailable("other recordings", ongoing)]}
+    others = [
+        {"recordingid": each.id, "diskid": each.disk, "recordingtype": each.kind}
+        for each in ongoing
+        if each.source in (None, str(view))
+    ]
+    note = (
+        f"View {view} was being recorded already, so its video is stored more than once until this recording is "
+        "stopped. That takes more space, and old video may be deleted sooner."
+    )
+    return {"already_recording": others, "note": note} if others else {}
 
 
 @tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True)
