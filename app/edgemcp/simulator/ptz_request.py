@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from edgemcp.simulator.wire import Handler, Request, text_reply
+from edgemcp.simulator.wire import Request, text_reply
 
 
 class PtzError(Exception):
@@ -44,7 +44,7 @@ class Arguments:
         return PtzError(f"{name}: unknown value: {self.values[name]}")
 
 
-def ptz_handler(run: Callable[[Arguments], web.Response | None]) -> Handler:
+def ptz_handler(run: Callable[[Arguments], web.Response | None]) -> Callable[[Request], web.Response]:
     """A command that returns nothing is answered with 204, and an error comes under 200."""
 
     def handle(request: Request) -> web.Response:

@@ -81,7 +81,8 @@ class Connection:
         connector = aiohttp.TCPConnector(keepalive_timeout=4, ssl=tls)
         self._session = aiohttp.ClientSession(
             connector=connector,
-            cookie_jar=aiohttp.DummyCookieJar(),
+            # The PTZ control queue knows a client by its cookie. `unsafe` allows cookies from an IP address.
+            cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),
             headers={"User-Agent": f"EdgeMCP/{__version__}"},
             # Only a WebSocket's handshake uses these two, since it cannot bring its own.
             middlewares=(self._handshake,),
@@ -94,6 +95,7 @@ class Connection:
     def change_login(self, credentials: Credentials) -> None:
         self.target = replace(self.target, credentials=credentials)
         self._login, self._paused_until = Login(credentials), 0.0
+        self._session.cookie_jar.clear()
 
     async def send(self, request: Request) -> Reply:
         """The camera's reply, with any status but a refused login or a redirect."""

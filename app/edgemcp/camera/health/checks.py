@@ -48,7 +48,7 @@ async def _clock(camera: Camera) -> list[Finding]:
     asked = time.time()
     shown = (await camera_now(camera)).timestamp()
     error = shown - min(max(shown, asked), time.time())
-    step = "Check the servers with ntp_get_info, and set them with ntp_set_client_configuration."
+    step = "Check the NTP servers."
     if abs(error) > MAX_CLOCK_ERROR_SECONDS:
         summary = f"The clock is {abs(error):.0f} s {'ahead of' if error > 0 else 'behind'} that of EdgeMCP's host."
         return [Finding("clock", Grade.WARNING, summary, f"Find out which is wrong. {step}")]
@@ -90,12 +90,14 @@ async def _temperature(camera: Camera) -> list[Finding]:
 async def _stopped_apps(apps: _Apps) -> list[Finding]:
     """Cameras come with bundled apps that are stopped, so those alone are no warning."""
     idle = [app for app in await apps if app.get("Status") not in ("Running", "Idle")]
-    if unclear := [app["Name"] for app in idle if app.get("Status") != "Stopped"]:
-        return [unknown("apps", f"The camera does not say whether these run: {', '.join(unclear)}.")]
-    summary = f"Stopped: {', '.join(app['Name'] for app in idle)}." if idle else "No app is stopped."
-    if all(app.get("Bundled") == "Yes" for app in idle):
-        return [Finding("apps", Grade.OK, summary + (" They came with the camera." if idle else ""))]
-    return [Finding("apps", Grade.WARNING, summary, "Start those that should run with control_app.")]
+    stopped = [app for app in idle if app.get("Status") == "Stopped"]
+    summary = f"Stopped: {', '.join(app['Name'] for app in stopped)}." if stopped else "No app is stopped."
+    findings = []
+    if any(app.get("Bundled") != "Yes" for app in stopped):
+        findings.append(Finding("apps", Grade.WARNING, summary, "Start those that should run."))
+    if unclear := [app["Name"] for app in idle if app not in stopped]:
+        findings.append(unknown("apps", f"The camera does not say whether these run: {', '.join(unclear)}."))
+    return findings or [Finding("apps", Grade.OK, summary + (" They came with the camera." if stopped else ""))]
 
 
 async def _licences(apps: _Apps) -> list[Finding]:

@@ -1,5 +1,6 @@
 """The camera's settings, held against common hardening advice."""
 
+import re
 from asyncio import ensure_future
 from collections.abc import Awaitable
 
@@ -40,10 +41,10 @@ _SWITCHES = {
 }
 _POLICIES = [f"System.BoaGroupPolicy.{role}" for role in ("admin", "operator", "viewer")]
 _SNMP = [f"SNMP.{name}" for name in ("Enabled", "V1", "V2c")]
-_SYSLOG = [f"API.RemoteSyslog1.{name}" for name in ("Enabled", "Server1.Address", "Server1.Protocol")]
+_SYSLOG = "API.RemoteSyslog1"
 _FILTER = "Network.Filter.Enabled"
 # By name, since the whole SNMP group would bring the communities along.
-_NAMES = [*(row[0] for row in _SWITCHES.values()), "HTTPS.Enabled", *_POLICIES, *_SNMP, *_SYSLOG, _FILTER]
+_NAMES = [*(row[0] for row in _SWITCHES.values()), "HTTPS.Enabled", *_POLICIES, *_SNMP, _SYSLOG, _FILTER]
 
 
 async def check_hardening(camera: Camera) -> Report:
@@ -104,10 +105,17 @@ async def _snmp(listing: Awaitable[Listing]) -> list[Finding]:
 
 
 async def _syslog(listing: Awaitable[Listing]) -> list[Finding]:
-    enabled, address, protocol = await _values(listing, *_SYSLOG)
-    is_on = flag(enabled, _SYSLOG[0]) and bool(address.strip())
-    summary = f"Logs go to {address} over {protocol}." if is_on else "No remote syslog server is in use."
-    return _judged("remote_syslog", summary, "Send logs to a server over TLS.", is_good=is_on and protocol == "TLS")
+    (enabled,) = await _values(listing, f"{_SYSLOG}.Enabled")
+    servers = [
+        await _values(listing, name, f"{name.removesuffix('Address')}Protocol")
+        for name, address in (await listing).values.items()
+        if re.fullmatch(rf"{_SYSLOG}\.Server\d+\.Address", name) and address.strip()
+    ]
+    advice = "Send logs to a server, and only over TLS."
+    if not flag(enabled, f"{_SYSLOG}.Enabled") or not servers:
+        return _judged("remote_syslog", "No remote syslog server is in use.", advice, is_good=False)
+    summary = f"Logs go to {' and '.join(f'{address} over {protocol}' for address, protocol in servers)}."
+    return _judged("remote_syslog", summary, advice, is_good=all(protocol == "TLS" for _, protocol in servers))
 
 
 async def _firewall(camera: Camera) -> list[Finding]:
@@ -155,7 +163,7 @@ async def _encryption(camera: Camera) -> list[Finding]:
 
 async def _ntp(camera: Camera) -> list[Finding]:
     ntp = await read_ntp(camera)
-    advice = "Synchronise with two or more servers (ntp_set_client_configuration)."
+    advice = "Synchronise with two or more servers."
     if not ntp.enabled:
         return _judged("ntp", "NTP is off.", advice, is_good=False)
     if ntp.synced is None:

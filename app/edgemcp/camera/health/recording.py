@@ -50,17 +50,18 @@ async def check_recording(camera: Camera, states: Awaitable[list[Disk]]) -> list
         summary = f"Video is streamed to {', '.join(clients)}. Whether it is recorded there cannot be seen from here."
         return [Finding("recording", Grade.OK, summary)]
     summary = "Nothing was recorded locally in the last day, and no other host receives video over RTSP."
-    return [Finding("recording", Grade.WARNING, summary, "Check the VMS or recorder, or action_rule_list.")]
+    return [Finding("recording", Grade.WARNING, summary, "Check the VMS or recorder, or the camera's action rules.")]
 
 
 async def _local(camera: Camera, now: datetime) -> Finding | None:
     """None if the camera is not recording, is not meant to, and has not lately."""
     profiles = await read_continuous_profiles(camera)
     ongoing = await ongoing_recordings(camera)
-    running = {(each.disk, str(each.source).lower()) for each in ongoing if each.kind == "continuous"}
+    # A camera with one channel may name no source.
+    running = {(each.disk, (each.source or "1").lower()) for each in ongoing if each.kind == "continuous"}
     if stalled := [each for each in profiles if (each.disk, each.source.lower()) not in running]:
         which = ", ".join(f"view {each.source} to {each.disk}" for each in stalled)
-        step = "Check the disk with storage_status; recording_coverage shows since when."
+        step = "Check the disk, and set up the recording again."
         return Finding("recording", Grade.PROBLEM, f"Continuous recording is set up but not running: {which}.", step)
     if ongoing:
         where = ", ".join(sorted({recording.disk for recording in ongoing}))

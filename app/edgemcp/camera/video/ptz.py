@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from edgemcp.camera.parts import attempt
+from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.camera.video.views import view_number
 from edgemcp.camera.writing.change import not_applied, previewing, read_back
 from edgemcp.camera.writing.plan import Step
@@ -15,7 +15,8 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.text_api import TextApi, lines_of
 from edgemcp.vapix.exchange import Arguments
-from edgemcp.vapix.shapes import misshapen, scalar
+from edgemcp.vapix.parameters.param_cgi import list_parameters
+from edgemcp.vapix.shapes import misshapen, number, scalar
 
 Position = dict[str, Any]
 
@@ -179,4 +180,18 @@ class Head:
         after = await self.come_to_rest(lambda position: has_moved(before, position))
         if not has_moved(before, after):
             raise not_applied(before, after, STUCK)
-        return {"camera": self.view, "before": before, "after": after, "verified": True}
+        return await self.with_return_home({"camera": self.view, "before": before, "after": after, "verified": True})
+
+    async def with_return_home(self, result: dict[str, Any]) -> dict[str, Any]:
+        """The result of a move, with a warning if the camera is set to go home by itself when it is left idle."""
+        seconds = await attempt(self._idle_seconds())
+        if isinstance(seconds, EdgeError):
+            return result | {"unavailable": [unavailable("returns_home_after_seconds", seconds)]}
+        if not seconds:
+            return result
+        note = f"The camera goes back to its home position after {seconds:g} s without PTZ activity."
+        return result | {"returns_home_after_seconds": seconds, "note": f"{result.get('note', '')} {note}".lstrip()}
+
+    async def _idle_seconds(self) -> float:
+        name = f"PTZ.Various.V{self.view}.ReturnToOverview"
+        return number((await list_parameters(self.camera, name)).values.get(name, "0"), name)

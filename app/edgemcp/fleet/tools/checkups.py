@@ -13,6 +13,7 @@ from edgemcp.fleet.site import SiteContext
 from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep
 from edgemcp.fleet.tools.arguments import Cursor, Devices, Seconds, Tag
 from edgemcp.tools import READONLY, Result, arg, tool
+from edgemcp.tools.device.health import NOT_CHECKED
 
 TOOLSET = "fleet"
 
@@ -55,7 +56,10 @@ async def fleet_health(
     if cursor:
         return await ctx.site.pages.following(ctx.caller, "fleet_health", cursor)
     sections = ("problems", "failed", "warnings", "unknown", "healthy")
-    note = "A camera under failed or unknown is not known to be fine. health_check on one gives the next steps."
+    note = (
+        "A camera under failed or unknown is not known to be fine. health_check on one gives the next steps, and says "
+        f"which of them need a person. Not checked on any camera: {'; '.join(NOT_CHECKED)}."
+    )
     return await _Checkup("fleet_health", "health_check", {}, sections, _by_health, note).run(
         ctx, devices, tag, timeout_seconds
     )

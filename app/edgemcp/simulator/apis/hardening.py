@@ -38,9 +38,11 @@ class HardeningParameters(Api):
                 "Enabled": Parameter("false", boolean=("true", "false")),
                 "Server1.Address": Parameter(""),
                 "Server1.Protocol": choice("TLS", "UDP TCP TLS"),
+                "Server2.Address": Parameter(""),
+                "Server2.Protocol": choice("TLS", "UDP TCP TLS"),
             },
             "Network": {"RTSP.ProtViewer": login, "ZeroConf.Enabled": yes_no("yes")},
-            "System": {"WebInterfaceDisabled": yes_no("no")},
+            "System": {"WebInterfaceDisabled": yes_no("no"), "AccessLog": Parameter("Off", boolean=("On", "Off"))},
             "WebService": {"DiscoveryMode.Discoverable": Parameter("Yes", boolean=("Yes", "No"))},
         }
         if self.device.profile.name in EVERYTHING:

@@ -23,6 +23,10 @@ class PrivacyMasks(Api):
         return {"/axis-cgi/privacymask.cgi": self._handle}
 
     def _handle(self, request: Request) -> web.Response:
-        if request.args.get("query") != "listpxjson" or request.args.get("imagesource", "0") != "0":
+        offered = self.device.parameters["Properties.PrivacyMask.Query"].split(",")
+        if (
+            request.args.get("query") not in {"listpxjson"} & set(offered)
+            or request.args.get("imagesource", "0") != "0"
+        ):
             return text_reply("Error:\nInvalid query or image source\n")
         return web.json_response({"listpx": self.state})

@@ -191,6 +191,7 @@ class Ptz(Api):
         support |= {"AreaZoom": True, "ServerPreset": True, "SpeedCtl": True, "DigitalZoom": False}
         tree.define(f"PTZ.Support.S{channel}", {name: _flag(value) for name, value in support.items()})
         various = {f"{axis.title()}Enabled": _flag(True) for axis in limits}
+        various["CtlQueueing"] = _flag(False)
         tree.define(f"PTZ.Various.V{channel}", various | {"Locked": _flag(locked), "ReturnToOverview": constant(0)})
 
     def _publish_presets(self, channel: int) -> None:

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import secrets
 from collections.abc import Callable
 from functools import partial
 
@@ -13,18 +14,33 @@ from edgemcp.simulator.apis.ptz import STEPS, Ptz
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.lens import Aim
 from edgemcp.simulator.ptz_request import Arguments, PtzError, ptz_handler
-from edgemcp.simulator.wire import Routes, text_reply
+from edgemcp.simulator.wire import Request, Routes, text_reply
 
 _PERCENT = (-100, 100)
+_COOKIE = "ptz_ctl_id"
 
 
 class PtzCgi(Api):
     profiles = Ptz.profiles
 
-    def routes(self) -> Routes:
-        return {"/axis-cgi/com/ptz.cgi": ptz_handler(self._run)}
+    def install(self) -> None:
+        self.state = {}  # By channel, the cookie of the client that has control.
 
-    def _run(self, args: Arguments) -> web.Response | None:
+    def routes(self) -> Routes:
+        return {"/axis-cgi/com/ptz.cgi": self._handle}
+
+    def _handle(self, request: Request) -> web.StreamResponse:
+        """With a control queue, a request without a cookie is a new client's, and is given one."""
+        client = request.raw.cookies.get(_COOKIE) or secrets.token_hex(4)
+        response = ptz_handler(partial(self._run, client))(request)
+        if any(map(self._has_queue, self.device.api(Ptz).state)) and _COOKIE not in request.raw.cookies:
+            response.set_cookie(_COOKIE, client)
+        return response
+
+    def _has_queue(self, channel: int) -> bool:
+        return self.device.parameters.values.get(f"PTZ.Various.V{channel}.CtlQueueing") == "true"
+
+    def _run(self, client: str, args: Arguments) -> web.Response | None:
         ptz = self.device.api(Ptz)
         if "query" in args:
             return ptz_queries.answer(ptz, args)
@@ -37,6 +53,8 @@ class PtzCgi(Api):
             return text_reply("Simulated PTZ\n" if head.mechanical else "Digital PTZ\n")
         if self.device.parameters[f"PTZ.Various.V{channel}.Locked"] == "true":
             raise PtzError("The PTZ position is locked")
+        if self._has_queue(channel) and self.state.setdefault(channel, client) != client:
+            raise PtzError("Another client has control")
         before = copy.deepcopy(head)
         try:
             _Command(ptz, channel, args).run()

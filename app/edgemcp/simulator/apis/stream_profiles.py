@@ -59,7 +59,7 @@ class StreamProfiles(Api):
         groups = self._named(params.objects("streamProfileName")) or self.groups().values()
         values = self.device.parameters
         profiles = [{member: values[f"{group}.{member.title()}"] for member in _MEMBERS} for group in groups]
-        return {"streamProfile": profiles, "maxProfiles": _MAX_PROFILES}
+        return ({"streamProfile": profiles} if profiles else {}) | {"maxProfiles": _MAX_PROFILES}
 
     def _create(self, params: Params) -> object:
         profiles = _profiles(params)

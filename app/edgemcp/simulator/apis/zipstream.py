@@ -21,7 +21,7 @@ _PARAMETERS = {
     "ZMinFps": integer(0, 0, 60),
     "ZProfile": choice("classic", " ".join(_MAX_LEVELS)),
     "ZProfileLevel": integer(0, 0, max(_MAX_LEVELS.values())),
-    "ZGradualDecodeRefresh": choice("auto", "auto low balanced"),
+    "ZGradualDecodeRefresh": choice("auto", "auto off low balanced"),
 }
 # The parameter and the error code of each argument.
 _ARGUMENTS = {

@@ -2,15 +2,36 @@
 
 from edgemcp.camera.health.checks import check_health
 from edgemcp.tools import READONLY, Context, Result, tool
+from edgemcp.tools.device.advice import NTP_HELP, Help, explain
 
 TOOLSET = "device"
+
+NOT_CHECKED = (
+    "the picture (focus, dirt, a blocked or turned lens)",
+    "whether analytics detect what they should",
+    "gaps in earlier recordings",
+    "whether a VMS or recorder stores the video",
+    "network quality",
+    "firmware age",
+    "security settings",
+)
+_HELPS = {
+    "clock": NTP_HELP,
+    "apps": Help("control_app starts an app.", can_fix=True),
+    "storage": Help("storage_status says more.", can_fix=False),
+    "recording": Help(
+        "storage_status shows the disks, recording_coverage the gaps, and action_rule_list the rules.", can_fix=False
+    ),
+    "last_event": Help("get_analytics_status shows the apps, and control_app starts one.", can_fix=True),
+}
 
 
 @tool(READONLY, evidence="doc")
 async def health_check(ctx: Context) -> Result:
     """Is the camera healthy? One verdict (ok, unknown, warning or problem) with findings and next steps on storage,
     recording or streaming, clock, temperature, stopped apps, licences, certificates and the last event's age. unknown
-    means that something could not be checked, not that it is fine.
+    means that something could not be checked, not that it is fine. not_checked lists what it never looks at.
     """
     last_event = (lambda: ctx.journal.last_event(ctx.camera)) if ctx.keeps_journal else None
-    return (await check_health(ctx.camera, last_event)).as_json()
+    not_checked = NOT_CHECKED if last_event else (*NOT_CHECKED, "the last event's age, since no journal is kept")
+    return explain(await check_health(ctx.camera, last_event), _HELPS, not_checked)

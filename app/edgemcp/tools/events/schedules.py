@@ -1,5 +1,6 @@
 """The schedules that action rules use as conditions."""
 
+import re
 from typing import Annotated
 
 from edgemcp.camera.writing.change import changed_since, previewing
@@ -24,6 +25,8 @@ _API = RestApi("event-schedules", 2)
 _SCHEDULES = Collection(_API, "schedules", "schedule", names=("name",), tidy=_tidy)
 _NEEDS = Needs(rest="event-schedules")
 _NIGHT = "DTSTART:19700101T220000\nDTEND:19700102T060000\nRRULE:FREQ=DAILY"
+_RULE_PARTS = {"WEEKLY": "BYDAY", "MONTHLY": "BYDAY", "YEARLY": "BYMONTH"}
+"""What a frequency takes beside INTERVAL."""
 
 _NAME = arg("The name that users see.", min_length=1)
 _SCHEDULE = arg(f"iCalendar lines in the camera's time, such as {_NIGHT!r}. Without DTEND it is a pulse.")
@@ -36,7 +39,32 @@ def _checked(**members: str | None) -> Json:
     if not any(line.startswith("DTSTART") for line in lines) or any(line.startswith("BEGIN:") for line in lines):
         message = "schedule needs a DTSTART line, and takes no BEGIN:VCALENDAR or BEGIN:VEVENT around it."
         raise EdgeError(Code.INVALID_ARGUMENT, message, f"Every night from 22:00 to 06:00 is {_NIGHT!r}.")
+    if lacking := [name for line in lines for name in _unsupported(line.upper())]:
+        hint = (
+            "It takes DTSTART and DTEND in its own local time, and an RRULE with FREQ, INTERVAL, BYDAY (weekly or "
+            "monthly) and BYMONTH (yearly). A repeating schedule cannot be given an end."
+        )
+        names = ", ".join(dict.fromkeys(lacking))[:200]
+        raise EdgeError(Code.INVALID_ARGUMENT, f"The camera's schedules do not support {names}.", hint)
     return item
+
+
+def _unsupported(line: str) -> list[str]:
+    """What a line has beyond the part of iCalendar that Axis documents. The camera may store it and not follow it."""
+    head, _, value = line.partition(":")
+    name, *parameters = head.split(";")
+    if name == "RRULE":
+        parts = dict(part.partition("=")[::2] for part in value.split(";") if part)
+        frequency = parts.get("FREQ", "")
+        return [
+            f"{part} with FREQ={frequency}" if part in _RULE_PARTS.values() else part
+            for part in parts
+            if part not in ("FREQ", "INTERVAL", _RULE_PARTS.get(frequency))
+        ]
+    if name not in ("DTSTART", "DTEND"):
+        return [name]
+    zone = ["a time in UTC or with an offset"] if re.search(r"T[\d:]+(Z|[+-][\d:]+)$", value) else []
+    return [parameter.partition("=")[0] for parameter in parameters] + zone
 
 
 @tool(READONLY, evidence="doc", needs=_NEEDS, paged=Paged("schedules"))

@@ -166,7 +166,9 @@ async def _move_to(head: Head, before: Position, target: dict[str, float], comma
         raise not_applied(before, after, STUCK)
     result = {"camera": head.view, "before": before, "after": after, "verified": True}
     stops = ", ".join(f"{axis} {reachable[axis]:g}" for axis in beyond)
-    return result | ({"note": f"The camera stopped short of what was asked, at its limit: {stops}."} if beyond else {})
+    if beyond:
+        result["note"] = f"The camera stopped short of what was asked, at its limit: {stops}."
+    return await head.with_return_home(result)
 
 
 def _within(limits: dict[str, Any], target: dict[str, float]) -> dict[str, float]:

@@ -47,10 +47,11 @@ async def ptz_preset_goto(
     preset = {"number": number, "name": presets[number]}
     facts = {"camera": head.view, "preset": preset, "before": before, "after": after}
     if not target:
-        return unverifiable("The camera does not say where this preset is; it now stands at `after`.", **facts)
+        unseen = "The camera does not say where this preset is; it now stands at `after`."
+        return await head.with_return_home(unverifiable(unseen, **facts))
     if not has_arrived(before, after, target):
         raise not_applied(before, after)
-    return facts | {"verified": True}
+    return await head.with_return_home(facts | {"verified": True})
 
 
 def _remove_if_new(call: Result, _before: Result) -> Result | None:

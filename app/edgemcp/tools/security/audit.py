@@ -9,8 +9,25 @@ from edgemcp.camera.health.hardening import check_hardening
 from edgemcp.common.json import without_none
 from edgemcp.common.times import format_time
 from edgemcp.tools import READONLY, Context, Needs, Paged, Result, arg, tool
+from edgemcp.tools.device.advice import NTP_HELP, Help, explain
 
 TOOLSET = "security"
+
+_NOT_CHECKED = (
+    "accounts and their passwords",
+    "firmware age and known vulnerabilities",
+    "the firewall's individual rules",
+    "certificates, TLS versions and ciphers",
+    "encryption of video streams (RTSPS)",
+    "IEEE 802.1X",
+    "cloud connections",
+    "physical access",
+)
+_HELPS = {
+    "ntp": NTP_HELP,
+    "bonjour": Help("mdnssd_set_configuration does that.", can_fix=True),
+    "remote_syslog": Help("set_params can, if the operator allows writes to API.RemoteSyslog1.", can_fix=True),
+}
 
 
 @tool(READONLY, evidence="doc", needs=Needs(rest="cert"), paged=Paged("certificates"))
@@ -44,4 +61,4 @@ async def hardening_check(ctx: Context) -> Result:
     protocols, SNMP, firewall, remote syslog, unsigned apps, SD card encryption, NTP, login throttling and the web
     interface. It changes nothing, and does not check accounts, passwords or firmware age. unknown is not a pass.
     """
-    return (await check_hardening(ctx.camera)).as_json()
+    return explain(await check_hardening(ctx.camera), _HELPS, _NOT_CHECKED)

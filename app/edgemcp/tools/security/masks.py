@@ -2,16 +2,17 @@
 
 import re
 
-from edgemcp.camera.parts import or_else
-from edgemcp.tools import READONLY, VIDEO, Channel, Context, Paged, Result, tool
+from edgemcp.camera.parts import attempt, or_else
+from edgemcp.tools import READONLY, VIDEO, Channel, Code, Context, EdgeError, Paged, Result, tool
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.text_api import TextApi
-from edgemcp.vapix.parameters.param_cgi import read_parameters
+from edgemcp.vapix.parameters.param_cgi import list_parameters, read_parameters
 from edgemcp.vapix.shapes import flag, records, scalar
 
 TOOLSET = "security"
 
 _MASKS = TextApi("/axis-cgi/privacymask.cgi")
+_QUERIES = "Properties.PrivacyMask.Query"
 _MEMBER = re.compile(r"Image\.I(\d+)\.Overlay\.MaskWindows\.M(\d+)\.(.+)")
 
 
@@ -25,6 +26,18 @@ async def privacy_mask_list(ctx: Context, imagesource: Channel = 0) -> Result:
 
 
 async def _from_cgi(camera: Camera, imagesource: int) -> Result:
+    """A camera whose CGI is older than listpxjson answers with a general error, so its properties are asked why."""
+    masks = await attempt(_list_in_pixels(camera, imagesource))
+    if not isinstance(masks, EdgeError):
+        return masks
+    if masks.code in (Code.CAMERA_ERROR, Code.BAD_REPLY):
+        queries = (await list_parameters(camera, _QUERIES)).values.get(_QUERIES, "")
+        if "listpxjson" not in queries.split(","):
+            raise EdgeError(Code.NOT_SUPPORTED, "The camera's privacymask.cgi has no query listpxjson.")
+    raise masks
+
+
+async def _list_in_pixels(camera: Camera, imagesource: int) -> Result:
     reply = await _MASKS.call(camera, {"query": "listpxjson", "imagesource": imagesource or None})
     if not isinstance(reply.json, dict) or "listpx" not in reply.json:
         raise reply.unrecognised("JSON with listpx")
@@ -34,7 +47,7 @@ async def _from_cgi(camera: Camera, imagesource: int) -> Result:
 
 
 async def _from_parameters(camera: Camera) -> Result:
-    """Products without the CGI keep their masks only here."""
+    """Products without the CGI or its listpxjson keep their masks only here."""
     masks: dict[tuple[int, int], Result] = {}
     for name, value in (await read_parameters(camera, "Image.*.Overlay.MaskWindows")).items():
         if found := _MEMBER.fullmatch(name):

@@ -15,8 +15,9 @@ from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.common.times import FORMS, format_time, parse_period, parse_time
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
-from edgemcp.tools.streaming.urls import Host
+from edgemcp.tools.streaming.urls import Host, required_options
 from edgemcp.vapix.client import Camera
+from edgemcp.vapix.exchange import encode_arguments
 
 TOOLSET = "storage"
 
@@ -79,6 +80,7 @@ async def recording_link(
     until = last if end else datetime.fromtimestamp(first.timestamp() + CLIP_SECONDS, first.tzinfo)
     links = link_facts(holding, first, until, *where) or link_facts(holding, first, last, *where)
     problems += origins.get("unavailable", []) + await _describe_exports(ctx.camera, links, first.tzinfo)
+    problems += await _complete_playback_urls(ctx.camera, links)
     if end:
         asked["seconds_without_video"] = round(sum(gap.seconds for gap in gaps_in(holding, first, last)), 3)
     return asked | {"has_video": True, "links": links, "note": _HOW} | without_none(unavailable=problems or None)
@@ -105,6 +107,17 @@ async def _view(camera: Camera, view: str | None) -> int | None:
 
 async def _rtsp(ctx: Context, host: str | None) -> URL:
     return rtsp_origin(public_host(ctx.camera, ctx.caller, host), await read_rtsp_port(ctx.camera))
+
+
+async def _complete_playback_urls(camera: Camera, links: list[Result]) -> list[dict[str, str]]:
+    """Adds the options that this camera demands of every stream. Returns what is unavailable."""
+    options = await attempt(required_options(camera))
+    if isinstance(options, EdgeError):
+        return [unavailable("stream options", options)]
+    for link in links:
+        if options and "playback_url" in link:
+            link["playback_url"] += f"&{encode_arguments(options)}"
+    return []
 
 
 async def _describe_exports(camera: Camera, links: list[Result], zone: tzinfo | None) -> list[dict[str, str]]:

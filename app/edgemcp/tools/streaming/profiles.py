@@ -160,7 +160,11 @@ def _values(profile: Json) -> Json:
 
 async def _read(camera: Camera) -> tuple[Json, dict[str, Json]]:
     """The reply's data, and its profiles by name."""
-    data = await _PROFILES.read(camera, "list", {"streamProfileName": []}, expect="streamProfile")
+    reply = await _PROFILES.call(camera, "list", {"params": {"streamProfileName": []}})
+    data = reply.json.get("data")
+    if not isinstance(data, dict) or not data.keys() & {"streamProfile", "maxProfiles"}:
+        raise reply.unrecognised("data.streamProfile")
+    data = {"streamProfile": []} | data  # A camera without profiles may leave out the list.
     return data, {profile["name"]: profile for profile in records(data["streamProfile"], "name")}
 
 

@@ -11,7 +11,7 @@ from edgemcp.tools import READONLY, VIDEO, Code, Context, EdgeError, Needs, Resu
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.discovery import read_api_list
 from edgemcp.vapix.exchange import encode_arguments
-from edgemcp.vapix.parameters.param_cgi import read_group
+from edgemcp.vapix.parameters.param_cgi import list_parameters, read_group
 
 TOOLSET = "streaming"
 
@@ -46,7 +46,7 @@ async def get_rtsp_url(
             raise EdgeError(Code.NOT_CONFIGURED, problem["reason"])
     origin = rtsp_origin(public_host(ctx.camera, ctx.caller, host), facts.pop("port", RTSP_PORT))
     options = {"camera": view, "resolution": resolution, "fps": fps, "videocodec": videocodec, "audio": audio}
-    return _stream(origin, "/axis-media/media.amp", options) | facts
+    return _stream(origin, "/axis-media/media.amp", options | facts.pop("required", {})) | facts
 
 
 @tool(READONLY, evidence="doc", needs=VIDEO)
@@ -63,6 +63,7 @@ async def get_mjpeg_url(
     view = await view_number(ctx.camera, camera)
     facts = await _check(ctx.camera, view, resolution, "mjpeg")
     options = {"camera": view, "resolution": resolution, "fps": fps, "compression": compression, "color": color}
+    options |= facts.pop("required", {})
     return _stream(await public_origin(ctx.camera, ctx.caller, host), "/axis-cgi/mjpg/video.cgi", options) | facts
 
 
@@ -92,7 +93,13 @@ async def media_get_stream_url(
     picture = {"resolution": resolution, "fps": fps, "compression": compression, "rotation": rotation}
     codecs = {"videocodec": videocodec, "audiocodec": audiocodec}
     origin = await public_origin(ctx.camera, ctx.caller, host)
-    return _stream(origin, "/axis-cgi/media.cgi", options | picture | codecs) | facts
+    return _stream(origin, "/axis-cgi/media.cgi", options | picture | codecs | facts.pop("required", {})) | facts
+
+
+async def required_options(camera: Camera) -> dict[str, Any]:
+    """What every stream URL of this camera needs. An AXIS Companion camera refuses one without Axis-Orig-Sw."""
+    names = (await list_parameters(camera, "Brand.ProdFullName")).values.values()
+    return {"Axis-Orig-Sw": "true"} if any("companion" in name.lower() for name in names) else {}
 
 
 def _stream(origin: URL, path: str, options: dict[str, Any]) -> Result:
@@ -107,6 +114,7 @@ async def _check(camera: Camera, view: int, resolution: str | None, codec: str |
     facts = await gather_parts(
         view=read_group(camera, f"Image.I{view - 1}", missing=Code.NOT_FOUND),
         formats=read_group(camera, "Properties.Image"),
+        required=required_options(camera),
         **more,
     )
     settings, offered = facts.pop("view", {}), facts.pop("formats", {})

@@ -22,7 +22,7 @@ _UNDO = UndoRule(parts=by_channel)
 
 Views = Annotated[str | None, arg("View area: its number, from 1, or its name. Omitted, ALL view areas change.")]
 Mode = Literal["fixed", "dynamic"]
-Refresh = Literal["auto", "low", "balanced", "extreme"]
+Refresh = Literal["auto", "off", "low", "balanced", "extreme"]
 
 
 @tool(READONLY, evidence="doc", needs=VIDEO)
