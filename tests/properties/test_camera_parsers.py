@@ -24,7 +24,7 @@ from edgemcp.camera.events.model import Event
 from edgemcp.common.redaction import masked_url
 from edgemcp.diagnostics.scrub import scrub
 from edgemcp.errors import EdgeError
-from edgemcp.journal.kinds import meaning_of
+from edgemcp.journal.topics import meaning_of
 from edgemcp.vapix.dialects.camstreamer_api import CamStreamerApi
 from edgemcp.vapix.dialects.counter_api import CounterApi
 from edgemcp.vapix.dialects.image import parse_jpeg

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from edgemcp.camera.events.model import Event
 from edgemcp.common.json import Json
 from edgemcp.journal.kinds import Kind
-
-_APP = "CameraApplicationPlatform"
+from edgemcp.journal.topics import APP
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Detector:
     app: str | None = None
     """The package name. None for the camera's own firmware."""
     is_running: bool | None = True
-    """None if its app's status could not be read."""
+    """None if its app's status could not be read, or the camera does not list the app."""
 
     @property
     def kind(self) -> Kind:
@@ -38,18 +37,21 @@ class DetectingApp:
 
 
 DETECTING_APPS = (
-    DetectingApp("vmd", f"{_APP}/VMD/.*", ("motion",)),
-    DetectingApp("motionguard", f"{_APP}/MotionGuard/.*", ("motion",)),
-    DetectingApp("fenceguard", f"{_APP}/FenceGuard/.*", ("fence",)),
-    DetectingApp("loiteringguard", f"{_APP}/LoiteringGuard/.*", ("loitering",)),
+    DetectingApp("vmd", f"{APP}/VMD/.*", ("motion",)),
+    DetectingApp("motionguard", f"{APP}/MotionGuard/.*", ("motion",)),
+    DetectingApp("fenceguard", f"{APP}/FenceGuard/.*", ("fence",)),
+    DetectingApp("loiteringguard", f"{APP}/LoiteringGuard/.*", ("loitering",)),
     DetectingApp(
         "objectanalytics",
-        f"{_APP}/ObjectAnalytics/.*",
-        ("object", "line_crossing", "loitering", "count", "occupancy_limit"),
+        f"{APP}/ObjectAnalytics/.*",
+        ("object", "line_crossing", "loitering", "tailgating", "count", "occupancy_limit"),
     ),
-    DetectingApp("fflprapp", rf"{_APP}/ALPV\..*", ("plate",)),
-    DetectingApp("AXISImageHealthAnalytics", f"({_APP}|AcapOnvifEvent)/AXISImageHealthAnalytics/.*", ("tampering",)),
-    DetectingApp("a3dpc", f"{_APP}/A3DPC.*", ("count", "occupancy_limit")),
+    DetectingApp("fflprapp", rf"{APP}/ALPV\..*", ("plate",)),
+    DetectingApp("AXISImageHealthAnalytics", f"({APP}|AcapOnvifEvent)/AXISImageHealthAnalytics/.*", ("tampering",)),
+    DetectingApp("a3dpc", f"{APP}/A3DPC.*", ("count", "occupancy_limit", "tailgating")),
+    DetectingApp("VMD3", "RuleEngine/VMD3/.*", ("motion",)),
+    DetectingApp("VideoMotionDetection", "RuleEngine/VideoMotionDetection/.*", ("motion",)),
+    DetectingApp("CrossLineDetection", "RuleEngine/CrossLineDetection/.*", ("line_crossing",)),
 )
 
 

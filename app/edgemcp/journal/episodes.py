@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from edgemcp.camera.events.model import Event
 from edgemcp.journal.clock import millis
 from edgemcp.journal.feed import Feed
-from edgemcp.journal.kinds import PLATE_ITEMS, Meaning, Occurrence, is_on, storable, topic_of, view_of
+from edgemcp.journal.kinds import PLATE_ITEMS, Occurrence, storable
 from edgemcp.journal.labels import Labels
 from edgemcp.journal.schema import id_of
+from edgemcp.journal.topics import Meaning, as_original, topic_of, view_of
 
 REPLAY_MS = 5000
 """Nothing marks the states that a camera replays on subscribing. They come within about 0.1 s."""
@@ -31,39 +32,55 @@ class Episodes:
         self._labels = labels
         self._keeps_plates = keeps_plates
         self._subscribed = feed.start
-        self._states: dict[object, bool] = {}
+        self._states: dict[object, str] = {}
         self._open: dict[object, _Row] = {}
         self._cars: dict[str, _Row] = {}
         self._streams: dict[tuple[str, ...], int] = {}
 
     def take(self, event: Event, now: int) -> Occurrence | None:
         """The occurrence that this event starts, if it starts one."""
+        self._labels.note(event := as_original(event))
         if (meaning := self._labels.meaning(event)) is None:
             return None
         told = millis(event.time) if event.time else now
         time = min(told, now) if abs(now - told) <= _BELIEVABLE_MS else now
         if (item := self._labels.state_item(event)) is None:
             return self._pulse(event, meaning, time)
-        instance = event.instance
-        is_active = is_on(event.data[item]) != meaning.is_inverted and event.operation != "Deleted"
-        was_active, self._states[instance] = self._states.pop(instance, None), is_active
+        instance, occurrence = event.instance, None
+        state = "" if event.operation == "Deleted" else meaning.state(event.data[item])
+        before, self._states[instance] = self._states.pop(instance, None), state
         if len(self._states) > _MOST_INSTANCES:
             self._end(next(iter(self._states)), now, is_seen=False)
             del self._states[next(iter(self._states))]
-        if not is_active:
+        if state != before:
+            if meaning.kind == "call" and event.operation != "Deleted":
+                self._note_answer(instance, is_answered=False)
             self._end(instance, time, is_seen=True)
-        elif was_active is None and self._is_replayed(event, told, now):
+        if state and before is None and self._is_replayed(event, told, now):
             self._open[instance] = self._insert("baselines", self._occurrence(event, meaning, now), None)
-        elif not was_active and self._feed.admits_one():
-            occurrence = self._occurrence(event, meaning, time)
-            self._open[instance] = self._insert("events", occurrence, None)
-            return occurrence
-        return None
+        elif state and state != before:
+            occurrence = self._start(event, meaning, time)
+        if meaning.kind == "call" and event.data[item] == "Active":
+            self._note_answer(instance, is_answered=True)
+        return occurrence
 
     def end_all(self) -> None:
         """The listening is over, and with it what we know of the open ones."""
         for instance in list(self._open):
             self._end(instance, self._feed.alive, is_seen=False)
+
+    def _start(self, event: Event, meaning: Meaning, time: int) -> Occurrence | None:
+        occurrence = self._occurrence(event, meaning, time)
+        if not self._feed.admits_one():
+            return None
+        self._open[event.instance] = self._insert("events", occurrence, None)
+        return occurrence
+
+    def _note_answer(self, instance: object, *, is_answered: bool) -> None:
+        """Of an open call. What is noted first stands, so a call that was answered does not end as unanswered."""
+        if row := self._open.get(instance):
+            update = f"UPDATE {row.table} SET data = coalesce(data, ?) WHERE stream = ? AND start = ? AND end IS NULL"
+            self._feed.add(update, json.dumps({"answered": str(is_answered).lower()}), row.stream, row.start)
 
     def _is_replayed(self, event: Event, told: int, now: int) -> bool:
         if event.operation:
@@ -92,14 +109,20 @@ class Episodes:
         hidden = PLATE_ITEMS if meaning.kind == "plate" and not self._keeps_plates() else ()
         data = {item: event.data[item][:100] for item in meaning.kept if event.data.get(item) and item not in hidden}
         scenario, topic = storable(self._labels.scenario(event, meaning)), topic_of(event)
-        return Occurrence(meaning.kind, scenario, topic, time, data, view_of(topic), meaning.also)
+        more = (view_of(topic), meaning.also, self._labels.aliases(event.path), meaning.was_other)
+        return Occurrence(meaning.kind, scenario, topic, time, data, *more)
 
     def _insert(self, table: str, occurrence: Occurrence, end: int | None) -> _Row:
-        names = (occurrence.kind, occurrence.scenario, occurrence.topic, *occurrence.also)
+        # While a scenario's type is unknown its kinds stay empty, for `reclassify` to fill in.
+        is_known = occurrence.kind != "object" or self._labels.knows_type(occurrence.topic)
+        kinds = " ".join(occurrence.kinds) if is_known else ""
+        names: tuple[str, ...] = (occurrence.kind, occurrence.scenario, occurrence.topic)
+        if kinds and (occurrence.kind == "object" or occurrence.also):
+            names += (kinds,)  # A scenario whose type is changed starts another stream.
         if (stream := self._streams.get(names)) is None:
             self._streams = {} if len(self._streams) > _MOST_INSTANCES else self._streams
             stream = self._streams[names] = id_of(*names)
-            row = (stream, *names[:3], occurrence.view, " ".join(occurrence.kinds))
+            row = (stream, *names[:3], occurrence.view, kinds)
             self._feed.add("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, ?, ?, ?)", *row)
         insert = f"INSERT INTO {table} (stream, start, end, data) VALUES (?, ?, ?, ?)"
         self._feed.add(insert, stream, occurrence.start, end, _text(occurrence))

@@ -8,9 +8,11 @@ from edgemcp.camera.events.subscription import subscribe
 from edgemcp.errors import EdgeError
 from edgemcp.journal.episodes import Episodes
 from edgemcp.journal.feed import Feed
-from edgemcp.journal.kinds import DETECTIONS, meaning_of
+from edgemcp.journal.kinds import DETECTIONS
 from edgemcp.journal.labels import Labels
+from edgemcp.journal.reclassify import reclassify
 from edgemcp.journal.store import EVENTS, Journal
+from edgemcp.journal.topics import meaning_of
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.image import read_jpeg
 from edgemcp.vapix.exchange import Arguments
@@ -35,6 +37,7 @@ async def record_events(journal: Journal, camera: Camera) -> None:
     await journal.clock.read(camera)
     journal.labels = labels = Labels()
     await labels.refresh(camera)
+    await database.run(lambda db: reclassify(db, labels))
     async with (
         subscribe(camera) as subscription,
         journal.listening(camera, EVENTS, trusted_for=2 * ROUND_SECONDS) as feed,

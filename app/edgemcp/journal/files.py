@@ -1,5 +1,6 @@
 """Where the journal's file is, and who may write it."""
 
+import asyncio
 import os
 import re
 import sqlite3
@@ -7,6 +8,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from edgemcp.errors import Code, EdgeError
+from edgemcp.journal.labels import Labels
+from edgemcp.journal.reclassify import reclassify
 from edgemcp.journal.schema import MIGRATIONS, TABLES
 from edgemcp.storage.database import Database
 from edgemcp.storage.lock import FileLock
@@ -40,6 +43,9 @@ class Files:
         if self.is_on_card(path) and (stray := self._data / path.name).exists():
             with suppress(Exception):  # It stays where it is, and its period reads as not covered.
                 await database.run(lambda db: _merge(db, stray))
+        if await asyncio.to_thread(path.exists):
+            with suppress(EdgeError):  # The next use of the file reports what is wrong with it.
+                await database.run(lambda db: reclassify(db, Labels()))
         return database
 
     def erase(self) -> None:
@@ -71,14 +77,19 @@ def _merge(db: sqlite3.Connection, stray: Path) -> None:
 
 def _move_rows(db: sqlite3.Connection, stray: Path) -> None:
     with closing(sqlite3.connect(stray)) as other:
-        if other.execute("PRAGMA user_version").fetchone()[0] != len(MIGRATIONS):
+        if other.execute("PRAGMA user_version").fetchone()[0] not in range(1, len(MIGRATIONS) + 1):
             return
         first = other.execute("SELECT feed, start FROM listening LIMIT 1").fetchone()
         # After a crash between the commit and the unlink, it is there already.
         if not (first and db.execute("SELECT 1 FROM listening WHERE feed = ? AND start = ?", first).fetchone()):
             for table in TABLES:
-                rows = other.execute(f"SELECT * FROM {table}")
-                db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(rows.description))})", rows)
+                # A file of an earlier release lacks some columns and tables.
+                columns = [column[1] for column in db.execute(f"PRAGMA table_info({table})")]
+                theirs = {column[1] for column in other.execute(f"PRAGMA table_info({table})")}
+                if shared := [name for name in columns if name in theirs]:
+                    names, marks = ", ".join(shared), ", ".join("?" * len(shared))
+                    rows = other.execute(f"SELECT {names} FROM {table}")
+                    db.executemany(f"INSERT OR IGNORE INTO {table} ({names}) VALUES ({marks})", rows)
     db.commit()
     for part in stray.parent.glob(f"{stray.name}*"):
         part.unlink()

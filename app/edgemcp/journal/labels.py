@@ -12,7 +12,21 @@ from edgemcp.camera.parts import attempt
 from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.detectors import DETECTING_APPS, Detector, app_of, examples
-from edgemcp.journal.kinds import Kind, Meaning, meaning_of, storable, topic_of, usual_state_item, view_of
+from edgemcp.journal.kinds import Kind, storable
+from edgemcp.journal.topics import (
+    APP,
+    SUMMARIES,
+    TWINS,
+    Meaning,
+    Twin,
+    as_original,
+    meaning_of,
+    original_path,
+    topic_of,
+    twin_of,
+    usual_state_item,
+    view_of,
+)
 from edgemcp.vapix.client import Camera
 
 _PROFILE_APPS = (analytics.VMD4, analytics.FENCE_GUARD, analytics.LOITERING_GUARD, analytics.MOTION_GUARD)
@@ -36,6 +50,10 @@ class Labels:
     _running: dict[str, bool] | None = None
     """By installed package. None if the list could not be read."""
     _lists_apps: bool = True
+    _lone_twins: set[Twin] = field(default_factory=set)
+    """Those whose first topic the camera has neither declared nor sent."""
+    _aliases: dict[str, list[str]] = field(default_factory=dict)
+    """By an app's topic: the titles of its ONVIF copy and of the summaries beside it."""
 
     async def refresh(self, camera: Camera) -> None:
         """Costs three requests, and one for each analytics app that runs. The declarations can be 200 KB."""
@@ -56,22 +74,40 @@ class Labels:
         """What the camera can detect, stopped apps included. None if that could not be read; see `failure`."""
         if self._declared is None or self.failure:
             return None
+        events = {topic_of(event): event for event in map(as_original, self._examples())}
         found = [
             self._detector(event, meaning)
-            for declared in self._declared
-            for event in examples(declared)
-            if (meaning := self.meaning(event))
+            for topic, event in events.items()
+            if (meaning := self.meaning(event)) and ((twin := twin_of(topic)) is None or twin.is_detector)
         ]
         named = {each.app for each in found}
         stopped = [app for app in DETECTING_APPS if self._is_stopped(app.package) and app.package not in named]
         return (*found, *(Detector(app.kinds, "", "", None, app.package, is_running=False) for app in stopped))
 
     def meaning(self, event: Event) -> Meaning | None:
-        """The topic's meaning, with what its scenario's type adds. None for noise."""
+        """The topic's meaning, with what its scenario's type adds. None for noise and for repeats."""
+        if (twin := twin_of(topic_of(event))) and twin not in self._lone_twins:
+            return None
         meaning = meaning_of(event)
         if meaning and meaning.kind == "object" and (also := self.kinds_besides_object(event.path)):
             return replace(meaning, also=also)
         return meaning
+
+    def note(self, event: Event) -> None:
+        """Once a first topic has been heard, its twin is a repeat, whatever the declarations said."""
+        if self._lone_twins and meaning_of(event):
+            topic = topic_of(event)
+            self._lone_twins = {twin for twin in self._lone_twins if not re.fullmatch(twin.first, topic)}
+
+    def aliases(self, path: str) -> tuple[str, ...]:
+        return tuple(self._aliases.get(path, ()))
+
+    def scenario_name(self, path: str) -> str | None:
+        """The name that the owner gave it."""
+        return next((name for pattern, name in self.scenarios.items() if re.fullmatch(pattern, path)), None)
+
+    def knows_type(self, topic: str) -> bool:
+        return self.kinds_besides_object(topic) is not None
 
     def kinds_besides_object(self, path: str) -> tuple[Kind, ...] | None:
         """None if the scenario's type is unknown."""
@@ -97,17 +133,19 @@ class Labels:
             return meaning.label.format(source)
         if meaning.kind in ("input", "output") and source.isdecimal():
             return self.ports.get(source) or f"Port {int(source) + 1}"
-        own = next((name for pattern, name in self.scenarios.items() if re.fullmatch(pattern, path)), None)
-        title = own or self.titles.get(path) or path.removeprefix("CameraApplicationPlatform/")
-        return f"{title} ({source})" if source and meaning.kind == "other" else title
+        title = self.scenario_name(path) or self.titles.get(path) or path.removeprefix(f"{APP}/")
+        return f"{title} ({source})" if source and meaning.was_other else title
 
     def _detector(self, event: Event, meaning: Meaning) -> Detector:
         app, topic = app_of(event.path), topic_of(event)
         is_running: bool | None = True
         if app and self._lists_apps:
-            is_running = None if self._running is None else self._running.get(app, False)
+            is_running = None if self._running is None else self._running.get(app)
         scenario = storable(self.scenario(event, meaning))
         return Detector((meaning.kind, *meaning.also), scenario, topic, view_of(topic), app, is_running)
+
+    def _examples(self) -> list[Event]:
+        return [event for declared in self._declared or () for event in examples(declared)]
 
     def _is_stopped(self, package: str | None) -> bool:
         return package is not None and (self._running or {}).get(package) is False
@@ -135,6 +173,9 @@ class Labels:
         # A stopped app's declarations may vanish, and its scenarios are still worth naming.
         of_stopped = [each for each in self._declared or () if self._is_stopped(app_of(bare(each["topic"])))]
         self._declared = list({each["topic"]: each for each in (*of_stopped, *declarations)}.values())
+        topics = [topic_of(event) for event in self._examples() if meaning_of(event)]
+        self._lone_twins = {twin for twin in TWINS if not any(re.fullmatch(twin.first, each) for each in topics)}
+        self._aliases = _aliases({bare(each["topic"]): each.get("name", "") for each in self._declared})
 
     async def _read_scenarios(self, camera: Camera) -> None:
         running = {package for package, is_running in (self._running or {}).items() if is_running}
@@ -151,7 +192,23 @@ class Labels:
         self.ports = {str(port["port"] - 1): port.get("name", "") for port in await read_ports(camera)}
 
 
+def _aliases(titles: dict[str, str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path, title in titles.items():
+        original = original_path(path)
+        if re.fullmatch(SUMMARIES, original):
+            folder = original.rpartition("/")[0]
+            repeated = [each for each in titles if each.startswith(f"{folder}/")]
+        else:
+            repeated = [original] if original != path else []
+        for each in repeated:
+            found.setdefault(each, []).append(title or path.removeprefix(f"{APP}/"))
+    return found
+
+
 def _kinds_by_type(scenario: analytics.Scenario) -> tuple[Kind, ...]:
+    if scenario.type == "tailgating":
+        return ("tailgating",)
     if scenario.type == "fence":
         return ("line_crossing",)
     return ("loitering",) if scenario.is_time_in_area else ()

@@ -21,7 +21,8 @@ _QUERY = (
     "Join events.stream and baselines.stream (states already on when listening began) to streams.id, samples.metric "
     "to metrics.id, alerts.observation to observations.id. start, end, time, before and acknowledged are ms since "
     "1970; now_ms() is now, and local_time(ms) is ISO text in the camera's zone, which 'localtime' is not. data, "
-    "trigger and fields are JSON. streams.kind is as in events_search. class: human, car, truck, bus, bike, vehicle. "
+    "trigger and fields are JSON. streams.kind is as in events_search; kinds lists all that it answers to. "
+    "class: human, car, truck, bus, bike, vehicle. "
     "colours: words such as 'gray blue'. feed: events, tracks, metrics. status: pending, completed, failed, skipped. "
     "outcome: alert, no_match, cooldown. Count observations with sum(count), and real alerts with NOT test."
 )

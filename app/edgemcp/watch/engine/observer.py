@@ -15,7 +15,7 @@ from edgemcp.journal.kinds import Occurrence, Sighting
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.engine.memories import Memory
 from edgemcp.watch.engine.observations import Observation, Status
-from edgemcp.watch.engine.triggers import Measure, event_fields, fires, in_words, track_fields
+from edgemcp.watch.engine.triggers import Measure, event_fields, fires, in_words, track_fields, with_every_kind
 from edgemcp.watch.setup.roster import Watched, rule_of
 from edgemcp.watch.setup.rules import Facts, decide
 from edgemcp.watch.store import Watch
@@ -30,10 +30,10 @@ ALERTS_PER_MINUTE = 30
 
 def facts_of(watched: Watched, when: int, zone: Any, *parts: dict[str, Any]) -> Facts:
     """All that a rule can name. `parts` are the trigger's fields, the model's, and the monitor's state."""
-    return {name: value for part in parts for name, value in part.items()} | {
-        "time": moment(when, zone),
-        "plan": watched.plans_at(when),
-    }
+    facts = {name: value for part in parts for name, value in with_every_kind(part).items()}
+    if previous := facts.get("previous"):
+        facts["previous"] = with_every_kind(previous)
+    return facts | {"time": moment(when, zone), "plan": watched.plans_at(when)}
 
 
 class Observer:

@@ -16,10 +16,12 @@ from edgemcp.common.names import pick
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.kinds import DETECTIONS, Occurrence, Sighting
 from edgemcp.journal.labels import Labels
+from edgemcp.journal.topics import meaning_of_path
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.setup.definitions import Trigger
 
 RECORDING = "recording"
+ALSO = "also_kinds"
 _LACKING = (Code.NOT_SUPPORTED, Code.APP_NOT_INSTALLED, Code.APP_NOT_RUNNING)
 _MARGIN = timedelta(minutes=1)
 
@@ -27,17 +29,24 @@ _MARGIN = timedelta(minutes=1)
 def fires(trigger: Trigger, view: int, occurrence: Occurrence) -> bool:
     """An event that names no view, such as a door's, counts for every view."""
     kinds = trigger.kinds or (() if trigger.scenario else DETECTIONS)
-    if trigger.type != "events" or (kinds and set(kinds).isdisjoint(occurrence.kinds)):
+    answers_to = {*occurrence.kinds, *(("other",) if occurrence.was_other else ())}
+    if trigger.type != "events" or (kinds and answers_to.isdisjoint(kinds)):
         return False
-    if trigger.scenario and trigger.scenario.strip().casefold() != occurrence.scenario.casefold():
+    names = map(str.casefold, (occurrence.scenario, *occurrence.aliases))
+    if trigger.scenario and trigger.scenario.strip().casefold() not in names:
         return False
     return occurrence.view in (None, view)
 
 
 def event_fields(occurrence: Occurrence) -> Json:
     classes = [name for name in occurrence.data.get("classTypes", "").lower().split(",") if name]
-    facts = {"classes": classes, "plate": occurrence.data.get("text")}
+    facts = {ALSO: list(occurrence.also), "classes": classes, "plate": occurrence.data.get("text")}
     return {"kind": occurrence.kind, "scenario": occurrence.scenario} | {k: v for k, v in facts.items() if v}
+
+
+def with_every_kind(fields: Json) -> Json:
+    """The fields as a rule sees them: its condition on `kind` holds for any kind that the event answers to."""
+    return fields | {"kind": [fields["kind"], *fields[ALSO]]} if isinstance(fields.get(ALSO), list) else fields
 
 
 def track_fields(sighting: Sighting) -> Json:
@@ -64,11 +73,13 @@ async def possible_occurrences(camera: Camera) -> list[Occurrence]:
     await labels.refresh(camera)
     if labels.failure:
         raise labels.failure
-    return [
-        Occurrence(each.kind, each.scenario, each.topic, 0, view=each.view, also=each.kinds[1:])
-        for each in labels.detectors() or ()
-        if each.is_running is not False
-    ]
+    found = []
+    for each in labels.detectors() or ():
+        path = each.topic.partition("[")[0]
+        if each.is_running is not False and (meaning := meaning_of_path(path)):
+            more = (each.view, each.kinds[1:], labels.aliases(path), meaning.was_other)
+            found.append(Occurrence(each.kind, each.scenario, each.topic, 0, {}, *more))
+    return found
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ Span = tuple[str, int, int]
 Tables = Mapping[str, Sequence[str]]
 
 JOURNAL_TABLES: Tables = {
-    "streams": ("id", "kind", "scenario", "topic"),
+    "streams": ("id", "kind", "scenario", "topic", "view", "kinds"),
     "events": ("stream", "start", "end", "end_unknown", "data"),
     "baselines": ("stream", "start", "end", "end_unknown", "data"),
     "tracks": ("start", "end", "camera", "class", "score", "colours", "data"),

@@ -113,7 +113,7 @@ class Reviewer:
             self._possible = await possible_occurrences(self._camera)
         if wanted := watched.trigger.scenario:
             names = {each.scenario: each.scenario for each in self._possible if each.kind != "other"}
-            exact = next((each.scenario for each in self._possible if each.scenario == wanted), None)
+            exact = next((wanted for each in self._possible if wanted in (each.scenario, *each.aliases)), None)
             watched = _with(watched, scenario=exact or pick(wanted, names, "scenario or port"))
         if any(fires(watched.trigger, watched.view, each) for each in self._possible):
             return watched
