@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from edgemcp.camera.device import clock as camera_clock
 from edgemcp.camera.device.clock import zone_named
 from edgemcp.common.intervals import covered, gaps
+from edgemcp.common.times import Period
 from edgemcp.journal import clock, event_queries
-from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.coverage import Coverage, Gap
 from edgemcp.simulator.faults import BROKEN_REPLIES, Fault
 from tests.support.catalog import each_tool
 from tests.support.journal import store
@@ -48,9 +49,9 @@ def test_gaps_and_covered_parts_are_exactly_the_moments_without_and_with_a_span(
     assert [moment for start, end in found for moment in range(start, end)] == sorted(set(range(40)) - heard)
     assert {moment for start, end in covered(spans, 0, 40) for moment in range(start, end)} == heard
     assert all(first[1] < second[0] for first, second in pairwise(found))
-    assert Coverage(None, found, 0, False).percent(10, 30) == pytest.approx(
-        len(heard & set(range(10, 30))) * 5, abs=0.11
-    )
+    assert Coverage(
+        Period(clock.moment(0, UTC), clock.moment(40, UTC)), [Gap(*gap, "not_listening") for gap in found]
+    ).percent(10, 30) == pytest.approx(len(heard & set(range(10, 30))) * 5, abs=0.11)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,7 @@ async def test_what_began_before_the_period_is_shown_and_not_counted(agent, zone
         agent, [], [(start - 600 * MINUTE, start + MINUTE), (start - 5000, start + 5000), (start - 9000, start - 10)]
     )
     result = await agent.call("events_search", start="2026-11-14 22:00")
-    assert (result["total"], [each["seconds"] for each in result["already_active"]]) == (0, [10, 36060])
+    assert (result["total"], [each["seconds"] for each in result["already_active"]]) == (None, [10, 36060])
 
 
 async def test_overlapping_detections_are_one_incident(agent, zone):

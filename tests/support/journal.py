@@ -1,5 +1,7 @@
 import asyncio
 
+from edgemcp.journal.detectors import Detector
+from edgemcp.journal.lineups import Checked, Lineup
 from edgemcp.journal.schema import id_of
 from edgemcp.simulator.apis.event_bus import EventBus
 from edgemcp.simulator.apis.object_analytics import ObjectAnalytics
@@ -45,6 +47,9 @@ async def store(agent, listening, events, kind="motion", scenario="Yard"):
             "INSERT OR IGNORE INTO streams (id, kind, scenario, topic) VALUES (?, ?, ?, '')", (stream, kind, scenario)
         )
         db.executemany("INSERT INTO listening (feed, start, end) VALUES ('events', ?, ?)", listening)
+        lineup = Lineup(frozenset([Detector((kind,), scenario, "", None, None, is_running=True)]))
+        for statement in (each for span in listening for each in Checked(*span, lineup).statements()):
+            db.execute(*statement)
         db.executemany(f"INSERT INTO events (stream, start, end) VALUES ({stream}, ?, ?)", events)
 
     await core.journal.read(core.camera, write)

@@ -18,6 +18,7 @@ from edgemcp.journal.clock import millis, moment
 from edgemcp.journal.episodes import Episodes
 from edgemcp.journal.feed import Feed, Statement
 from edgemcp.journal.labels import Labels
+from edgemcp.journal.lineups import Checked, Lineup
 from edgemcp.journal.schema import id_of
 from edgemcp.journal.store import EVENTS, METRICS, TRACKS, Journal
 from edgemcp.simulator.apis.clock import Clock
@@ -115,7 +116,8 @@ class Past:
         def store(db: sqlite3.Connection) -> bool:
             if db.execute("SELECT 1 FROM listening").fetchone():
                 return False
-            for statement in transcript.statements:
+            checked = Checked(self._spells[0][0], self._now + _HANDOVER_MS, Lineup(frozenset(labels.detectors() or ())))
+            for statement in (*transcript.statements, *checked.statements()):
                 db.execute(*statement)
             self._store_listening(db, EVENTS)
             self._store_tracks(db)

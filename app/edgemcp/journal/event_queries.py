@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from itertools import pairwise
 from typing import Literal
@@ -14,7 +14,9 @@ from edgemcp.common.times import format_millis
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import millis
 from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.coverage_queries import Records
 from edgemcp.journal.kinds import PLATE_ITEMS
+from edgemcp.journal.lineups import Question, kinds_of
 from edgemcp.journal.schema import LASTING, LASTING_MS
 
 MOST_CARRIED_OVER = 30
@@ -28,25 +30,22 @@ class Selection:
 
     db: sqlite3.Connection
     coverage: Coverage
+    question: Question
     streams: dict[int, sqlite3.Row]
     is_live: bool
     shows_plates: bool
 
     @classmethod
     def of(
-        cls,
-        db: sqlite3.Connection,
-        coverage: Coverage,
-        kinds: Sequence[str],
-        scenario: str | None,
-        known: set[str],
-        **how: bool,
+        cls, records: Records, question: Question, scenario: str | None, known: set[str], **how: bool
     ) -> "Selection":
         """`known` are the names of scenarios that exist, and may not have fired."""
-        rows = db.execute("SELECT * FROM streams").fetchall()
-        names = matching_scenarios(scenario, known | {row["scenario"] for row in rows})
-        chosen = {row["id"]: row for row in rows if row["scenario"] in names and (not kinds or row["kind"] in kinds)}
-        return cls(db, coverage, chosen, **how)
+        rows = records.db.execute("SELECT * FROM streams").fetchall()
+        if scenario is not None:
+            names = known | records.scenario_names() | {row["scenario"] for row in rows}
+            question = replace(question, scenarios=matching_scenarios(scenario, names))
+        chosen = {row["id"]: row for row in rows if question.includes_stream(row)}
+        return cls(records.db, records.coverage(question), question, chosen, **how)
 
     @property
     def zone(self) -> tzinfo | None:
@@ -66,6 +65,24 @@ class Selection:
             f"SELECT count(*) FROM events INDEXED BY events_by_stream WHERE {self._chosen} AND start >= ? AND start < ?"
         )
         return int(self.db.execute(query, (start, end)).fetchone()[0])
+
+    def total(self) -> int | None:
+        """None for a zero where nothing would have been seen."""
+        return self.coverage.known(self.count(*self.bounds))
+
+    def caveats(self) -> Json:
+        """The coverage, and how many events of unknown meaning a question about all detections leaves out."""
+        facts: Json = {"coverage": self.coverage.as_json()}
+        if self.question.is_unfiltered and self.question.only_detections:
+            rows = self.db.execute("SELECT * FROM streams WHERE kind = 'other'")
+            others = {
+                row["id"]: row
+                for row in rows
+                if self.question.view is None or row["view"] in (None, self.question.view)
+            }
+            if left_out := replace(self, streams=others).count(*self.bounds):
+                facts["other_events_left_out"] = left_out
+        return facts
 
     def rows(self, *, newest_first: bool = False, after: tuple[int, ...] | None = None) -> Iterator[sqlite3.Row]:
         """`after` is the `position` of the last row already seen."""
@@ -106,6 +123,7 @@ class Selection:
             "scenario": stream["scenario"],
             "start": format_millis(row["start"], self.zone),
         }
+        event |= stream_facts(kinds_of(stream), stream["view"])
         if end is None:
             event["ongoing" if self.is_live else "end_unknown"] = True
         elif row["end_unknown"]:
@@ -118,20 +136,29 @@ class Selection:
         query = "SELECT count(*) FROM events WHERE stream = ? AND start >= ? AND start < ?"
         counts: Counter[tuple[str, ...]] = Counter()
         for number, stream in self.streams.items():
-            counts[stream["kind"], stream[name]] += self.db.execute(query, (number, *self.bounds)).fetchone()[0]
+            # Under the kind that was asked for, and under one only, so that the groups add up to the total.
+            kind = next((each for each in kinds_of(stream) if each in self.question.kinds), stream["kind"])
+            counts[kind, kind if name == "kind" else stream[name]] += self.db.execute(
+                query, (number, *self.bounds)
+            ).fetchone()[0]
         return [{"kind": kind, name: value, "count": count} for (kind, value), count in counts.most_common() if count]
 
     def by_time(self, unit: Literal["hour", "day"]) -> list[Json]:
         buckets = []
         for start, end in pairwise(map(millis, self.coverage.period.edges(unit))):
             count, percent = self.count(start, end), self.coverage.percent(start, end)
-            bucket = {"start": format_millis(start, self.zone), "count": count if count or percent else None}
+            bucket = {"start": format_millis(start, self.zone), "count": self.coverage.known(count, start, end)}
             buckets.append(bucket | ({"covered_percent": percent} if percent < 100 else {}))
         return buckets
 
 
 def position(row: sqlite3.Row) -> tuple[int, ...]:
     return row["start"], row["stream"], row["rowid"]
+
+
+def stream_facts(kinds: Sequence[str], view: int | None) -> Json:
+    """An event's view area, and the kinds that it answers to besides its own."""
+    return ({"also_kinds": list(kinds[1:])} if kinds[1:] else {}) | ({} if view is None else {"camera": view})
 
 
 def details(data: dict[str, str], *, shows_plates: bool) -> Json:

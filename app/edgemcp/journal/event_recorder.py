@@ -38,9 +38,11 @@ async def record_events(journal: Journal, camera: Camera) -> None:
     journal.labels = labels = Labels()
     await labels.refresh(camera)
     await database.run(lambda db: reclassify(db, labels))
+    await journal.detectors.begin(camera, labels)
     async with (
         subscribe(camera) as subscription,
         journal.listening(camera, EVENTS, trusted_for=2 * ROUND_SECONDS) as feed,
+        journal.detectors.recording(camera, feed),
     ):
         episodes = Episodes(feed, labels, lambda: journal.settings().journal_plates)
         pictures, labelled_at, undeclared = _Thumbnails(camera, feed), time.monotonic(), set()

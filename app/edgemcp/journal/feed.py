@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import groupby
 
@@ -30,6 +30,8 @@ class Feed:
         self.name = name
         self.database = database
         self.start = self.alive = clock.now()
+        self.with_each_commit: Callable[[], list[Statement]] = list
+        """What else to store whenever it commits, which is no news by itself."""
         self._generation = database.generation
         self._clock = clock
         self._trusted_for = trusted_for
@@ -110,7 +112,7 @@ class Feed:
                 (_EXTEND, (self.name, self._stored_until, alive)),
             ]
             try:
-                yield batch + span
+                yield batch + span + self.with_each_commit()
             except EdgeError:
                 self._pending = batch + self._pending
                 raise

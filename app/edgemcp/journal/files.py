@@ -9,6 +9,7 @@ from pathlib import Path
 
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.labels import Labels
+from edgemcp.journal.last_known import LastKnown
 from edgemcp.journal.reclassify import reclassify
 from edgemcp.journal.schema import MIGRATIONS, TABLES
 from edgemcp.storage.database import Database
@@ -23,6 +24,7 @@ class Files:
         self._card = card
         self._lock = FileLock(data / "lock")
         self.why_unlocked = ""
+        self.last_known = LastKnown(data / "last-camera.json")
 
     def path_for(self, serial: str) -> Path:
         """By serial number, so that a shared data folder or a moved card never tells one camera's past as another's."""

@@ -29,7 +29,7 @@ from edgemcp.journal.topics import (
 )
 from edgemcp.vapix.client import Camera
 
-_PROFILE_APPS = (analytics.VMD4, analytics.FENCE_GUARD, analytics.LOITERING_GUARD, analytics.MOTION_GUARD)
+PROFILE_APPS = (analytics.VMD4, analytics.FENCE_GUARD, analytics.LOITERING_GUARD, analytics.MOTION_GUARD)
 
 
 @dataclass
@@ -179,7 +179,7 @@ class Labels:
 
     async def _read_scenarios(self, camera: Camera) -> None:
         running = {package for package, is_running in (self._running or {}).items() if is_running}
-        for app in _PROFILE_APPS:
+        for app in PROFILE_APPS:
             alarms = await attempt(analytics.read_profile_alarms(camera, app)) if app.package in running else []
             self.scenarios |= {} if isinstance(alarms, EdgeError) else {alarm.path: alarm.name for alarm in alarms}
         if analytics.OBJECT_ANALYTICS.package in running:

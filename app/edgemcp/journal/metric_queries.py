@@ -14,7 +14,7 @@ from edgemcp.common.names import pick
 from edgemcp.common.times import format_millis
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import millis
-from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.coverage import Coverage, Gap
 
 _SAMPLE_MS = 60_000
 """How long a sample speaks for."""
@@ -60,7 +60,7 @@ class Series:
         self.is_running_total = self.name.startswith(RUNNING_TOTAL)
         self._db, self._id, self._zone = db, known[self.name]["id"], sampler.period.start.tzinfo
         self._start, self._end = millis(sampler.period.start), millis(sampler.period.end)
-        self.coverage = replace(sampler, gaps=self._gaps(), shed=0)
+        self.coverage = replace(sampler, causes=[Gap(*gap, "no_samples") for gap in self._gaps()], shed=0)
         """By its own samples: one sensor can be missing while the sampler runs."""
 
     def last(self, count: int) -> list[Json]:

@@ -33,6 +33,12 @@ MIGRATIONS = (
     ALTER TABLE streams ADD COLUMN view INTEGER;
     ALTER TABLE streams ADD COLUMN kinds TEXT NOT NULL DEFAULT ''
     """,
+    # `checked` says which lineup of detectors was found when. `forgotten` says up to when the journal was pruned.
+    """
+    CREATE TABLE lineups (id INTEGER PRIMARY KEY, detectors TEXT NOT NULL);
+    CREATE TABLE checked (start INTEGER PRIMARY KEY, end INTEGER NOT NULL, lineup INTEGER NOT NULL);
+    CREATE TABLE forgotten (before INTEGER PRIMARY KEY)
+    """,
 )
 
 LASTING = "(end IS NULL OR end - start > 60000)"
@@ -40,8 +46,8 @@ LASTING = "(end IS NULL OR end - start > 60000)"
 LASTING_MS = 60_000
 
 _POINTS = ("thumbnails", "samples")
-_SPANS = ("events", "baselines", "tracks", "shed", "listening")
-TABLES = ("streams", "metrics", *_POINTS, *_SPANS)
+_SPANS = ("events", "baselines", "tracks", "shed", "checked", "listening")
+TABLES = ("streams", "metrics", "lineups", *_POINTS, *_SPANS)
 
 
 def id_of(*parts: str) -> int:
@@ -51,10 +57,14 @@ def id_of(*parts: str) -> int:
 
 def forget_before(db: sqlite3.Connection, cutoff: int) -> None:
     """The listening record is cut too, so that a pruned period reads as not covered."""
+    if db.execute("SELECT 1 FROM listening WHERE start < ?", (cutoff,)).fetchone():
+        db.execute("DELETE FROM forgotten")
+        db.execute("INSERT INTO forgotten VALUES (?)", (cutoff,))
     for table in _POINTS:
         db.execute(f"DELETE FROM {table} WHERE start < ?", (cutoff,))
     for table in _SPANS:
         db.execute(f"DELETE FROM {table} WHERE start < ?1 AND end < ?1", (cutoff,))
+    db.execute("DELETE FROM lineups WHERE id NOT IN (SELECT lineup FROM checked)")
     db.execute("UPDATE OR REPLACE listening SET start = ?1 WHERE start < ?1", (cutoff,))
 
 

@@ -10,12 +10,15 @@ from typing import Any, TypeVar
 from edgemcp.camera.device.system import read_identity
 from edgemcp.common.times import Period, parse_period
 from edgemcp.errors import Code, EdgeError
-from edgemcp.journal.clock import CameraClock, moment
+from edgemcp.journal.clock import CameraClock, millis, moment
 from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.coverage_queries import Records
+from edgemcp.journal.detector_recorder import DetectorRecorder
 from edgemcp.journal.feed import Feed, commit_together
 from edgemcp.journal.files import Files
 from edgemcp.journal.kinds import Occurrence, Sighting
 from edgemcp.journal.labels import Labels
+from edgemcp.journal.last_known import KnownCamera
 from edgemcp.journal.schema import bytes_used
 from edgemcp.settings import FailClosed, Settings
 from edgemcp.storage.database import Database
@@ -32,6 +35,7 @@ class Journal:
         self.settings = settings
         self.clock = CameraClock()
         self.labels = Labels()
+        self.detectors = DetectorRecorder(self.clock)
         self.feeds: dict[str, Feed] = {}
         self.troubles: dict[str, EdgeError] = {}
         """Why a feed is not listening."""
@@ -39,6 +43,8 @@ class Journal:
         """Each is shown every occurrence as it starts."""
         self.track_watchers: set[Callable[[Sighting], None]] = set()
         self.identity: dict[str, Any] = {}
+        self._unreachable: EdgeError | None = None
+        self._remembered: KnownCamera | None = None
         self._database: Database | None = None
         self._switching = asyncio.Lock()
 
@@ -48,6 +54,34 @@ class Journal:
 
     async def identify(self, camera: Camera) -> None:
         self.identity = await camera.remember("identity", lambda: read_identity(camera))
+
+    async def now(self, camera: Camera) -> datetime:
+        """Reads the camera's time and identity. If it does not answer, uses the last known; see `offline_note`."""
+        try:
+            now = await self.clock.read(camera)
+            await self.identify(camera)
+        except EdgeError as error:
+            if error.code is not Code.CAMERA_UNREACHABLE or camera.is_local:
+                raise
+            if not (known := await asyncio.to_thread(self.files.last_known.recall, str(camera.url))):
+                raise
+            self._unreachable, self.identity, self.clock.zone = error, dict(known.identity), known.zone
+            return known.now()
+        self._unreachable = None
+        await self._remember(camera)
+        return now
+
+    def offline_note(self) -> dict[str, str]:
+        """What to add to an answer that went by the last known camera."""
+        if not self._unreachable:
+            return {}
+        source = "This answer is from what is stored, by the camera's last known identity, clock and time zone."
+        return {"camera_unreachable": f"{self._unreachable.message} {source}"}
+
+    async def readable(self, camera: Camera) -> Database:
+        """The file to answer from. It does not wait a second time for a camera that has just not answered."""
+        self.require_enabled()
+        return await (self._current() if self._unreachable else self.database(camera))
 
     async def database(self, camera: Camera) -> Database:
         self.require_enabled()
@@ -60,6 +94,7 @@ class Journal:
         self.feeds[name] = feed = Feed(name, await self.database(camera), self.clock, trusted_for=trusted_for)
         self.troubles.pop(name, None)
         try:
+            await self._remember(camera)
             yield feed
         finally:
             del self.feeds[name]
@@ -77,10 +112,10 @@ class Journal:
             await commit_together([feed, *others])
 
     async def period(self, camera: Camera, start: str, end: str) -> Period:
-        return parse_period(start, end, await self.clock.read(camera))
+        return parse_period(start, end, await self.now(camera))
 
     async def read(self, camera: Camera, work: Callable[[sqlite3.Connection], T]) -> T:
-        return await self.read_from(await self.database(camera), work)
+        return await self.read_from(await self.readable(camera), work)
 
     async def read_from(self, database: Database, work: Callable[[sqlite3.Connection], T]) -> T:
         """Sees all that has been heard so far."""
@@ -89,17 +124,24 @@ class Journal:
                 await feed.flush()
         return await database.run(work)
 
+    async def read_records(self, camera: Camera, name: str, period: Period, work: Callable[[Records], T]) -> T:
+        """`work` gets what is known of the feed in the period, in one transaction with what it reads itself."""
+        database = await self.readable(camera)
+        if (feed := self.feeds.get(name)) and not self._unreachable:
+            await self._catch_up(camera, feed, millis(period.end))
+        listening, checks = ([feed.unstored()], self.detectors.unstored()) if feed else ([], [])
+
+        def with_records(db: sqlite3.Connection) -> T:
+            is_live = feed and feed.writes_to(database)
+            return work(Records(db, name, period, listening, checks) if is_live else Records(db, name, period))
+
+        return await self.read_from(database, with_records)
+
     async def read_period(
         self, camera: Camera, name: str, period: Period, work: Callable[[sqlite3.Connection, Coverage], T]
     ) -> T:
-        """`work` gets the feed's coverage of the period, read together with what it reads itself."""
-        feed, database = self.feeds.get(name), await self.database(camera)
-        live = feed.unstored() if feed else None
-
-        def with_coverage(db: sqlite3.Connection) -> T:
-            return work(db, Coverage.read(db, name, period, live if feed and feed.writes_to(database) else None))
-
-        return await self.read_from(database, with_coverage)
+        """For tracks and samples, whose coverage does not depend on the question."""
+        return await self.read_records(camera, name, period, lambda records: work(records.db, records.coverage()))
 
     async def scenario_names(self, camera: Camera) -> set[str]:
         heard = await self.read(camera, lambda db: db.execute("SELECT scenario FROM streams").fetchall())
@@ -158,6 +200,22 @@ class Journal:
         if not self.settings().journal_enabled:
             hint = "The administrator can switch it on on EdgeMCP's settings page."
             raise EdgeError(Code.NOT_CONFIGURED, "The journal is switched off, so nothing is known of the past.", hint)
+
+    async def _catch_up(self, camera: Camera, feed: Feed, until: int) -> None:
+        """Brings the records up to the end of a question that reaches into the present."""
+        if feed.name == EVENTS:
+            await self.detectors.catch_up(camera, until)
+
+    async def _remember(self, camera: Camera) -> None:
+        if camera.is_local or self.clock.zone is None:
+            return
+        identity: dict[str, str] = {
+            name: str(self.identity[name]) for name in ("SerialNumber", "ProdNbr") if name in self.identity
+        }
+        known = KnownCamera.of(str(camera.url), identity, moment(self.clock.now(), self.clock.zone))
+        if not (self._remembered and self._remembered.is_like(known)):
+            self._remembered = known
+            await asyncio.to_thread(self.files.last_known.keep, known)
 
     async def _current(self) -> Database:
         async with self._switching:

@@ -26,6 +26,7 @@ class Wanted:
     colour: str | None
     min_seconds: float | None
     max_seconds: float | None
+    view: int | None = None
 
 
 class Search:
@@ -44,6 +45,8 @@ class Search:
             names = self._meant(wanted.colour, COLOURS, "colours", "colour")
             has_one = " OR ".join(["instr(nullif(colours, ''), ?) > 0"] * len(names))
             tests.append((f"({has_one})", [f" {name} " for name in names]))
+        if wanted.view is not None:
+            tests.append(("camera = ?", [wanted.view]))
         limits = ((">=", wanted.min_seconds), ("<=", wanted.max_seconds))
         tests += [(f"{_SECONDS} {sign} ?", [limit]) for sign, limit in limits if limit is not None]
         self._fits = " AND ".join(test for test, _ in tests)

@@ -37,6 +37,9 @@ async def seen(agent):
         db.execute("INSERT INTO listening VALUES ('tracks', ?, ?, 0)", (ago(60), ago(0)))
 
     await core.journal.read(core.camera, write)
+    await agent.call("use_case_register", name="look", trigger={"type": "interval", "measure": "recording"})
+    monitor = "INSERT INTO monitors VALUES ('yard', 'look', ?, 0)"
+    await core.watch.run(lambda db: db.execute(monitor, ('{"name": "yard", "use_case": "look"}',)))
     await core.watch.run(lambda db: db.execute("INSERT INTO watched VALUES ('yard', ?, ?)", (ago(60), ago(9))))
 
 

@@ -48,4 +48,6 @@ async def control_app(
         raise EdgeError(Code.PERMISSION_DENIED, f"EdgeMCP cannot {action} itself.", hint)
 
     ctx.camera.name_subject(f'application "{names[name] or name}"')
-    return await set_app_running(ctx.camera, name, action)
+    is_restart = action == "restart" and not ctx.camera.is_dry_run
+    async with ctx.journal.detectors.controlling(ctx.camera, name, is_restart=is_restart):
+        return await set_app_running(ctx.camera, name, action)

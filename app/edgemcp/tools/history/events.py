@@ -3,7 +3,8 @@
 import asyncio
 import json
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice
 from typing import Annotated, Any, Literal
 
@@ -18,7 +19,7 @@ from edgemcp.catalog.paging import (
 )
 from edgemcp.common.times import Period, format_millis, format_time
 from edgemcp.journal.clock import moment
-from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.coverage_queries import Records
 from edgemcp.journal.event_queries import (
     MOST_CARRIED_OVER,
     Incident,
@@ -27,18 +28,20 @@ from edgemcp.journal.event_queries import (
     incidents,
     matching_scenarios,
     position,
+    stream_facts,
 )
-from edgemcp.journal.kinds import DETECTIONS, Kind, Occurrence
+from edgemcp.journal.kinds import Kind, Occurrence
+from edgemcp.journal.lineups import Question
 from edgemcp.journal.store import EVENTS
 from edgemcp.media.picture import Picture
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
-from edgemcp.tools.history import End, Start
+from edgemcp.tools.history import End, Start, View, chosen_view
 from edgemcp.vapix.dialects.image import parse_jpeg
 
 TOOLSET = "history"
 
 _THUMBNAILS = 8
-_ROOM = MAX_RESULT_BYTES - 12_000
+_ROOM = MAX_RESULT_BYTES - 14_000
 
 Kinds = Annotated[list[Kind] | None, arg("Only these kinds. `object` is Object Analytics: people and vehicles.")]
 Scenario = Annotated[str | None, arg("Only this scenario, profile or port, by the name that the owner gave it.")]
@@ -56,21 +59,22 @@ async def events_search(
     cursor: Annotated[
         str | None, arg("From a truncated result, to go on.", pattern=r"^\d{1,15}(_\d{1,15}){2}$")
     ] = None,
+    camera: View = None,
 ) -> Result:
     """What happened and when: past alarms and detections (motion, people, vehicles, doors, tampering), each with its
-    start and end. An empty list means "nothing" only for the part of the period that `coverage` says was heard.
+    start and end. An empty list means "nothing" only for the part of the period that `coverage` has no gap in.
     """
 
     def search(selection: Selection) -> Result:
         after = from_cursor(cursor)
         rows = list(islice(selection.rows(newest_first=order == "newest", after=after), limit + 1))
         events = fill_page(map(selection.shown, rows), _ROOM, limit)
-        result: Result = {"events": events, "total": selection.count(*selection.bounds)}
+        result: Result = {"events": events, "total": selection.total()}
         if len(events) < len(rows):
             result |= truncated("events", len(events), **next_by_cursor(to_cursor(position(rows[len(events) - 1]))))
         return result | ({} if cursor else _carried_over(selection))
 
-    return await _ask(ctx, start, end, kind or (), scenario, search)
+    return await _ask(ctx, start, end, Question(kind or ()), scenario, camera, search)
 
 
 @tool(READONLY, evidence=None, paged=Paged("groups"))
@@ -81,17 +85,18 @@ async def events_stats(
     by: Annotated[Literal["kind", "scenario", "hour", "day"], arg("Hours and days are the camera's own.")] = "kind",
     kind: Kinds = None,
     scenario: Scenario = None,
+    camera: View = None,
 ) -> Result:
     """How many alarms or events started in a past period, by kind, scenario, hour or day: how often, and when it was
-    busiest. A count is null where the journal was not listening.
+    busiest. A count is null where nothing would have been seen.
     """
 
     def count(selection: Selection) -> Result:
         groups = selection.by_time(by) if by == "hour" or by == "day" else selection.by_name(by)  # noqa: PLR1714 - for mypy
         total = sum(group["count"] or 0 for group in groups)
-        return {"total": total if total or selection.coverage.percent(*selection.bounds) else None, "groups": groups}
+        return {"total": selection.coverage.known(total), "groups": groups}
 
-    return await _ask(ctx, start, end, kind or (), scenario, count)
+    return await _ask(ctx, start, end, Question(kind or ()), scenario, camera, count)
 
 
 @tool(READONLY, evidence=None)
@@ -103,6 +108,7 @@ async def events_recap(
     thumbnails: Annotated[bool, arg(f"Attach a picture of the first {_THUMBNAILS} incidents that have one.")] = False,
     quiet_seconds: Annotated[int, arg("A pause longer than this ends an incident.", ge=0, le=3600)] = 30,
     limit: Annotated[int, arg("The most incidents to return.", ge=1, le=100)] = 40,
+    camera: View = None,
 ) -> Result:
     """A summary of what happened overnight or while someone was away: overlapping detections merged into incidents,
     oldest first. recording_link gives the video of one. `coverage` says which part of the period was heard.
@@ -111,7 +117,10 @@ async def events_recap(
     def recap(selection: Selection) -> Result:
         found, unread = incidents(selection, quiet_seconds * 1000)
         shown = fill_page((_incident(selection, each) for each in found), _ROOM, limit)
-        result: Result = {"incidents": shown, "total" if unread is None else "at_least": len(found)}
+        result: Result = {
+            "incidents": shown,
+            "total" if unread is None else "at_least": selection.coverage.known(len(found)),
+        }
         if (following := found[len(shown)].start if len(shown) < len(found) else unread) is not None:
             hint = f"Call again with start={format_time(moment(following, selection.zone), 'milliseconds')}."
             result |= truncated("incidents", len(shown), hint)
@@ -125,7 +134,7 @@ async def events_recap(
     keeps_thumbnails = ctx.settings.journal_thumbnails
     if thumbnails and not _may_see(ctx):
         raise EdgeError(Code.PERMISSION_DENIED, "This key withholds images.", "Ask without thumbnails.")
-    return await _ask(ctx, start, end, kind or DETECTIONS, None, recap)
+    return await _ask(ctx, start, end, Question(kind or (), only_detections=True), None, camera, recap)
 
 
 @tool(READONLY, evidence=None, example={"timeout_seconds": 0.05})
@@ -134,18 +143,19 @@ async def events_wait(
     kind: Kinds = None,
     scenario: Scenario = None,
     timeout_seconds: Annotated[float, arg("How long to wait; call again to wait longer.", ge=0.05, le=40)] = 30,
+    camera: View = None,
 ) -> Result:
     """Wait for the next alarm or detection, and return it as soon as it starts. With no kind it waits for any
-    detection. What is active already does not count.
+    detection. What is active already does not count. After a timeout, `total` is null if none would have been seen.
     """
-    journal, started = ctx.journal, await ctx.journal.clock.read(ctx.camera)
+    journal, started = ctx.journal, await ctx.journal.now(ctx.camera)
     journal.require_listening(EVENTS)
-    kinds = kind or (None if scenario else DETECTIONS)
     names = matching_scenarios(scenario, await journal.scenario_names(ctx.camera)) if scenario else None
+    question = Question(kind or (), names, await chosen_view(ctx, camera), only_detections=True)
     found: asyncio.Future[Occurrence] = asyncio.get_running_loop().create_future()
 
     def watch(occurrence: Occurrence) -> None:
-        if not found.done() and (not kinds or occurrence.kind in kinds) and (not names or occurrence.scenario in names):
+        if not found.done() and question.includes(occurrence.kinds, occurrence.scenario, occurrence.view):
             found.set_result(occurrence)
 
     since = journal.clock.now()
@@ -155,12 +165,19 @@ async def events_wait(
     finally:
         journal.watchers.discard(watch)
     period = Period(moment(since, started.tzinfo), moment(journal.clock.now(), started.tzinfo))
-    coverage = await journal.read_period(ctx.camera, EVENTS, period, lambda _, heard: heard.as_json())
+
+    def account(records: Records) -> Result:
+        selection = Selection.of(records, question, None, set(), is_live=True, shows_plates=False)
+        return selection.caveats() | {"total": selection.coverage.known(0)}
+
+    caveats = await journal.read_records(ctx.camera, EVENTS, period, account)
+    total = caveats.pop("total")
     if not found.done():
-        return {"event": None, "timed_out": True, "coverage": coverage}
+        return {"event": None, "timed_out": True, "total": total} | caveats
     event = found.result()
     facts = {"kind": event.kind, "scenario": event.scenario, "start": format_millis(event.start, started.tzinfo)}
-    return {"event": facts | details(event.data, shows_plates=_may_see(ctx)), "timed_out": False, "coverage": coverage}
+    shown = facts | stream_facts(event.kinds, event.view) | details(event.data, shows_plates=_may_see(ctx))
+    return {"event": shown, "timed_out": False} | caveats
 
 
 def _may_see(ctx: Context) -> bool:
@@ -171,18 +188,22 @@ async def _ask(
     ctx: Context,
     start: str,
     end: str,
-    kinds: Sequence[str],
+    question: Question,
     scenario: str | None,
+    camera: str | None,
     answer: Callable[[Selection], Result],
 ) -> Result:
     period, is_live = await ctx.journal.period(ctx.camera, start, end), ctx.journal.is_listening(EVENTS)
     known, shows_plates = ctx.journal.labels.names(), ctx.settings.journal_plates and _may_see(ctx)
 
-    def work(db: sqlite3.Connection, coverage: Coverage) -> Result:
-        selection = Selection.of(db, coverage, kinds, scenario, known, is_live=is_live, shows_plates=shows_plates)
-        return {"coverage": coverage.as_json()} | answer(selection)
+    question = replace(question, view=await chosen_view(ctx, camera))
+    about = ctx.journal.offline_note() | ({"camera": question.view} if question.view else {})
 
-    return await ctx.journal.read_period(ctx.camera, EVENTS, period, work)
+    def work(records: Records) -> Result:
+        selection = Selection.of(records, question, scenario, known, is_live=is_live, shows_plates=shows_plates)
+        return selection.caveats() | answer(selection)
+
+    return await ctx.journal.read_records(ctx.camera, EVENTS, period, work) | about
 
 
 def _carried_over(selection: Selection) -> Result:
@@ -207,7 +228,8 @@ def _incident(selection: Selection, incident: Incident) -> dict[str, Any]:
     data = [json.loads(text) for text in sorted(incident.data)]
     classes = sorted({name for each in data for name in each.get("classTypes", "").split(",") if name})
     plates = sorted({each["text"] for each in data if "text" in each}) if selection.shows_plates else []
-    extras = {"classes": classes, "plates": plates, "may_last_longer": incident.is_open}
+    views = sorted({selection.streams[stream]["view"] for stream in incident.streams} - {None})
+    extras = {"cameras": views, "classes": classes, "plates": plates, "may_last_longer": incident.is_open}
     return facts | {name: value for name, value in extras.items() if value}
 
 

@@ -65,7 +65,7 @@ async def metrics_history(
             return _about(series) | {"interval": unit, "values": series.intervals(unit)}
         return _about(series) | {"values": (series.last if mode == "last" else series.points)(n or _DEFAULT_N)}
 
-    return await ctx.journal.read_period(ctx.camera, METRICS, period, answer)
+    return await ctx.journal.read_period(ctx.camera, METRICS, period, answer) | ctx.journal.offline_note()
 
 
 def _about(series: Series) -> Result:

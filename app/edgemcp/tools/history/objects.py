@@ -10,7 +10,7 @@ from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.store import TRACKS
 from edgemcp.journal.track_queries import Search, Wanted, has_tracks, shown
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
-from edgemcp.tools.history import End, Start
+from edgemcp.tools.history import End, Start, View, chosen_view
 from edgemcp.tools.history.videos import videos_of
 
 TOOLSET = "history"
@@ -20,7 +20,7 @@ _NOTE = (
     "A track is stored only when it ends, so what is still in view, or left during a gap, is missing. One object can "
     "make several tracks. Class and colours are the camera's estimates."
 )
-_UNDECIDED = " `undecided` more tracks lack the class, colour or duration asked about, and may fit too."
+_UNDECIDED = " `undecided` more tracks lack the class, colour, duration or view asked about, and may fit too."
 
 
 @tool(READONLY, evidence=None)
@@ -37,6 +37,7 @@ async def objects_search(
     order: Annotated[Literal["newest", "oldest"], arg("Which come first.")] = "newest",
     limit: Annotated[int, arg("The most to return.", ge=1, le=50)] = 20,
     cursor: Annotated[str | None, arg("From a truncated result, to go on.", pattern=r"^-?\d{1,15}_\d{1,15}$")] = None,
+    camera: View = None,
 ) -> Result:
     """Find people and vehicles seen in a past period by class, colour (color) and time in view: "a white truck
     yesterday evening". Each hit links to its recording. A track is stored only when it ends, so what is still in view
@@ -45,10 +46,10 @@ async def objects_search(
     if min_seconds is not None and max_seconds is not None and min_seconds > max_seconds:
         raise EdgeError(Code.INVALID_ARGUMENT, "min_seconds is more than max_seconds.")
     period = await ctx.journal.period(ctx.camera, start, end)
-    problems = await _require_source(ctx)
+    view, problems = await chosen_view(ctx, camera), await _require_source(ctx)
 
     def find(db: sqlite3.Connection, coverage: Coverage) -> tuple[Coverage, tuple[int, int], list[sqlite3.Row]]:
-        search = Search(db, period, Wanted(object_class, colour, min_seconds, max_seconds))
+        search = Search(db, period, Wanted(object_class, colour, min_seconds, max_seconds, view))
         after = from_cursor(cursor)
         return coverage, search.counts(), search.rows(limit + 1, after, newest_first=order == "newest")
 
@@ -56,8 +57,8 @@ async def objects_search(
     spans = [(row["start"], row["end"], row["camera"]) for row in rows[:limit]]
     videos, unread = await videos_of(ctx, spans, period.start.tzinfo)
     hits = fill_page((shown(row, period.start.tzinfo) | video for row, video in zip(rows, videos, strict=False)), _ROOM)
-    heard = coverage.as_json()
-    result: Result = {"coverage": heard, "objects": hits, "total": total if total or heard["percent"] else None}
+    result: Result = {"coverage": coverage.as_json(), "objects": hits, "total": coverage.known(total)}
+    result |= ctx.journal.offline_note() | ({"camera": view} if view else {})
     result |= {"undecided": undecided, "note": _NOTE + _UNDECIDED} if undecided else {"note": _NOTE}
     if len(hits) < len(rows):
         last = rows[len(hits) - 1]

@@ -13,7 +13,7 @@ from edgemcp.common.times import FORMS, Period, parse_period
 from edgemcp.journal.clock import millis
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.tools.history.videos import videos_of
-from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, admit_steps, read_roster, shows_images
+from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, admit_steps, shows_images
 from edgemcp.watch.delivery import outbox
 from edgemcp.watch.engine.observations import Status
 from edgemcp.watch.queries.acknowledgements import require_acknowledged, take_back
@@ -28,6 +28,7 @@ from edgemcp.watch.queries.alerts import (
 )
 from edgemcp.watch.queries.figures import Figures, Table, filter_of, resolved
 from edgemcp.watch.queries.reports import calendar_period, counted, filter_in
+from edgemcp.watch.queries.watch_coverage import monitor_coverages
 from edgemcp.watch.setup.definitions import ReportRequest, Severity
 
 TOOLSET = "watch"
@@ -62,14 +63,15 @@ async def alert_query(
     table: Table = "observations" if show == "observations" else "alerts"
     if (status and table == "alerts") or (unacknowledged and show in ("stats", "observations")):
         raise EdgeError(Code.INVALID_ARGUMENT, f"{'status' if status else 'unacknowledged'} is not for show={show}.")
-    roster, now = await read_roster(ctx), await ctx.watch.now(ctx.camera)
+    now = await ctx.journal.now(ctx.camera)
+    roster, offline = await ctx.watch.refresh(force=True), ctx.journal.offline_note()
     asked = _period(date or ("today" if show == "date" and not start else None), start, end, now)
     period = asked or parse_period("-24h", "now", now)
     request = ReportRequest(source=table, monitor=monitor, use_case=use_case, severity=severity)
     filter_in(request)
     request = await ctx.watch.run(lambda db: resolved(db, request, list(roster.use_cases)))
     if show == "stats":
-        return await counted(ctx.watch, request, period)
+        return await counted(ctx.watch, ctx.camera, request, period) | offline
     where, values = filter_of(request, table)
     tests = {
         "time >= ?": asked and millis(asked.start),
@@ -80,9 +82,9 @@ async def alert_query(
     }
     where = " AND ".join([where, *(test for test, value in tests.items() if value is not None)])
     values += [value for value in tests.values() if value is not None]
-    ctx.watch.monitors.mark()
-    figures = partial(Figures, period=period, request=request, unstored=ctx.watch.database.backlog.spans())
-    return await _listed(ctx, table, (where, values), limit, figures)
+    coverages = await monitor_coverages(ctx.watch, ctx.camera, request, period, table)
+    figures = partial(Figures, period=period, request=request, coverages=coverages)
+    return await _listed(ctx, table, (where, values), limit, figures) | offline
 
 
 def _period(date: str | None, start: str | None, end: str | None, now: datetime) -> Period | None:
@@ -112,7 +114,7 @@ async def _listed(
             found = [shown_observation(row, zone, **shows) for row in read_observations(db, where, values, limit + 1)]
         figures = figures_of(db)
         counts = "observations" if table == "alerts" else "counts"
-        return found, {"coverage": figures.coverage(table), counts: figures.observation_counts()}
+        return found, {"coverage": figures.coverage(), counts: figures.observation_counts()}
 
     found, result = await ctx.watch.run(read)
     real = [each for each in found[:limit] if table == "alerts" and not each.get("test")]

@@ -32,11 +32,14 @@ async def monitor_list(
     """List the monitors (watches) that are set up. `stored` is what was asked for; `actual` says whether each is
     watching now, and if not, why. With its last observation and alert.
     """
-    roster = await read_roster(ctx)
+    await ctx.journal.now(ctx.camera)
+    roster, offline = await ctx.watch.refresh(force=True), ctx.journal.offline_note()
     if as_yaml:
-        return {"yaml": write_composition(roster, ctx.journal.clock.zone)}
+        return {"yaml": write_composition(roster, ctx.journal.clock.zone)} | offline
+    if not offline:
+        await ctx.journal.detectors.catch_up(ctx.camera)
     names = [roster.watched(monitor, whole=False).name] if monitor else list(roster.monitors)
-    return {"monitors": await _states(ctx, names)}
+    return {"monitors": await _states(ctx, names)} | offline
 
 
 @tool(

@@ -13,6 +13,7 @@ from edgemcp.tools.history import End, Start
 from edgemcp.tools.history.videos import videos_of
 from edgemcp.watch.queries.figures import Figures
 from edgemcp.watch.queries.search import Found, in_descriptions, in_tracks, words_of
+from edgemcp.watch.queries.watch_coverage import monitor_coverages
 from edgemcp.watch.setup.definitions import ReportRequest
 
 TOOLSET = "watch"
@@ -39,20 +40,24 @@ async def scene_search(
     recording. `coverage` says which part of the period was watched. At most 6 calls a minute.
     """
     words = words_of(query)
-    period = parse_period(start, end, await ctx.watch.now(ctx.camera))
-    ctx.watch.monitors.mark()
-    unstored = ctx.watch.database.backlog.spans()
+    period = parse_period(start, end, await ctx.journal.now(ctx.camera))
+    seen: list[Coverage] = []
 
-    def described(db: sqlite3.Connection) -> tuple[Found, Result]:
-        figures = Figures(db, period, ReportRequest(), unstored)
-        coverage = figures.coverage("observations") | {"observations": figures.observation_counts()}
-        return in_descriptions(db, period, words, _MOST_HITS + 1), coverage
+    async def search_descriptions() -> tuple[Found, Result]:
+        coverages = await monitor_coverages(ctx.watch, ctx.camera, ReportRequest(), period, "observations")
+        seen.extend(coverages.values())
+        return await ctx.watch.run(lambda db: described(Figures(db, period, ReportRequest(), coverages)))
+
+    def described(figures: Figures) -> tuple[Found, Result]:
+        coverage = figures.coverage() | {"observations": figures.observation_counts()}
+        return in_descriptions(figures.db, period, words, _MOST_HITS + 1), coverage
 
     def tracked(db: sqlite3.Connection, coverage: Coverage) -> tuple[Found, Result]:
+        seen.append(coverage)
         return in_tracks(db, period, words, _MOST_HITS + 1), coverage.as_json()
 
     parts = await gather_parts(
-        descriptions=ctx.watch.run(described), tracks=ctx.journal.read_period(ctx.camera, TRACKS, period, tracked)
+        descriptions=search_descriptions(), tracks=ctx.journal.read_period(ctx.camera, TRACKS, period, tracked)
     )
     problems = parts.pop("unavailable", [])
     found: list[Found] = [each for each, _ in parts.values()]
@@ -67,15 +72,11 @@ async def scene_search(
     )
     listed = fill_page(entries, MAX_RESULT_BYTES - 3000 - size_of(coverage))
     member = "partial_hits" if hits and not total else "hits"
-    result: Result = {"words": words, "coverage": coverage, "hits": [], member: listed}
-    result["total"] = total if total or any(map(_has_heard, coverage.values())) else None
+    result: Result = {"words": words, "coverage": coverage, "hits": [], member: listed} | ctx.journal.offline_note()
+    result["total"] = total if total or any(each.known(0) == 0 for each in seen) else None
     result |= {"undecided": undecided} if undecided else {}
     result["note"] = _NOTE + _PARTIAL * (member != "hits") + _UNDECIDED * bool(undecided)
     if len(listed) < len(hits):
         hint = "Add a word, or ask for a shorter or earlier period."
         result |= truncated(member, len(listed), hint)
     return result | ({"unavailable": problems + unread} if problems or unread else {})
-
-
-def _has_heard(coverage: Result) -> bool:
-    return any(each["percent"] for each in coverage.get("monitors", [coverage]))

@@ -30,7 +30,7 @@ _PARAMS = "A string or a number for each ?. If you can send only strings, write 
 _NOTE = (
     "Stored times are milliseconds since 1970. Rows say nothing of periods that were not listened to: before you "
     "conclude that nothing happened, check `listening` and `shed` for the journal, and `watched`, `pruned` and failed "
-    "observations for monitors."
+    "observations for monitors. Only the `coverage` of events_stats and alert_query says whether the detectors ran."
 )
 _NO_PLATES = " Licence plates are left out, since the operator keeps none."
 
@@ -57,7 +57,7 @@ async def video_db(
     alerts, for counts, joins and statistics that no other tool gives. The schema is in the description of `query`.
     Rows say nothing of periods that were not listened to; the tables `listening` and `watched` say which were.
     """
-    now = await ctx.watch.now(ctx.camera)
+    now = await ctx.journal.now(ctx.camera)
     found = await select(ctx.watch, ctx.camera, query, params or ())
     rows = take_within_bytes(found.rows, _ROOM - size_of(found.columns))
     if found.rows and not rows:
@@ -70,7 +70,7 @@ async def video_db(
         result |= truncated("rows", len(rows), hint)
     note = _NOTE + ("" if ctx.settings.journal_plates else _NO_PLATES)
     clock = {"now": format_time(now), "now_ms": millis(now)}
-    return result | _warning(query, params or ()) | clock | {"note": note}
+    return result | _warning(query, params or ()) | clock | {"note": note} | ctx.journal.offline_note()
 
 
 def _warning(query: str, params: Sequence[object]) -> Result:

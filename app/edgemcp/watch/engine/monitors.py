@@ -1,10 +1,20 @@
 """The running state of the monitors: which are started, and what keeps one from watching."""
 
 from edgemcp.errors import EdgeError
+from edgemcp.journal.lineups import Question
 from edgemcp.journal.store import EVENTS, TRACKS, Journal
 from edgemcp.watch.engine.observations import Backlog
 from edgemcp.watch.setup.roster import Roster, Watched
 from edgemcp.watch.vision.model import Vision
+
+
+def question_of(watched: Watched) -> Question | None:
+    """The events that set a monitor off. None if something else does."""
+    trigger = watched.trigger
+    if trigger.type != "events":
+        return None
+    scenarios = [trigger.scenario] if trigger.scenario else None
+    return Question(trigger.kinds, scenarios, watched.view, only_detections=True, needs_each_kind=False)
 
 
 class Monitors:
@@ -40,6 +50,14 @@ class Monitors:
             except EdgeError as error:
                 return error.message
         return self.troubles.get(watched.name)
+
+    def stopped_detectors(self, watched: Watched) -> tuple[list[str], bool]:
+        """The stopped apps that could set a monitor off, and whether nothing else can. By the last check."""
+        question, lineup = question_of(watched), self._journal.detectors.lineup
+        if question is None or lineup is None:
+            return [], False
+        apps = sorted({each.app for each in question.detectors_in(lineup, running=False) if each.app})
+        return apps, not question.detectors_in(lineup) and "other" not in question.kinds
 
     def mark(self) -> None:
         """Notes which monitors are watching at this moment, for the record of coverage."""

@@ -45,6 +45,10 @@ def _actual(monitors: Monitors, watched: Watched, last: Json | None) -> Json:
         return {"actual": "stopped"}
     if obstacle := monitors.obstacle(watched):
         return {"actual": "not_watching" if monitors.is_running else "unknown", "reason": obstacle}
+    apps, is_blind = monitors.stopped_detectors(watched)
+    stopped = {"apps_not_running": apps} if apps else {}
+    if is_blind:
+        return {"actual": "not_watching", "reason": "No detector that could set it off is running."} | stopped
     if last and last["status"] == "failed":
         return {"actual": "failing", "reason": f"{FAILING} {last['reason']}"}
-    return {"actual": "watching"}
+    return {"actual": "watching"} | stopped

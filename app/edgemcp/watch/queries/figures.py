@@ -1,18 +1,15 @@
 """Counting alerts and observations over a period, and saying how much of it was watched."""
 
 import sqlite3
-from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
 
-from edgemcp.common.intervals import gaps
 from edgemcp.common.json import Json
 from edgemcp.common.names import pick
 from edgemcp.common.times import Period, format_millis
 from edgemcp.journal.clock import millis
-from edgemcp.journal.coverage import Coverage
-from edgemcp.watch.schema import known_since
+from edgemcp.journal.coverage import DETECTORS_UNKNOWN, Coverage
 from edgemcp.watch.setup.definitions import ReportRequest
 from edgemcp.watch.setup.rules import SEVERITIES
 
@@ -53,21 +50,24 @@ class Figures:
     db: sqlite3.Connection
     period: Period
     request: ReportRequest
-    unstored: list[tuple[str, int, int]]
+    coverages: dict[str, Coverage]
+    """By monitor."""
 
-    def coverage(self, table: Table) -> Json:
-        """For each monitor. One that was stopped or deaf, or whose rows are pruned, has not watched."""
+    def coverage(self) -> Json:
+        """For each monitor, with the reasons for its longest gaps."""
         monitors = []
-        for name, each in self._coverages(table).items():
-            shown = each.as_json()
-            longest = sorted(shown["gaps"], key=lambda gap: -gap["seconds"])[:_GAPS_SHOWN]
-            monitors.append({"monitor": name, "percent": shown["percent"], "gap_count": len(each.gaps)})
-            monitors[-1] |= {"longest_gaps": longest} if longest else {}
-        is_complete = bool(monitors) and not any(each["gap_count"] for each in monitors)
+        for name, each in self.coverages.items():
+            longest = sorted(each.causes, key=lambda gap: gap.start - gap.end)[:_GAPS_SHOWN]
+            monitors.append({"monitor": name, "percent": each.percent(*self._bounds), "gap_count": len(each.causes)})
+            monitors[-1] |= (
+                {"longest_gaps": list(map(each.shown_gap, longest))} if longest else {}
+            ) | each.shortfalls()
+        is_complete = bool(monitors) and all(each.is_complete for each in self.coverages.values())
         span = {"start": self._iso(millis(self.period.start)), "end": self._iso(millis(self.period.end))}
         note = "Nothing is known of the gaps: no monitor raises an alert while it is not watching."
-        notes = {} if is_complete else {"note": note if monitors else "No monitor watched in this period."}
-        return span | {"complete": is_complete, "monitors": monitors} | notes
+        if not any(each["gap_count"] for each in monitors):
+            note = DETECTORS_UNKNOWN if monitors else "No monitor watched in this period."
+        return span | {"complete": is_complete, "monitors": monitors} | ({} if is_complete else {"note": note})
 
     def observation_counts(self) -> Json:
         counts: Json = dict.fromkeys(STATUSES, 0) | self._grouped("observations", "status")
@@ -79,13 +79,13 @@ class Figures:
     def totals(self, table: Table) -> Json:
         columns = ("monitor", "use_case", "severity" if table == "alerts" else "outcome")
         groups = {f"by_{column}": self._grouped(table, column) for column in columns}
-        coverages = list(self._coverages(table).values())
+        coverages = self.coverages.values()
         unit: Literal["hour", "day"] = "hour" if self.period.seconds <= 2 * 86400 else "day"
         buckets: list[Json] = []
         for start, end in pairwise(map(millis, self.period.edges(unit))):
             count = sum(self._grouped(table, "1", (start, end)).values())
             percent = min((each.percent(start, end) for each in coverages), default=0)
-            is_known = count or any(each.percent(start, end) for each in coverages)
+            is_known = count or any(each.known(0, start, end) == 0 for each in coverages)
             buckets.append({"start": self._iso(start), "count": count if is_known else None})
             buckets[-1] |= {"covered_percent": percent} if percent < 100 else {}
         known = [bucket["count"] for bucket in buckets if bucket["count"] is not None]
@@ -101,22 +101,6 @@ class Figures:
             SELECT {column} AS name, {amount} FROM {table} WHERE time >= ? AND time < ? AND {where} AND {real}
             GROUP BY name HAVING name IS NOT NULL ORDER BY 2 DESC"""
         return dict(self.db.execute(query, (*(bounds or self._bounds), *values)).fetchall())
-
-    def _coverages(self, table: Table) -> dict[str, Coverage]:
-        (start, end), since = self._bounds, known_since(self.db, table)
-        stored = self.db.execute("SELECT * FROM watched WHERE end >= ? AND start < ?", self._bounds).fetchall()
-        spans = defaultdict(list)
-        for name, first, last in (*stored, *self.unstored):
-            spans[name].append((max(first, since), last))
-        uses = dict(self.db.execute("SELECT DISTINCT monitor, use_case FROM observations").fetchall())
-        uses |= dict(self.db.execute("SELECT name, use_case FROM monitors").fetchall())
-        started = [name for (name,) in self.db.execute("SELECT name FROM monitors WHERE started")]
-        names = [self.request.monitor] if self.request.monitor else sorted({*spans, *started})
-        return {
-            name: Coverage(self.period, gaps(spans[name], start, end), 0, is_simulated=False)
-            for name in names
-            if self.request.use_case in (None, uses.get(name))
-        }
 
     @property
     def _bounds(self) -> tuple[int, int]:

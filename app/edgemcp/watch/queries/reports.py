@@ -10,12 +10,14 @@ from edgemcp.common.json import Json
 from edgemcp.common.times import Period, format_millis, parse_time
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import millis
-from edgemcp.journal.coverage import Coverage
+from edgemcp.journal.coverage import DETECTORS_UNKNOWN
+from edgemcp.journal.coverage_queries import Records
 from edgemcp.journal.event_queries import Selection
-from edgemcp.journal.kinds import DETECTIONS
+from edgemcp.journal.lineups import Question
 from edgemcp.journal.store import EVENTS, Journal
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.queries.figures import Figures, resolved
+from edgemcp.watch.queries.watch_coverage import monitor_coverages
 from edgemcp.watch.setup.definitions import ReportRequest, Span
 from edgemcp.watch.store import Watch
 
@@ -57,7 +59,7 @@ async def compute(watch: Watch, camera: Camera, request: ReportRequest, period: 
     if request.source == "events":
         figures = await _events(watch.journal, camera, request, period)
     else:
-        figures = await counted(watch, request, period)
+        figures = await counted(watch, camera, request, period)
     edges = {
         name: format_millis(millis(edge), edge.tzinfo) for name, edge in (("start", period.start), ("end", period.end))
     }
@@ -65,16 +67,15 @@ async def compute(watch: Watch, camera: Camera, request: ReportRequest, period: 
     return head | {"summary": _summary(request.source, figures)} | figures
 
 
-async def counted(watch: Watch, request: ReportRequest, period: Period) -> Json:
+async def counted(watch: Watch, camera: Camera, request: ReportRequest, period: Period) -> Json:
     table: Literal["alerts", "observations"] = "observations" if request.source == "observations" else "alerts"
-    watch.monitors.mark()
-    unstored = watch.database.backlog.spans()
+    coverages = await monitor_coverages(watch, camera, request, period, table)
 
     def count(db: sqlite3.Connection) -> Json:
-        figures = Figures(db, period, request, unstored)
+        figures = Figures(db, period, request, coverages)
         return figures.totals(table) | {
             "observations": figures.observation_counts(),
-            "coverage": figures.coverage(table),
+            "coverage": figures.coverage(),
         }
 
     return await watch.run(count)
@@ -89,36 +90,47 @@ def store_report(watch: Watch, db: sqlite3.Connection, report: Json, schedule: s
 
 
 async def _events(journal: Journal, camera: Camera, request: ReportRequest, period: Period) -> Json:
-    known, kinds = journal.labels.names(), request.kind or (() if request.scenario else DETECTIONS)
+    known, question = journal.labels.names(), Question(request.kind or (), only_detections=True)
 
-    def count(db: sqlite3.Connection, coverage: Coverage) -> Json:
-        events = Selection.of(db, coverage, kinds, request.scenario, known, is_live=False, shows_plates=False)
+    def count(records: Records) -> Json:
+        events = Selection.of(records, question, request.scenario, known, is_live=False, shows_plates=False)
         unit: Literal["hour", "day"] = "hour" if period.seconds <= 2 * 86400 else "day"
-        total, scenarios = events.count(*events.bounds), events.by_name("scenario")
+        scenarios = events.by_name("scenario")
         more = {"scenarios_not_listed": rest} if (rest := len(scenarios[_SCENARIOS_LISTED:])) else {}
         return more | {
-            "total": total if total or coverage.percent(*events.bounds) else None,
+            "total": events.total(),
             "by_kind": {each["kind"]: each["count"] for each in events.by_name("kind")},
             "by_scenario": scenarios[:_SCENARIOS_LISTED],
             f"by_{unit}": events.by_time(unit),
-            "coverage": coverage.as_json(),
+            **events.caveats(),
         }
 
-    return await journal.read_period(camera, EVENTS, period, count)
+    return await journal.read_records(camera, EVENTS, period, count)
 
 
 def _summary(source: str, figures: Json) -> str:
     coverage, total = figures["coverage"], figures["total"]
+    parts = coverage.get("monitors", [coverage | {"monitor": "The journal"}])
     if total is None:
-        return f"Nothing is known of {source} in this period: it was not watched."
+        return " ".join([f"Nothing is known of {source} in this period: it was not watched.", *_reasons(parts)])
     sentences = [f"{total} {source.removesuffix('s') if total == 1 else source}."]
     if figures.get("unacknowledged"):
         sentences.append(f"{figures['unacknowledged']} not acknowledged.")
     if failed := figures.get("observations", {}).get("failed"):
         sentences.append(f"Failed observations: {failed}.")
     sentences += [
-        f"{each['monitor']} watched {each['percent']:g} % of the period."
-        for each in coverage.get("monitors", [coverage | {"monitor": "The journal"}])
-        if each["percent"] < 100
+        f"{each['monitor']} watched {each['percent']:g} % of the period." for each in parts if each["percent"] < 100
     ]
-    return " ".join(sentences)
+    if others := figures.get("other_events_left_out"):
+        sentences.append(f"Events of the kind other, not counted: {others}.")
+    return " ".join(sentences + _reasons(parts))
+
+
+def _reasons(coverages: list[Json]) -> list[str]:
+    leads = {"detectors_off": "Off for some or all of it", "undetectable": "Nothing was there to detect"}
+    sentences = [
+        f"{lead}: {', '.join(names)}."
+        for member, lead in leads.items()
+        if (names := list(dict.fromkeys(name for each in coverages for name in each.get(member, ()))))
+    ]
+    return sentences + [DETECTORS_UNKNOWN] * any("detectors_unknown_seconds" in each for each in coverages)

@@ -81,7 +81,7 @@ def _as_name(quoted: re.Match[str]) -> str:
 
 async def _journal_source(watch: Watch, camera: Camera) -> Source:
     journal = watch.journal
-    database = await journal.database(camera)
+    database = await journal.readable(camera)
     heard = [(feed, feed.unstored()) for feed in journal.feeds.values()]
     await journal.read_from(database, lambda _db: None)  # Stores what was heard in those spans.
     live = [(feed.name, *span) for feed, span in heard if feed.writes_to(database)]

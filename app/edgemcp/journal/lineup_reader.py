@@ -1,0 +1,57 @@
+"""One check of which detectors run. It asks little of the camera unless something has changed."""
+
+import time
+
+from edgemcp.camera.analytics import scenarios as analytics
+from edgemcp.camera.device.apps import read_apps
+from edgemcp.camera.parts import attempt
+from edgemcp.errors import Code, EdgeError
+from edgemcp.journal.labels import PROFILE_APPS, Labels
+from edgemcp.journal.lineups import Lineup
+from edgemcp.vapix.client import Camera
+
+_SETTLING_SECONDS = 40
+"""An app that has just started or been set up declares its events a little later."""
+
+
+class LineupReader:
+    def __init__(self, labels: Labels) -> None:
+        """The labels have just been refreshed."""
+        self._labels = labels
+        self._set_up: list[object] | None = None
+        self._changed_at = time.monotonic()
+
+    async def read(self, camera: Camera) -> Lineup | None:
+        """None if the camera did not tell. The large declarations are read only around a change."""
+        set_up = await attempt(_read_set_up(camera))
+        if isinstance(set_up, EdgeError):
+            return None
+        if self._set_up is not None:
+            if set_up != self._set_up:
+                self._changed_at = time.monotonic()
+            if time.monotonic() - self._changed_at < _SETTLING_SECONDS or self._lineup() is None:
+                await self._labels.refresh(camera)
+        self._set_up = set_up
+        return self._lineup()
+
+    def _lineup(self) -> Lineup | None:
+        detectors = self._labels.detectors()
+        if detectors is None or any(each.is_running is None for each in detectors):
+            return None
+        return Lineup(frozenset(detectors))
+
+
+async def _read_set_up(camera: Camera) -> list[object]:
+    """The apps that run, and their scenarios. An app that refuses to list its own counts as a change."""
+    apps = await attempt(read_apps(camera))
+    if isinstance(apps, EdgeError):
+        if apps.code is Code.NOT_SUPPORTED:
+            return []
+        raise apps
+    running = {app["Name"] for app in apps if app.get("Status") == "Running"}
+    answers: list[object] = [
+        await attempt(analytics.read_profile_alarms(camera, app)) for app in PROFILE_APPS if app.package in running
+    ]
+    if analytics.OBJECT_ANALYTICS.package in running:
+        answers.append(await attempt(analytics.read_scenarios(camera)))
+    return [running, *(each.code if isinstance(each, EdgeError) else each for each in answers)]
