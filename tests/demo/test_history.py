@@ -122,6 +122,17 @@ async def test_a_journal_gets_one_past(agent, simulator):
     assert [await rows(agent, f"SELECT * FROM {table}") for table in TABLES] == before
 
 
+async def test_the_gate_line_is_a_line_crossing_and_an_object(agent, simulator):
+    await write_past(agent, simulator, datetime.now(ZONE))
+
+    async def total(**filters):
+        return (await agent.call("events_stats", start="-3d", **filters))["total"]
+
+    gate, objects = await total(scenario="Gate line"), await total(kind=["object"])
+    assert await total(kind=["line_crossing"]) == gate > 50
+    assert await total(kind=["object", "line_crossing"]) == objects == gate + await total(scenario="Yard intrusion")
+
+
 async def test_live_events_join_the_made_up_streams(agent, simulator):
     await write_past(agent, simulator, datetime.now(ZONE))
     streams, events = await rows(agent, "SELECT * FROM streams"), await rows(agent, "SELECT start FROM events")

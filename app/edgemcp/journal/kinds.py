@@ -1,6 +1,5 @@
 """The kinds of event, and what the journal tells its watchers of."""
 
-import sqlite3
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -49,11 +48,6 @@ class Sighting:
     object_class: str | None
     colours: list[str]
     seconds: float | None
-
-
-def kinds_of(stream: sqlite3.Row) -> set[str]:
-    """Every kind that a row of `streams` answers to."""
-    return {stream["kind"], *stream["kinds"].split()}
 
 
 def storable(text: str) -> str:
