@@ -13,6 +13,7 @@ from edgemcp.simulator.profiles import PROFILES
 from edgemcp.simulator.replay import Replay
 from edgemcp.simulator.server import Simulator
 from tests.support.agent import agent_for, config_for, in_own_task
+from tests.support.clocks import HostClock
 from tests.support.odd import DEPTH
 from tests.support.server import server_for
 
@@ -49,6 +50,12 @@ async def server(simulator, camera_url, tmp_path):
     """The HTTP listeners, with the level left to the settings."""
     async with in_own_task(server_for(config_for(simulator, camera_url, tmp_path, level=None))) as server:
         yield server
+
+
+@pytest.fixture
+def host_clock(monkeypatch):
+    monkeypatch.setattr("edgemcp.storage.clock.time", clock := HostClock())
+    return clock
 
 
 @pytest.fixture(autouse=True)

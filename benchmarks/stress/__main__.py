@@ -8,12 +8,12 @@ import sys
 import time
 import traceback
 
-from benchmarks.stress import camera, clients, damage, disks, kills, limits
+from benchmarks.stress import camera, clients, clocks, damage, disks, kills, limits
 from benchmarks.stress.rig import rig_for
 
 SCENARIOS = {
     f"{group.__name__.rpartition('.')[2]}.{name}": function
-    for group in (kills, disks, damage, camera, clients, limits)
+    for group in (kills, disks, damage, camera, clocks, clients, limits)
     for name, function in vars(group).items()
     if inspect.iscoroutinefunction(function) and function.__module__ == group.__name__ and not name.startswith("_")
 }

@@ -69,6 +69,7 @@ class Rig:
         self.port, self.direct_port = free_port(), free_port()
         self.card = self.memory_cap = self.process = None
         self.is_forked = False
+        self.variables = {}
         self.cleanups = []
 
     def scaled(self, count):
@@ -87,7 +88,8 @@ class Rig:
                 self.process = Forked(arguments, self.banner, self.log)
             else:
                 streams = {"stdin": subprocess.DEVNULL, "stdout": banner, "stderr": log}
-                self.process = subprocess.Popen([*program, *arguments], env=environment(), cwd=ROOT, **streams)
+                variables = environment() | self.variables
+                self.process = subprocess.Popen([*program, *arguments], env=variables, cwd=ROOT, **streams)
         resource.prlimit(self.process.pid, resource.RLIMIT_NOFILE, (OPEN_FILES, OPEN_FILES))
         if self.memory_cap:
             resource.prlimit(self.process.pid, resource.RLIMIT_DATA, (self.memory_cap, self.memory_cap))

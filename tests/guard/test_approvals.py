@@ -1,9 +1,6 @@
 import asyncio
-import time
 
 import pytest
-
-from edgemcp.guard import approvals
 
 REMOVE = {"name": "Parking"}
 
@@ -33,11 +30,23 @@ async def test_an_approval_serves_once_for_that_caller_and_those_arguments(keyed
     assert sorted(codes) == ["APPROVAL_PENDING", "APPROVAL_PENDING", "ok"] and simulator.device.boot_id != boot
 
 
-async def test_it_lasts_five_minutes(keyed, server, key, monkeypatch):
+async def test_it_lasts_five_minutes(keyed, server, key, host_clock):
     await keyed.call(key, "ptz_preset_remove", **REMOVE)
     await decide(server)
-    monkeypatch.setattr(approvals, "time", type("Clock", (), {"time": staticmethod(lambda: time.time() + 301)}))
+    host_clock.run(301)
     assert await keyed.code(key, "ptz_preset_remove", **REMOVE) == "APPROVAL_PENDING"
+
+
+@pytest.mark.parametrize("seconds", [365 * 86400, -3600, -1_700_000_000])
+async def test_a_step_of_the_clock_neither_ends_nor_prolongs_it(keyed, server, key, host_clock, seconds):
+    await keyed.call(key, "factory_default", confirm=True)
+    await keyed.call(key, "ptz_preset_remove", **REMOVE)
+    host_clock.step(seconds)
+    for pending in (await server.get("approvals.cgi"))["approvals"]:
+        await server.post("approvals.cgi", {"id": pending["id"], "approve": True})
+    assert await keyed.code(key, "ptz_preset_remove", **REMOVE) == "ok"
+    host_clock.run(301)
+    assert await keyed.code(key, "factory_default", confirm=True) == "APPROVAL_PENDING"
 
 
 async def test_a_denial(keyed, server, key):

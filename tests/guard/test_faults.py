@@ -6,6 +6,7 @@ from contextlib import closing
 from edgemcp.access import Caller
 from edgemcp.guard import audit
 from edgemcp.guard.store import open_store
+from edgemcp.storage.clock import Clock
 from edgemcp.storage.database import Database
 from tests.support.agent import config_for
 from tests.support.server import server_for
@@ -39,7 +40,7 @@ async def test_a_key_with_a_damaged_record_is_refused_and_can_be_revoked(keyed, 
 async def test_rows_wait_for_a_store_that_fails_and_a_loss_is_told(tmp_path, monkeypatch):
     monkeypatch.setattr(audit, "MOST_WAITING", 5)
     (tmp_path / "guard.db").mkdir()
-    log = audit.Audit(store := open_store(tmp_path))
+    log = audit.Audit(store := open_store(tmp_path), Clock(tmp_path / "clock.json"))
     await log.record("write", Caller("test"), "ptz_move", {}, "ok")
     for _ in range(8):
         await log.record("read", Caller("test"), "get_time", {}, "ok")

@@ -1,12 +1,10 @@
 import json
 import sqlite3
-import time
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
-from edgemcp.guard import keys
 from tests.support.agent import config_for
 from tests.support.keyed import KeyedClients
 from tests.support.process import free_port
@@ -85,10 +83,10 @@ async def test_networks_and_a_forged_address(keyed):
     assert (await keyed.post(here)).status == 200
 
 
-async def test_expiry(keyed, monkeypatch):
+async def test_expiry(keyed, host_clock):
     key = await keyed.key(expires="2099-01-01T00:00:00+01:00")
     assert (await keyed.post(key)).status == 200
-    monkeypatch.setattr(keys, "time", type("Clock", (), {"time": staticmethod(lambda: time.time() + 3e9)}))
+    host_clock.run(3e9)
     assert "expired" in (await (await keyed.post(key)).json())["error"]
 
 

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -12,7 +11,7 @@ from edgemcp.camera.device import clock as camera_clock
 from edgemcp.camera.device.clock import zone_named
 from edgemcp.common.intervals import covered, gaps
 from edgemcp.common.times import Period
-from edgemcp.journal import clock, event_queries
+from edgemcp.journal import event_queries
 from edgemcp.journal.coverage import Coverage, Gap
 from edgemcp.simulator.faults import BROKEN_REPLIES, Fault
 from tests.support.catalog import each_tool
@@ -36,7 +35,7 @@ def zone(monkeypatch):
             return {"localDateTime": NOW.astimezone(zone_named(name)).isoformat(), key: name}
 
         monkeypatch.setattr(camera_clock, "read_time", read_time)
-        monkeypatch.setattr(clock, "time", SimpleNamespace(time=NOW.timestamp))
+        monkeypatch.setattr("edgemcp.storage.clock.host_time", NOW.timestamp)
 
     use("timeZone", "UTC")
     return use

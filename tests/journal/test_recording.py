@@ -2,12 +2,10 @@
 
 import asyncio
 import json
-import time
-from types import SimpleNamespace
 
 import pytest
 
-from edgemcp.journal import clock, feed
+from edgemcp.journal import feed
 from edgemcp.simulator.apis.io_ports import IoPorts
 from edgemcp.simulator.faults import Fault
 from tests.support.agent import picture_in
@@ -101,8 +99,9 @@ async def test_an_idle_journal_writes_only_its_heartbeat(agent, watching, monkey
 
 
 @pytest.mark.parametrize("step", [3600, -3600])
-async def test_a_clock_step_is_never_counted_as_listened_to(agent, watching, monkeypatch, step):
-    monkeypatch.setattr(clock, "time", SimpleNamespace(time=lambda: time.time() + step))
+async def test_a_clock_step_is_never_counted_as_listened_to(agent, simulator, watching, host_clock, step):
+    host_clock.step(step)
+    simulator.device.step_clock(step)
     listening = watching.journal.feeds["events"]
     started = listening.start
     await until(lambda: listening.start != started)

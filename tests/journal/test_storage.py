@@ -98,7 +98,7 @@ async def test_a_pruned_period_is_not_covered(agent, tmp_path, by):
     now, core = int(time.time() * 1000), agent.core
     await store(agent, [(now - 48 * HOUR, now)], [(at, at + 10) for at in range(now - 48 * HOUR, now, 2000)])
     configure(agent, journalMegabytes=1 if by == "size" else 50)
-    await running.tidy(core.journal, core.camera, now - 24 * HOUR if by == "age" else None)
+    await running.tidy(core.journal, core.camera, [(0, now - 24 * HOUR)] if by == "age" else [])
     result = await agent.call("events_stats", start="-47h", end="-1s")
     pruned = result["coverage"]["gaps"][0]["seconds"]
     assert pruned > 22 * 3600 and abs(result["total"] - (47 * 3600 - pruned) / 2) <= 2
@@ -111,7 +111,7 @@ async def test_nothing_is_pruned_while_the_operators_limits_cannot_be_read(agent
     await store(agent, [(now - 48 * HOUR, now)], [(now - 40 * HOUR, now - 39 * HOUR)])
     agent.core.store.path.write_text("{")
     with pytest.raises(EdgeError, match="settings are damaged"):
-        await running.tidy(core.journal, core.camera, now - 24 * HOUR)
+        await running.tidy(core.journal, core.camera, [(0, now - 24 * HOUR)])
     agent.core.store.path.write_text("{}")
     assert (await agent.call("events_stats", start="-47h", end="-1s"))["total"] == 1
 

@@ -65,13 +65,18 @@ def open_stores(config: Config, stack: AsyncExitStack) -> tuple[SettingsStore, S
     store, database = SettingsStore(config.data), open_store(config.data)
     journal = Journal(Files(config.data, SD_CARD if config.on_camera else None), lambda: store.current)
     watch = Watch(config.data, journal)
+    safeguards = Safeguards(Policy(lambda: store.current, config.level), database)
+    for clock in (safeguards.clock, journal.clock.trust):
+        clock.start()
+        stack.push_async_callback(clock.close)
     for part in (journal, watch, database):
         stack.push_async_callback(part.close)
-    return store, Safeguards(Policy(lambda: store.current, config.level), database), watch
+    return store, safeguards, watch
 
 
 def keys_for(router: Router, safeguards: Safeguards, tags: Mapping[str, Sequence[str]]) -> Keys:
-    return Keys(safeguards.database, {*router.catalog, *(tool.toolset for tool in router.catalog.values())}, tags)
+    scopes = {*router.catalog, *(tool.toolset for tool in router.catalog.values())}
+    return Keys(safeguards.database, safeguards.clock, scopes, tags)
 
 
 @asynccontextmanager
@@ -80,7 +85,7 @@ async def open_core(config: Config) -> AsyncIterator[CameraCore]:
         store, safeguards, watch = open_stores(config, stack)
         camera = Camera(lambda: config.target(store.current), ServiceAccount() if config.on_camera else None)
         stack.push_async_callback(camera.close)
-        writing = (WriteLock(config.data / "write-lock"), Changes(safeguards.database))
+        writing = (WriteLock(config.data / "write-lock"), Changes(safeguards.database, safeguards.clock))
         executor = LocalExecutor(camera, lambda: store.current, safeguards.limits, *writing, watch.journal, watch)
         router = CameraRouter(collect(edgemcp.tools), EVERYDAY, executor)
         dispatcher = Dispatcher(router, safeguards)

@@ -99,7 +99,7 @@ def _by_login(member: Member, safeguards: Safeguards, watch: Watch) -> LocalExec
     # By origin, since two inventories may spell one camera's address differently.
     lock_name = hashlib.sha256(str(member.entry.url.origin()).encode()).hexdigest()[:16]
     lock = WriteLock(database.path.parent / "write-locks" / lock_name)
-    own = (member.limits, lock, Changes(database, address))
+    own = (member.limits, lock, Changes(database, safeguards.clock, address))
     return LocalExecutor(member.camera, safeguards.policy.settings, *own, watch.journal, watch, keeps_journal=False)
 
 

@@ -4,35 +4,37 @@ import hashlib
 import json
 import secrets
 import sqlite3
-import time
 from typing import Any
 
 from edgemcp.access import Caller
 from edgemcp.common.json import Json, to_text
 from edgemcp.common.times import format_local
 from edgemcp.errors import Code, EdgeError
+from edgemcp.storage.clock import STEP_SECONDS, Clock
 from edgemcp.storage.database import Database
 
 VALID_SECONDS = 300
 PENDING_SECONDS = 900
 MOST_PENDING = 10
 """For one caller."""
+_IS_VALID = f"expires > ?1 AND asked BETWEEN ?2 AND ?1 + {STEP_SECONDS}"
 
 
 def _hash(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def _forget_old(db: sqlite3.Connection) -> None:
-    # The second test ends those made before the clock was set back.
-    db.execute("DELETE FROM approvals WHERE expires <= ?1 OR asked > ?1", (time.time(),))
+def _forget_old(db: sqlite3.Connection, clock: Clock) -> None:
+    """Deletes those that have expired, and those whose age is unknown."""
+    db.execute(f"DELETE FROM approvals WHERE NOT ({_IS_VALID})", (clock.steady(), clock.unknown_before()))  # noqa: S608
 
 
 class Approvals:
     """They are in the store so that the console of `serve` can approve for a `stdio` process beside it."""
 
-    def __init__(self, store: Database) -> None:
+    def __init__(self, store: Database, clock: Clock) -> None:
         self._store = store
+        self._clock = clock
 
     async def require(self, caller: Caller, tool: str, arguments: Json, shown: Json, plan: list[Json]) -> None:
         """Uses up the approval of this very call and plan, or asks for one and raises."""
@@ -40,7 +42,7 @@ class Approvals:
         digest = same_call + _hash(plan)
 
         def use_or_ask(db: sqlite3.Connection) -> tuple[str, str]:
-            _forget_old(db)
+            _forget_old(db, self._clock)
             # What a person saw or approved no longer says what would happen. A denial holds for any plan.
             outdated = "DELETE FROM approvals WHERE digest GLOB ? AND digest != ? AND state != 'denied'"
             db.execute(outdated, (f"{same_call}*", digest))
@@ -53,7 +55,7 @@ class Approvals:
             if db.execute(waiting, (caller.identity,)).fetchone()[0] >= MOST_PENDING:
                 message = f"{MOST_PENDING} calls of yours are waiting for approval already."
                 raise EdgeError(Code.BUSY, message, "Ask the administrator to decide on those first.")
-            new, now = secrets.token_hex(4), time.time()
+            new, now = secrets.token_hex(4), self._clock.steady()
             who = (caller.identity, caller.name, caller.address)
             row = (new, digest, *who, tool, to_text(shown), "pending", now, now + PENDING_SECONDS, to_text(plan))
             db.execute("INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
@@ -69,13 +71,14 @@ class Approvals:
             raise EdgeError(Code.APPROVAL_PENDING, message, approval_id=approval, plan=[step["text"] for step in plan])
 
     async def pending(self) -> list[dict[str, Any]]:
-        query = "SELECT * FROM approvals WHERE state = 'pending' AND ?1 BETWEEN asked AND expires ORDER BY asked"
-        return [_shown(row) for row in await self._store.run(lambda db: db.execute(query, (time.time(),)).fetchall())]
+        query = f"SELECT * FROM approvals WHERE state = 'pending' AND {_IS_VALID} ORDER BY asked"  # noqa: S608
+        times = (self._clock.steady(), self._clock.unknown_before())
+        return [_shown(row) for row in await self._store.run(lambda db: db.execute(query, times).fetchall())]
 
     async def decide(self, approval: str, *, approve: bool) -> dict[str, Any]:
         def decide(db: sqlite3.Connection) -> sqlite3.Row | None:
-            _forget_old(db)
-            decision = ("approved" if approve else "denied", time.time() + VALID_SECONDS, approval)
+            _forget_old(db, self._clock)
+            decision = ("approved" if approve else "denied", self._clock.steady() + VALID_SECONDS, approval)
             if not db.execute(
                 "UPDATE approvals SET state=?, expires=? WHERE id=? AND state='pending'", decision
             ).rowcount:

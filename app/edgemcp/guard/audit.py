@@ -5,7 +5,6 @@ import csv
 import io
 import logging
 import sqlite3
-import time
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
@@ -17,6 +16,7 @@ from edgemcp.access import Caller
 from edgemcp.common.json import Json, to_text
 from edgemcp.common.times import format_local
 from edgemcp.errors import Code, EdgeError
+from edgemcp.storage.clock import DAY, Clock, elapsed, host_time
 from edgemcp.storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ def insert_unfinished(db: sqlite3.Connection, caller: Caller, tool: str, argumen
     text, message = _clipped(to_text(arguments), _LONGEST_ARGUMENTS), "It was sent, and its end was not recorded."
     row = Row(
         "write",
-        time.time(),
+        host_time(),
         caller.name,
         caller.address,
         tool,
@@ -79,21 +79,22 @@ def insert_unfinished(db: sqlite3.Connection, caller: Caller, tool: str, argumen
 
 
 class Audit:
-    def __init__(self, store: Database) -> None:
+    def __init__(self, store: Database, clock: Clock) -> None:
         self._store = store
+        self._clock = clock
         self._waiting: list[Row] = []
         self._floods: dict[tuple[str, str | None, str], Row] = {}
         self._flush: asyncio.Task[None] | None = None
         self._lost = 0
         self._unpruned = 0
-        self._pruned_at = 0.0
+        self._prune_at = elapsed()
 
     async def record(
         self, kind: Kind, caller: Caller, tool: str, arguments: Mapping[str, Any], outcome: str, **more: Any
     ) -> None:
         """Takes masked arguments. `more` are the further members of a `Row`."""
         text = _clipped(to_text(arguments), _LONGEST_ARGUMENTS)
-        row = Row(kind, time.time(), caller.name, caller.address, _clipped(tool, 80), text, outcome, **more)
+        row = Row(kind, self._clock.now(), caller.name, caller.address, _clipped(tool, 80), text, outcome, **more)
         row.message = row.message and _clipped(row.message, _LONGEST_MESSAGE)
         self._add(row)
         if kind in ("write", "admin") or len(self._waiting) % _BATCH_ROWS == 0:
@@ -108,7 +109,7 @@ class Audit:
         if source in self._floods:
             self._floods[source].count += 1
         else:
-            self._floods[source] = Row("flood", time.time(), *source[:2], None, None, source[2], message)
+            self._floods[source] = Row("flood", self._clock.now(), *source[:2], None, None, source[2], message)
             self._flush_later()
 
     async def flush(self, *, final: bool = False) -> None:
@@ -150,7 +151,11 @@ class Audit:
         """A store that fails loses no row while it is among the newest of its kind; the log has them all."""
         lost, self._lost = self._lost, 0
         told = "So many rows were lost while the store could not be written."
-        gap = [Row("admin", time.time(), "edgemcp", None, "audit", "{}", "ROWS_LOST", told, count=lost)] if lost else []
+        gap = (
+            [Row("admin", self._clock.now(), "edgemcp", None, "audit", "{}", "ROWS_LOST", told, count=lost)]
+            if lost
+            else []
+        )
         try:
             await self._store.run(lambda db: self._write(db, gap + rows))
         except EdgeError:
@@ -169,7 +174,7 @@ class Audit:
 
     def _close_floods(self, *, final: bool = False) -> None:
         for source, row in list(self._floods.items()):
-            if final or not 0 <= time.time() - row.time < 60:
+            if final or not 0 <= self._clock.now() - row.time < 60:
                 self._add(self._floods.pop(source))
 
     def _flush_later(self) -> None:
@@ -185,10 +190,10 @@ class Audit:
         db.executemany(_INSERT, map(attrgetter(*_COLUMNS), rows))
         db.executemany("DELETE FROM audit WHERE id = ?", [(row.replaces,) for row in rows if row.replaces])
         self._unpruned += len(rows)
-        if self._unpruned < 100 and 0 <= time.time() - self._pruned_at < 86400:
+        if self._unpruned < 100 and elapsed() < self._prune_at:
             return
-        self._unpruned, self._pruned_at = 0, time.time()
-        db.execute("DELETE FROM audit WHERE time < ?", (time.time() - KEPT_DAYS * 86400,))
+        self._unpruned, self._prune_at = 0, elapsed() + DAY
+        db.executemany("DELETE FROM audit WHERE time >= ? AND time < ?", self._clock.aged(KEPT_DAYS * DAY))
         oldest_unwanted = "SELECT id FROM audit WHERE kind = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2"
         db.executemany(f"DELETE FROM audit WHERE kind = ?1 AND id <= ({oldest_unwanted})", QUOTAS.items())  # noqa: S608
 

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import sqlite3
-import time
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -14,6 +13,7 @@ from edgemcp.common.times import format_local
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.audit import KEPT_DAYS, insert_unfinished
 from edgemcp.guard.call import Call
+from edgemcp.storage.clock import DAY, Clock
 from edgemcp.storage.database import Database
 
 KEPT_CHANGES = 500
@@ -21,10 +21,10 @@ KEPT_BYTES = 8_000_000
 MOST_INVERSE_BYTES = 500_000
 _INSERT = "INSERT INTO changes (time, caller, tool, facts, undo, device) VALUES (?, ?, ?, ?, ?, ?) RETURNING id"
 _PRUNE = """DELETE FROM changes WHERE id IN (SELECT id FROM (
-        SELECT id, time, count(*) OVER newer AS place,
+        SELECT id, count(*) OVER newer AS place,
             sum(length(facts) + length(coalesce(undo, ''))) OVER newer AS size
         FROM changes WHERE device = ? WINDOW newer AS (ORDER BY id DESC)
-    ) WHERE place > ? OR size > ? OR time < ?)"""
+    ) WHERE place > ? OR size > ?)"""
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,9 @@ def _as_text(inverse: Inverse | None) -> str | None:
 class Changes:
     """Of one camera. A fleet tells its cameras apart by `device`."""
 
-    def __init__(self, store: Database, device: str = "") -> None:
+    def __init__(self, store: Database, clock: Clock, device: str = "") -> None:
         self._store = store
+        self._clock = clock
         self._device = device
 
     async def record(self, call: Call, facts: Json, inverse: Inverse | None, *, is_unfinished: bool) -> bool:
@@ -72,11 +73,12 @@ class Changes:
             update = "UPDATE changes SET facts = ?, undo = ? WHERE id = ?"
             if call.change_id and db.execute(update, (shown, undo, call.change_id)).rowcount:
                 return call.change_id, call.audit_row
-            now = time.time()
+            now = self._clock.now()
             number = db.execute(_INSERT, (now, call.caller.name, call.tool.name, shown, undo, self._device)).fetchone()[
                 0
             ]
-            db.execute(_PRUNE, (self._device, KEPT_CHANGES, KEPT_BYTES, now - KEPT_DAYS * 86400))
+            db.execute(_PRUNE, (self._device, KEPT_CHANGES, KEPT_BYTES))
+            db.executemany("DELETE FROM changes WHERE time >= ? AND time < ?", self._clock.aged(KEPT_DAYS * DAY))
             arguments = call.where | call.shown_arguments
             return number, insert_unfinished(db, call.caller, call.name, arguments, number) if is_unfinished else None
 

@@ -4,7 +4,6 @@ import hmac
 import ipaddress
 import secrets
 import sqlite3
-import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Annotated, Any
@@ -17,6 +16,7 @@ from edgemcp.common.times import format_local
 from edgemcp.errors import Code, EdgeError
 from edgemcp.net.address import ip_address
 from edgemcp.settings import hash_token, validated
+from edgemcp.storage.clock import Clock
 from edgemcp.storage.database import Database
 
 MAX_KEYS = 100
@@ -46,8 +46,8 @@ class KeyPolicy(BaseModel):
     def _ranges(cls, networks: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(str(ipaddress.ip_network(network.strip(), strict=False)) for network in networks)
 
-    def objection_to(self, address: str | None) -> str | None:
-        if self.expires and self.expires.timestamp() <= time.time():
+    def objection_to(self, address: str | None, now: float) -> str | None:
+        if self.expires and self.expires.timestamp() <= now:
             return "This key has expired."
         client = ip_address(address or "")
         client = getattr(client, "ipv4_mapped", None) or client
@@ -88,9 +88,12 @@ class KeyRefusedError(EdgeError):
 
 
 class Keys:
-    def __init__(self, store: Database, scopes: Collection[str], site: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, store: Database, clock: Clock, scopes: Collection[str], site: Mapping[str, Sequence[str]]
+    ) -> None:
         self._site = site
         self._store = store
+        self._clock = clock
         self._scopes = scopes
 
     async def admit(self, tokens: Sequence[str], address: str | None) -> Grant:
@@ -103,10 +106,12 @@ class Keys:
         row = matches[0]
         if (terms := _policy_of(row)) is None:
             raise KeyRefusedError("This key's record is damaged. The administrator has to make a new key.", row["name"])
-        if objection := terms.objection_to(address):
+        if objection := terms.objection_to(address, self._clock.latest()):
+            if terms.expires:
+                await self._clock.remember_passing(terms.expires.timestamp())
             raise KeyRefusedError(objection, terms.name)
-        if not 0 <= time.time() - (row["last_used"] or 0) < _USE_NOTED_EVERY:
-            used = (time.time(), address, row["hash"])
+        if not 0 <= self._clock.now() - (row["last_used"] or 0) < _USE_NOTED_EVERY:
+            used = (self._clock.now(), address, row["hash"])
             with suppress(EdgeError):  # A full disk must not lock clients out.
                 await self._store.run(
                     lambda db: db.execute("UPDATE keys SET last_used=?, last_address=? WHERE hash=?", used)
@@ -136,7 +141,7 @@ class Keys:
         for what, named, known in (("devices", terms.devices, self._site), ("tags", terms.tags, tags)):
             if strays := _folded(named) - _folded(known):
                 raise EdgeError(Code.INVALID_ARGUMENT, f"{what}: no camera of a fleet here has {min(strays)[:80]!r}.")
-        if terms.expires and terms.expires.timestamp() <= time.time():
+        if terms.expires and terms.expires.timestamp() <= self._clock.latest():
             raise EdgeError(Code.INVALID_ARGUMENT, "expires: that time has passed.")
         token = f"emcp_{secrets.token_urlsafe(32)}"
         await self._save([(terms, hash_token(token))], "INSERT")
@@ -159,7 +164,7 @@ class Keys:
 
     async def _save(self, keys: Sequence[tuple[KeyPolicy, str]], verb: str) -> None:
         rows = [
-            (terms.name, digest, terms.model_dump_json(by_alias=True, exclude={"hash"}), time.time())
+            (terms.name, digest, terms.model_dump_json(by_alias=True, exclude={"hash"}), self._clock.now())
             for terms, digest in keys
         ]
 

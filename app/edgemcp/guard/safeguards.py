@@ -4,6 +4,7 @@ from edgemcp.guard.approvals import Approvals
 from edgemcp.guard.audit import Audit
 from edgemcp.guard.limits import Limits
 from edgemcp.guard.policy import Policy
+from edgemcp.storage.clock import Clock
 from edgemcp.storage.database import Database
 
 
@@ -12,5 +13,6 @@ class Safeguards:
         self.policy = policy
         self.database = database
         self.limits = Limits(policy.settings)
-        self.audit = Audit(database)
-        self.approvals = Approvals(database)
+        self.clock = Clock(database.path.with_name("clock.json"))
+        self.audit = Audit(database, self.clock)
+        self.approvals = Approvals(database, self.clock)

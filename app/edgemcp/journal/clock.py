@@ -1,14 +1,15 @@
 """The camera's time, to the millisecond, without asking it each time."""
 
 import asyncio
-import time
 from collections import deque
 from contextlib import suppress
 from datetime import datetime, tzinfo
+from pathlib import Path
 from time import monotonic
 
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.errors import EdgeError
+from edgemcp.storage import clock
 from edgemcp.vapix.client import Camera
 
 _SAME_CLOCK_SECONDS = 2.5
@@ -21,7 +22,9 @@ _STEP_READS_PER_MINUTE, _ZONE_READS_PER_MINUTE = 60, 12
 
 
 class CameraClock:
-    def __init__(self) -> None:
+    def __init__(self, path: Path) -> None:
+        self.trust = clock.Clock(path, lambda: self.now() / 1000 if self.zone else None)
+        """Whether the camera's clock can be trusted, in seconds. It starts to judge at the first reading."""
         self._skew = 0.0
         self.zone: tzinfo | None = None
         """As last read."""
@@ -32,18 +35,26 @@ class CameraClock:
         self._zone_reads: deque[float] = deque(maxlen=_ZONE_READS_PER_MINUTE)
 
     def now(self) -> int:
-        return int((time.time() + self._skew) * 1000)
+        return int((clock.host_time() + self._skew) * 1000)
+
+    def not_backwards(self, when: int) -> int:
+        """A recent time, moved on by as much as the clock has fallen behind. Expiries are judged by it."""
+        return when + round(self.trust.behind() * 1000)
+
+    def aged(self, days: float) -> list[tuple[int, int]]:
+        """The ranges of times whose rows have really been stored for so long."""
+        return [(int(first * 1000), int(last * 1000)) for first, last in self.trust.aged(days * clock.DAY)]
 
     async def read(self, camera: Camera) -> datetime:
         """Now, in the camera's zone. On a PC this also learns how far the two clocks are apart."""
-        asked = time.time()
+        asked = clock.host_time()
         told = await camera_now(camera)
-        answered = time.time()
+        answered = clock.host_time()
         earliest, latest = told.timestamp() - answered, told.timestamp() + 1 - asked
         if not camera.is_local and not earliest - _SAME_CLOCK_SECONDS <= self._skew <= latest + _SAME_CLOCK_SECONDS:
             self._skew = (earliest + latest) / 2
         self.zone, self._read_at = told.tzinfo, monotonic()
-        return moment(self.now() + 1, self.zone)
+        return moment(round(self.trust.now() * 1000) + 1, self.zone)
 
     async def check_against(self, camera: Camera, stamp: datetime | None) -> None:
         """Reads the offset and the zone again, if need be, before an event with this time stamp is dated and judged.

@@ -20,7 +20,7 @@ SD_CARD = Path("/var/spool/storage/areas/SD_DISK/edgemcp")
 
 class Files:
     def __init__(self, data: Path, card: Path | None) -> None:
-        self._data = data
+        self.data = data
         self._card = card
         self._lock = FileLock(data / "lock")
         self.why_unlocked = ""
@@ -34,7 +34,7 @@ class Files:
                 self._card.mkdir(mode=0o700, exist_ok=True)
                 if os.access(self._card, os.W_OK):
                     return self._card / name
-        return self._data / name
+        return self.data / name
 
     def is_on_card(self, path: Path) -> bool:
         return path.parent == self._card
@@ -42,7 +42,7 @@ class Files:
     async def open(self, path: Path) -> Database:
         """What was written to flash while the card was out moves onto the card."""
         database = Database(path, MIGRATIONS, is_removable=self.is_on_card(path))
-        if self.is_on_card(path) and (stray := self._data / path.name).exists():
+        if self.is_on_card(path) and (stray := self.data / path.name).exists():
             with suppress(Exception):  # It stays where it is, and its period reads as not covered.
                 await database.run(lambda db: _merge(db, stray))
         if await asyncio.to_thread(path.exists):
@@ -51,7 +51,7 @@ class Files:
         return database
 
     def erase(self) -> None:
-        for folder in filter(None, (self._data, self._card)):
+        for folder in filter(None, (self.data, self._card)):
             for path in folder.glob("journal-*"):
                 path.unlink()
 

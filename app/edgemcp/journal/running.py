@@ -3,15 +3,16 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
+from functools import partial
 
 from edgemcp.common.jobs import Job, supervising
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.event_recorder import record_events
 from edgemcp.journal.feed import HEARTBEAT_SECONDS
 from edgemcp.journal.metric_recorder import record_metrics
-from edgemcp.journal.schema import prune
+from edgemcp.journal.schema import forget_before, prune
 from edgemcp.journal.store import EVENTS, METRICS, TRACKS, Journal
 from edgemcp.journal.track_recorder import record_tracks
 from edgemcp.vapix.client import Camera
@@ -22,8 +23,6 @@ Recorder = Callable[[Journal, Camera], Awaitable[None]]
 
 FIRST_PAUSE, _LONGEST_PAUSE, _LACKING_PAUSE = 1.0, 30.0, 600.0
 TIDY_SECONDS = 20
-_STEADY_SECONDS = 600
-"""Nothing is pruned by age until the clock has run so long without a step. A camera can start with a wrong date."""
 _AGE_PRUNED_EVERY = 3600
 
 RECORDERS: dict[str, Recorder] = {EVENTS: record_events, TRACKS: record_tracks, METRICS: record_metrics}
@@ -75,17 +74,18 @@ async def keep_tidy(journal: Journal, camera: Camera) -> None:
         if not camera.is_local and now - synced_at >= HEARTBEAT_SECONDS:
             await journal.clock.read(camera)
             synced_at = now
-        # A feed that has yet to notice a step of the clock is not live.
-        is_steady = any(feed.is_live and now - feed.steady_since >= _STEADY_SECONDS for feed in journal.feeds.values())
-        oldest = None
-        if is_steady and (now - aged_at >= _AGE_PRUNED_EVERY or days != settings.journal_days):
+        aged = []
+        if now - aged_at >= _AGE_PRUNED_EVERY or days != settings.journal_days:
             aged_at, days = now, settings.journal_days
-            oldest = journal.clock.now() - days * 86_400_000
-        await tidy(journal, camera, oldest)
+            aged = journal.clock.aged(days)
+        await tidy(journal, camera, aged)
         journal.troubles.pop("housekeeping", None)
 
 
-async def tidy(journal: Journal, camera: Camera, oldest_wanted: int | None) -> None:
+async def tidy(journal: Journal, camera: Camera, aged: Sequence[tuple[int, int]]) -> None:
+    """Prunes the ranges of times in `aged`, and then by size."""
     settings, database = journal.settings(), await journal.database(camera)
     most_bytes = settings.journal_megabytes * 1_000_000
-    await database.run(lambda db: prune(db, oldest_wanted, most_bytes))
+    for since, cutoff in aged:
+        await database.run(partial(forget_before, cutoff=cutoff, since=since))
+    await database.run(lambda db: prune(db, None, most_bytes))

@@ -55,17 +55,17 @@ def id_of(*parts: str) -> int:
     return int.from_bytes(hashlib.sha256("\0".join(parts).encode(errors="replace")).digest()[:6]) >> 1
 
 
-def forget_before(db: sqlite3.Connection, cutoff: int) -> None:
-    """The listening record is cut too, so that a pruned period reads as not covered."""
-    if db.execute("SELECT 1 FROM listening WHERE start < ?", (cutoff,)).fetchone():
+def forget_before(db: sqlite3.Connection, cutoff: int, since: int = 0) -> None:
+    """Keeps what ended before `since`. The listening record is cut too, so that a pruned period reads as not covered."""
+    if db.execute("SELECT 1 FROM listening WHERE start < ? AND end >= ?", (cutoff, since)).fetchone():
         db.execute("DELETE FROM forgotten")
         db.execute("INSERT INTO forgotten VALUES (?)", (cutoff,))
     for table in _POINTS:
-        db.execute(f"DELETE FROM {table} WHERE start < ?", (cutoff,))
+        db.execute(f"DELETE FROM {table} WHERE start < ? AND start >= ?", (cutoff, since))
     for table in _SPANS:
-        db.execute(f"DELETE FROM {table} WHERE start < ?1 AND end < ?1", (cutoff,))
+        db.execute(f"DELETE FROM {table} WHERE start < ?1 AND end < ?1 AND end >= ?2", (cutoff, since))
     db.execute("DELETE FROM lineups WHERE id NOT IN (SELECT lineup FROM checked)")
-    db.execute("UPDATE OR REPLACE listening SET start = ?1 WHERE start < ?1", (cutoff,))
+    db.execute("UPDATE OR REPLACE listening SET start = ?1 WHERE start < ?1 AND end >= ?2", (cutoff, since))
 
 
 def bytes_used(db: sqlite3.Connection) -> int:

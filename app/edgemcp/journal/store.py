@@ -33,7 +33,7 @@ class Journal:
     def __init__(self, files: Files, settings: Callable[[], Settings]) -> None:
         self.files = files
         self.settings = settings
-        self.clock = CameraClock()
+        self.clock = CameraClock(files.data / "camera-clock.json")
         self.labels = Labels()
         self.detectors = DetectorRecorder(self.clock)
         self.feeds: dict[str, Feed] = {}

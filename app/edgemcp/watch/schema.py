@@ -1,6 +1,7 @@
 """The tables of watch.db, on internal flash. Times are milliseconds since 1970 by the camera's clock."""
 
 import sqlite3
+from collections.abc import Sequence
 
 # Never edit one that is released; add the next.
 MIGRATIONS = (
@@ -55,19 +56,27 @@ KEPT_ROWS = {"observations": 20_000, "alerts": 5_000, "reports": 200, "outbox": 
 _KEPT_SPANS = 20_000
 
 
-def prune(db: sqlite3.Connection, now: int | None) -> None:
-    """By size, and by age if the time is trusted."""
-    oldest = 0 if now is None else now - KEPT_DAYS * 86_400_000
+def prune(db: sqlite3.Connection, aged: Sequence[tuple[int, int]], now: int) -> None:
+    """Deletes the rows dated within the ranges in `aged`, and those past each table's size."""
     for table, most in KEPT_ROWS.items():
-        unwanted = f"(time < ?1 OR id <= (SELECT id FROM {table} ORDER BY id DESC LIMIT 1 OFFSET ?2))"
-        if table == "observations":  # An alert keeps its own.
-            unwanted += " AND NOT EXISTS (SELECT 1 FROM alerts WHERE observation = observations.id)"
-        gone = db.execute(f"DELETE FROM {table} WHERE {unwanted} RETURNING time", (oldest, most)).fetchall()
-        if gone:
-            db.execute("INSERT OR REPLACE INTO pruned VALUES (?, ?)", (table, max(row[0] for row in gone) + 1))
-    surplus = "SELECT end FROM watched ORDER BY end DESC LIMIT 1 OFFSET ?2"
-    db.execute(f"DELETE FROM watched WHERE end < ?1 OR end <= ({surplus})", (oldest, _KEPT_SPANS))
-    db.execute("DELETE FROM plans WHERE deleted < ?", (oldest,))
+        for dates in aged:
+            _delete(db, table, "time >= ? AND time < ?", dates)
+        _delete(db, table, f"id <= (SELECT id FROM {table} ORDER BY id DESC LIMIT 1 OFFSET ?)", (most,))
+    db.executemany("DELETE FROM watched WHERE end >= ? AND end < ?", aged)
+    surplus = "SELECT end FROM watched ORDER BY end DESC LIMIT 1 OFFSET ?"
+    db.execute(f"DELETE FROM watched WHERE end <= ({surplus})", (_KEPT_SPANS,))
+    db.executemany("DELETE FROM plans WHERE deleted >= ? AND deleted < ?", aged)
+    # A deleted row that was dated a year ahead says nothing about the coming year.
+    db.execute("UPDATE pruned SET before = ?1 WHERE before > ?1", (now,))
+
+
+def _delete(db: sqlite3.Connection, table: str, unwanted: str, values: Sequence[int]) -> None:
+    """Deletes the rows, and notes up to when the table is incomplete. That time never moves back."""
+    if table == "observations":  # An alert keeps its own.
+        unwanted += " AND NOT EXISTS (SELECT 1 FROM alerts WHERE observation = observations.id)"
+    if gone := db.execute(f"DELETE FROM {table} WHERE {unwanted} RETURNING time", values).fetchall():
+        before = max(known_since(db, table), *(row[0] + 1 for row in gone))
+        db.execute("INSERT OR REPLACE INTO pruned VALUES (?, ?)", (table, before))
 
 
 def known_since(db: sqlite3.Connection, table: str) -> int:

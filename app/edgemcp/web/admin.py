@@ -71,6 +71,8 @@ class Admin:
 
     async def _status(self, request: web.Request) -> web.Response:
         status = await self.backend.status()
+        doubts = {"host": self.safeguards.clock.doubt(), **status.get("clock", {})}
+        wrong = [f"The {owner}'s clock {doubt}. Times may be wrong." for owner, doubt in doubts.items() if doubt]
         return web.json_response(
             {
                 "app": "edgemcp",
@@ -79,7 +81,8 @@ class Admin:
                 "tools": len(self.dispatcher.allowed(Caller("admin"))),
                 "endpoints": self._endpoints(request),
                 **status,
-                "problems": self.control.problems() + self.safeguards.database.problems + status["problems"],
+                "clock": {"trusted": not wrong, **doubts},
+                "problems": self.control.problems() + self.safeguards.database.problems + status["problems"] + wrong,
             }
         )
 

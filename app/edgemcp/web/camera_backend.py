@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, StrictBool
 from yarl import URL
 
 from edgemcp.camera.device.system import read_identity
+from edgemcp.camera.parts import attempt
 from edgemcp.common.json import Json
 from edgemcp.common.redaction import redact
 from edgemcp.diagnostics.selftest import selftest, tools_to_try
@@ -65,6 +66,7 @@ class CameraBackend:
             "vapix": vapix,
             "journal": await journal.status(),
             "watches": await watch.status(),
+            "clock": {"camera": journal.clock.trust.doubt()},
             "problems": journal.problems + watch.problems,
         }
 
@@ -124,6 +126,7 @@ class CameraBackend:
         try:
             async with asyncio.timeout(_STATUS_SECONDS):
                 identity = await read_identity(camera)
+                await attempt(self.watch.journal.clock.read(camera))
         except TimeoutError:
             problem = EdgeError(Code.CAMERA_UNREACHABLE, f"The camera did not answer within {_STATUS_SECONDS} s.")
         except EdgeError as error:

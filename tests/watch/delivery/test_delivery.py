@@ -4,6 +4,7 @@ import hmac
 import json
 import sys
 from contextlib import asynccontextmanager, suppress
+from datetime import UTC
 from types import SimpleNamespace
 
 import certifi
@@ -134,6 +135,7 @@ async def test_a_fresh_message_cuts_the_pause_short(tmp_path, monkeypatch):
 
 
 async def test_only_what_is_old_and_keeps_failing_is_given_up(box, hook):
+    box.watch.journal.clock.zone = UTC  # As after a reading of the camera's clock.
     hook.status = lambda _: 503 if len(hook.requests) == 1 else 200
     await box.put(1, days_ago=4)
     assert (await box.state(1, "webhook"))["state"] == "delivered"

@@ -109,10 +109,10 @@ def record(db: sqlite3.Connection, message: Message, state: str, attempts: int, 
     )
 
 
-def give_up(db: sqlite3.Connection, channel: str, error: str, *, before: int | None = None) -> int:
-    """Marks what waits as failed, and says how many."""
+def give_up(db: sqlite3.Connection, channel: str, error: str, *, dates: tuple[int, int] | None = None) -> int:
+    """Marks what waits as failed, or only what is dated in this range, and says how many."""
     return db.execute(
         "UPDATE outbox SET state = 'failed', error = ?2"
-        " WHERE channel = ?1 AND state = 'waiting' AND (?3 IS NULL OR time < ?3)",
-        (channel, error, before),
+        " WHERE channel = ?1 AND state = 'waiting' AND (?3 IS NULL OR time >= ?3 AND time < ?4)",
+        (channel, error, *(dates or (None, None))),
     ).rowcount

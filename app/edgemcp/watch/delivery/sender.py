@@ -93,10 +93,10 @@ class _Courier:
         if state != "waiting" or error != message.error or attempts.bit_count() == 1:
             self._unrecorded = partial(outbox.record, message=message, state=state, attempts=attempts, error=error)
             await self._record()
-        # Only well into an outage, since a step of the clock can make a new message look old.
+        # Only well into an outage, so that each message gets its tries after a start.
         if state == "waiting" and self._pause == LONGEST_PAUSE:
-            oldest = self._journal.clock.now() - GIVE_UP_DAYS * 86_400_000
-            await self._give_up(f"Given up after {GIVE_UP_DAYS} days. {error}", oldest)
+            for dates in self._journal.clock.aged(GIVE_UP_DAYS):
+                await self._give_up(f"Given up after {GIVE_UP_DAYS} days. {error}", dates)
         return state != "waiting"
 
     async def _failure_of(self, settings: Settings, message: Message) -> UndeliveredError | None:
@@ -115,6 +115,6 @@ class _Courier:
             await self._database.run(self._unrecorded)
             self._unrecorded = None
 
-    async def _give_up(self, error: str, before: int | None = None) -> None:
-        if count := await self._database.run(lambda db: outbox.give_up(db, self._channel, error, before=before)):
+    async def _give_up(self, error: str, dates: tuple[int, int] | None = None) -> None:
+        if count := await self._database.run(lambda db: outbox.give_up(db, self._channel, error, dates=dates)):
             log.warning("Delivery by %s, %d undelivered: %s", self._channel, count, error)

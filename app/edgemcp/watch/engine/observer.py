@@ -12,6 +12,7 @@ from edgemcp.common.redaction import redact_text
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import moment
 from edgemcp.journal.kinds import Occurrence, Sighting
+from edgemcp.storage.clock import STEP_SECONDS, elapsed
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.engine.memories import Memory
 from edgemcp.watch.engine.observations import Observation, Status
@@ -43,6 +44,8 @@ class Observer:
         self._asking: set[asyncio.Task[None]] = set()
         self._model_slot = asyncio.Lock()
         self._alerted: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=ALERTS_PER_MINUTE))
+        self._offsets: dict[str, float] = {}
+        """By monitor, the clock's offset at its last alert."""
 
     def on_event(self, occurrence: Occurrence) -> None:
         for watched in self._watch.monitors.started.values():
@@ -81,15 +84,33 @@ class Observer:
 
     def _state(self, watched: Watched, when: int) -> dict[str, Any]:
         memory = self._memory(watched)
-        since = None if memory.last_alert is None else round((when - memory.last_alert) / 1000)
-        monitor = {"seconds_since_alert": since, "unacknowledged": memory.unacknowledged}
+        since = self._seconds_since_alert(watched, when)
+        monitor = {
+            "seconds_since_alert": None if since is None else round(since),
+            "unacknowledged": memory.unacknowledged,
+        }
         return {"monitor": monitor, "previous": memory.previous}
+
+    def _offset(self) -> float:
+        """How far the clock is ahead of the time that has really run. Only a step changes it."""
+        return self._watch.journal.clock.now() / 1000 - elapsed()
+
+    def _seconds_since_alert(self, watched: Watched, when: int) -> float | None:
+        """Leaves out any step of the clock since that alert."""
+        if (last := self._memory(watched).last_alert) is None:
+            return None
+        offset = self._offset()
+        step = offset - self._offsets.get(watched.name, offset)
+        # A step across a restart is unknown. A clock set back then silences a monitor for no longer than its cooldown.
+        return abs((when - last) / 1000 - (step if abs(step) > STEP_SECONDS else 0))
 
     def _memory(self, watched: Watched) -> Memory:
         return self._watch.live.memories.get(watched.name) or Memory()
 
     def _facts(self, seen: Observation) -> Facts:
-        return facts_of(seen.watched, seen.time, self._watch.journal.clock.zone, seen.trigger, seen.fields, seen.state)
+        clock = self._watch.journal.clock
+        facts = facts_of(seen.watched, seen.time, clock.zone, seen.trigger, seen.fields, seen.state)
+        return {**facts, "plan": seen.watched.plans_at(clock.not_backwards(seen.time))}
 
     def _observe(self, watched: Watched, when: int, trigger: dict[str, Any]) -> None:
         seen, use_case = self._new(watched, when, trigger), watched.use_case
@@ -140,14 +161,14 @@ class Observer:
         if seen.outcome == "alert":
             memory.last_alert, memory.unacknowledged = seen.time, memory.unacknowledged + 1
             self._alerted[seen.watched.name].append(time.monotonic())
+            self._offsets[seen.watched.name] = self._offset()
             log.info("Alert from the monitor %s", seen.watched.name)
         self._end(seen, "completed", None, is_asked=is_asked)
 
     def _is_cooling(self, seen: Observation) -> bool:
-        last, recent = self._memory(seen.watched).last_alert, self._alerted[seen.watched.name]
+        since, recent = self._seconds_since_alert(seen.watched, seen.time), self._alerted[seen.watched.name]
         is_flood = len(recent) == ALERTS_PER_MINUTE and time.monotonic() - recent[0] < 60
-        # Either way round, so that a clock set back silences a monitor for no longer than its cooldown.
-        return is_flood or (last is not None and abs(seen.time - last) < seen.watched.cooldown_seconds * 1000)
+        return is_flood or (since is not None and since < seen.watched.cooldown_seconds)
 
     def _end(self, seen: Observation, status: Status, reason: str | None, *, is_asked: bool = False) -> None:
         secrets = self._camera.secrets + self._watch.journal.settings().secrets()

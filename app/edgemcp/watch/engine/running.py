@@ -13,7 +13,7 @@ from edgemcp.vapix.client import Camera
 from edgemcp.watch.delivery.sender import deliver_forever
 from edgemcp.watch.engine.observer import INTERRUPTED, Observer
 from edgemcp.watch.engine.schedules import make_due_reports
-from edgemcp.watch.schema import prune
+from edgemcp.watch.schema import KEPT_DAYS, prune
 from edgemcp.watch.setup.checks import Reviewer, recheck
 from edgemcp.watch.store import Watch
 
@@ -119,12 +119,9 @@ class _Engine:
         await asyncio.sleep(RECHECK_SECONDS / 10 if self._watch.monitors.troubles else RECHECK_SECONDS)
 
     async def tidy(self) -> None:
-        """By age only once the clock has kept pace for a while, since a camera can start with a wrong date."""
-        clock = self._watch.journal.clock
-        before = clock.now()
         await asyncio.sleep(_PRUNE_SECONDS)
-        is_steady = abs(clock.now() - before - _PRUNE_SECONDS * 1000) < 10_000
-        await self._watch.run(lambda db: prune(db, clock.now() if is_steady else None))
+        clock = self._watch.journal.clock
+        await self._watch.run(lambda db: prune(db, clock.aged(KEPT_DAYS), clock.not_backwards(clock.now())))
 
     async def deliver(self) -> None:
         await deliver_forever(self._watch.database, self._watch.journal, self._watch.publisher)

@@ -9,6 +9,7 @@ from edgemcp.camera.parts import attempt
 from edgemcp.common.times import Period, format_millis
 from edgemcp.errors import EdgeError
 from edgemcp.journal.clock import millis, moment
+from edgemcp.storage.ages import EARLIEST
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.queries.reports import compute, shifted, store_report
 from edgemcp.watch.setup.checks import UNCHECKED
@@ -18,6 +19,7 @@ from edgemcp.watch.store import Watch
 
 _CAUGHT_UP_MS = 7 * 86_400_000
 """Older ones that were missed are not made."""
+_AHEAD_MS = 60_000
 
 
 def next_due(schedule: Schedule, after: datetime) -> datetime:
@@ -38,14 +40,29 @@ async def make_due_reports(watch: Watch, camera: Camera) -> None:
     for name, done_until in rows:
         if (schedule := watch.live.roster.schedules.get(name)) is None:
             continue
-        # A schedule made under a clock that was far ahead must not wait for that date.
-        since = clock.now() - 60_000 if done_until > clock.now() + 86_400_000 else done_until
-        due = next_due(schedule, moment(max(since, clock.now() - _CAUGHT_UP_MS), clock.zone))
-        if millis(due) <= clock.now():
+        now = _certain_time(watch)
+        # A schedule dated by a wrong clock must neither wait for that date nor catch up from 1970.
+        if not clock.trust.doubt() and not EARLIEST * 1000 <= done_until <= now + _AHEAD_MS:
+            await watch.run(partial(_mark_done, name, now - _AHEAD_MS))
+            continue
+        due = next_due(schedule, moment(max(done_until, now - _CAUGHT_UP_MS), clock.zone))
+        if millis(due) <= now and done_until >= EARLIEST * 1000:
             await watch.now(camera)
+            if millis(due) > _certain_time(watch):  # The last reading was out of date.
+                continue
             report = await _report(watch, camera, schedule, Period(shifted(due, schedule.period, -1), due))
             await watch.run(partial(_store, watch, name, report, millis(due)))
             watch.publisher.has_mail.set()
+
+
+def _certain_time(watch: Watch) -> int:
+    """The time that has certainly come. A clock that has just stepped ahead does not move it."""
+    return int(watch.journal.clock.trust.earliest() * 1000)
+
+
+def _mark_done(name: str, until: int, db: sqlite3.Connection) -> bool:
+    """Says whether the schedule is still there."""
+    return bool(db.execute("UPDATE schedules SET done_until = ? WHERE name = ?", (until, name)).rowcount)
 
 
 async def _report(watch: Watch, camera: Camera, schedule: Schedule, period: Period) -> dict[str, Any]:
@@ -64,5 +81,5 @@ async def _report(watch: Watch, camera: Camera, schedule: Schedule, period: Peri
 
 
 def _store(watch: Watch, name: str, report: dict[str, Any], due: int, db: sqlite3.Connection) -> None:
-    if db.execute("UPDATE schedules SET done_until = ? WHERE name = ?", (due, name)).rowcount:
+    if _mark_done(name, due, db):
         store_report(watch, db, report, name, send=True)

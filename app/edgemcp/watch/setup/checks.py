@@ -127,7 +127,7 @@ class Reviewer:
         )
 
     def _warnings(self, watched: Watched) -> list[str]:
-        facts = {"plan": watched.plans_at(self._journal.clock.now())}
+        facts = {"plan": watched.plans_at(self._journal.clock.not_backwards(self._journal.clock.now()))}
         conditions = [each for _, each in conditions_of(rule_of(watched.use_case))]
         undecidable = {
             path
