@@ -22,7 +22,7 @@ async def _follow(camera: Camera) -> None:
     seen: set[str] = set()
     while True:
         answer = await attempt(read_system_log(camera, OWN_PACKAGE))
-        for line in [answer.message] if isinstance(answer, EdgeError) else answer:
+        for line in [answer.message] if isinstance(answer, EdgeError) else answer.lines:
             if line not in seen:
                 seen.add(line)
                 print("".join(filter(str.isprintable, line)), flush=True)

@@ -16,7 +16,8 @@ from edgemcp.cli.call import _save_all
 from edgemcp.errors import Code, EdgeError
 from edgemcp.media.picture import Picture
 from edgemcp.tools import Paged
-from edgemcp.vapix.dialects.image import Jpeg, _http_date
+from edgemcp.vapix.dialects.image import Jpeg
+from edgemcp.vapix.exchange import Reply, Request
 from tests.support.agent import in_own_task
 from tests.support.fleet import small_site
 
@@ -141,7 +142,7 @@ async def test_a_snapshot_has_the_cameras_time(agent, monkeypatch):
 
 @pytest.mark.parametrize("text", ["", "soon", "Mon, 02 Mar 2026 01:02:03", "Fri, 31 Dec 9999 23:59:59 GMT"])
 def test_an_unusable_date_is_no_time(text):
-    assert _http_date(text) is None
+    assert Reply(Request("/axis-cgi/jpg/image.cgi"), 200, "image/jpeg", b"", text).served_at is None
 
 
 def test_the_command_saves_every_picture_and_overwrites_only_the_named_file(tmp_path):

@@ -154,3 +154,13 @@ async def test_a_hub_without_tracks_is_unsupported_and_a_failing_one_is_not(agen
     simulator.fault = Fault("500", "ws/v1")
     result = await agent.call("objects_search")
     assert (result["total"], result["unavailable"][0]["code"]) == (None, "CAMERA_ERROR")
+
+
+async def test_a_notification_that_is_no_sample_is_skipped(agent, watching, hub):
+    old = watching.journal.feeds["tracks"]
+    for client in hub.clients:
+        client.post({"jsonrpc": "2.0", "method": "data-hub_v1:somethingElse", "params": {}})
+    hub.finish_track("Car")
+    await watching.heard("tracks")
+    assert await classes(agent) == ["car"]
+    assert watching.journal.feeds["tracks"] is old

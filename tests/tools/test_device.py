@@ -1,6 +1,7 @@
 import pytest
 
 from edgemcp.simulator.faults import Fault
+from edgemcp.simulator.parameters import constant
 
 
 async def test_identity(agent):
@@ -55,7 +56,7 @@ async def test_api_list(agent):
 
 @pytest.mark.parametrize(
     ("profile", "ptz"),
-    [("q1656", {"supported": True, "digital": True, "enabled": False}), ("minimal", {"supported": False})],
+    [("q1656", {"supported": True, "digital": True, "enabled": False}), ("minimal", {"supported": None})],
 )
 async def test_capabilities_tell_a_ptz_that_is_switched_off(agent, ptz):
     capabilities = await agent.call("get_capabilities")
@@ -89,3 +90,26 @@ async def test_factory_default(agent, hard, mode):
     await agent.call("factory_default", confirm=True, hard=hard)
     assert agent.sent("firmwaremanagement.cgi", "factoryDefault") == [{"factoryDefaultMode": mode}]
     assert (await agent.call("get_view_areas"))["view_areas"][0]["name"] == "Yard"
+
+
+async def test_a_feature_is_true_false_or_not_stated(agent, simulator):
+    assert (await agent.call("get_capabilities"))["features"]["temperature_sensors"] is True
+    simulator.device.parameters["Properties.TemperatureSensor.TemperatureSensor"] = "no"
+    assert (await agent.call("get_capabilities"))["features"]["temperature_sensors"] is False
+    simulator.device.parameters.remove("Properties.TemperatureSensor")
+    assert (await agent.call("get_capabilities"))["features"]["temperature_sensors"] is None
+
+
+async def test_ptz_is_enabled_if_any_view_area_is_unlocked(agent, simulator):
+    async def is_enabled():
+        return (await agent.call("get_capabilities"))["ptz"]["enabled"]
+
+    tree = simulator.device.parameters
+    tree["PTZ.Various.V1.Locked"] = "true"
+    tree.define("PTZ.Various.V8", {"Locked": constant("false")})
+    assert await is_enabled() is True
+    for name in tree.names("PTZ.Various.*.Locked"):
+        tree[name] = "true"
+    assert await is_enabled() is False
+    tree.remove("PTZ")
+    assert await is_enabled() is None

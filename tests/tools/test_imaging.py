@@ -20,7 +20,6 @@ async def test_the_default_snapshot_of_a_4k_camera_is_small(agent):
 
 
 async def test_a_snapshot_is_compressed_to_size_when_the_resolutions_are_unknown(agent, simulator):
-    assert (await agent.call("take_snapshot", resolution="3840x2160", compression=30))["bytes"] > 700_000
     simulator.fault = Fault("500", "param.cgi")
     facts = await agent.call("take_snapshot")
     assert facts["width"] == 3840 and facts["bytes"] < 700_000 and facts["compression"] > 30

@@ -69,3 +69,9 @@ async def test_a_write_that_the_camera_denies_leaves_the_login_usable(agent, mon
     monkeypatch.setattr(Parameter, "writable", False)
     await agent.fails("PERMISSION_DENIED", "set_param", param="Image.I0.Name", value="Other")
     await agent.call("get_device_info")
+
+
+async def test_a_read_only_time_zone_says_where_it_is_changed(agent):
+    agent.allow("Time")
+    error = await agent.fails("INVALID_ARGUMENT", "set_param", param="Time.POSIXTimeZone", value="UTC0")
+    assert "System > Time and location" in error["hint"]

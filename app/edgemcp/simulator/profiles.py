@@ -15,6 +15,11 @@ class Profile:
     views: tuple[str, ...]
     """The names of the enabled view areas."""
 
+    @property
+    def is_legacy(self) -> bool:
+        """Whether its firmware is older than the JSON APIs for identity, discovery, time and stream profiles."""
+        return int(self.firmware.partition(".")[0]) < 7
+
 
 _HD = ("1920x1080", "1280x720", "800x450", "640x360", "320x180")
 

@@ -5,6 +5,8 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import MAXYEAR, datetime
+from email.utils import parsedate_to_datetime
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -92,6 +94,16 @@ class Reply:
         except (ValueError, RecursionError):
             return None
         return value if _is_shallow(value) else None
+
+    @property
+    def served_at(self) -> datetime | None:
+        """The time in the Date header, if that holds one."""
+        try:
+            moment = parsedate_to_datetime(self.date)
+        except (ValueError, OverflowError):
+            return None
+        # At the calendar's end, a time cannot be put into another zone.
+        return moment if moment.tzinfo and moment.year < MAXYEAR else None
 
     @property
     def excerpt(self) -> str:

@@ -36,6 +36,7 @@ _CGIS = {
     r"/axis-cgi/io/port\.cgi": _CgiRead("(check|checkactive|checkdirection)=.*"),
     r"/axis-cgi/opticssetup\.cgi": _CgiRead("monitor=poll", "source"),
     r"/axis-cgi/privacymask\.cgi": _CgiRead(r"query=\w+", "imagesource"),
+    r"/axis-cgi/date\.cgi": _CgiRead("action=get"),
     r"/axis-cgi/temperaturecontrol\.cgi": _CgiRead("action=statusall"),
     r"/axis-cgi/(applications/config|vaconfig)\.cgi": _CgiRead("action=get", "name"),
     r"/axis-cgi/(systemlog|admin/systemlog|accesslog|auditlog)\.cgi": _CgiRead(options="appname|tail|version"),

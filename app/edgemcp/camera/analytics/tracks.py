@@ -69,9 +69,10 @@ class Tracks:
     async def during(self, seconds: float) -> AsyncIterator[Track]:
         async for message in self.socket.listen(seconds):
             raise_reported(message, {})
-            if message.json.get("method") != "data-hub_v1:topicSample":
-                raise misshapen("a message from the Data Hub is not a sample")
-            yield _Sample.of(message.json.get("params")).data
+            if not isinstance(method := message.json.get("method"), str):
+                raise misshapen("a message from the Data Hub is not a notification")
+            if method == "data-hub_v1:topicSample":  # The hub has other notifications, which hold no track.
+                yield _Sample.of(message.json.get("params")).data
 
 
 @asynccontextmanager

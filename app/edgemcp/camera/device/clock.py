@@ -6,6 +6,7 @@ from datetime import datetime, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from edgemcp.camera.device.legacy import read_legacy_time
 from edgemcp.camera.parts import or_else
 from edgemcp.common.json import without_none
 from edgemcp.vapix.client import Camera
@@ -24,8 +25,9 @@ class _Time(Shape):
 
 
 async def read_time(camera: Camera) -> dict[str, Any]:
-    """In the keys of time.cgi, which is deprecated, also where its successor answered."""
-    return await or_else(_CGI.read(camera, "getDateTimeInfo", expect="localDateTime"), lambda: _from_rest(camera))
+    """In the keys of time.cgi, which is deprecated, also where its successor or its forerunner answered."""
+    current = or_else(_CGI.read(camera, "getDateTimeInfo", expect="localDateTime"), lambda: _from_rest(camera))
+    return await or_else(current, lambda: read_legacy_time(camera))
 
 
 async def _from_rest(camera: Camera) -> dict[str, Any]:

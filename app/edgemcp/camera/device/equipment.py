@@ -11,7 +11,7 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.rest_api import discover_rest
 from edgemcp.vapix.discovery import read_api_list
-from edgemcp.vapix.parameters.param_cgi import list_parameters, read_group
+from edgemcp.vapix.parameters.param_cgi import list_parameters, read_group, within
 
 SURVEY_SECONDS = 3
 """A tool list must not wait for a camera that hangs."""
@@ -33,9 +33,12 @@ class Equipment:
     """In lower case."""
 
 
-async def is_ptz_enabled(camera: Camera) -> bool:
-    state = (await list_parameters(camera, "PTZ.ImageSource.I0.PTZEnabled", "PTZ.Various.V1.Locked")).values
-    return state.get("PTZ.ImageSource.I0.PTZEnabled") != "false" and state.get("PTZ.Various.V1.Locked") != "true"
+async def is_ptz_enabled(camera: Camera) -> bool | None:
+    """Says whether any view area can be moved. Returns None if the camera states neither of its two switches."""
+    state = (await list_parameters(camera, "PTZ.ImageSource", "PTZ.Various")).values
+    sensors = [value == "true" for name, value in state.items() if within(name, "PTZ.ImageSource.*.PTZEnabled")]
+    views = [value != "true" for name, value in state.items() if within(name, "PTZ.Various.*.Locked")]
+    return all(any(switches) for switches in (sensors, views) if switches) if sensors or views else None
 
 
 async def equipment_of(camera: Camera) -> Equipment:
@@ -89,4 +92,4 @@ async def _apps(camera: Camera) -> list[str]:
 
 
 async def _ptz(camera: Camera) -> list[str]:
-    return ["enabled"] if await is_ptz_enabled(camera) else []
+    return [] if await is_ptz_enabled(camera) is False else ["enabled"]

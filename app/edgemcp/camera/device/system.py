@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from edgemcp.camera.device.legacy import read_legacy_identity
+from edgemcp.camera.parts import or_else
 from edgemcp.common.json import without_none
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
@@ -21,6 +23,10 @@ class _Identity(Shape):
 
 
 async def read_identity(camera: Camera) -> dict[str, str]:
+    return await or_else(_read_device_info(camera), lambda: read_legacy_identity(camera))
+
+
+async def _read_device_info(camera: Camera) -> dict[str, str]:
     properties = _Identity.of(await _INFO.read(camera, "getAllProperties", expect="propertyList")).property_list
     if not properties:
         raise misshapen("it lists no property")

@@ -5,23 +5,38 @@ import re
 from edgemcp.camera.parts import attempt
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.image import Jpeg, read_jpeg
+from edgemcp.vapix.dialects.image import Jpeg, read_jpeg_within
+from edgemcp.vapix.exchange import Arguments
 from edgemcp.vapix.parameters.param_cgi import list_parameters
 
 IMAGE_PATH = "/axis-cgi/jpg/image.cgi"
 MAX_BYTES = 700_000
 HARDER_COMPRESSION = (50, 70, 90)
+RESOLUTION_NAME = r"\d{0,2}[A-Z]{1,10}\d?|\d{3,4}[pi]"
+"""Video encoders and old cameras list names such as 4CIF or D1 in place of sizes."""
 
 
 async def read_frame(camera: Camera, view: int, longest_side: int = 768) -> Jpeg:
     """Its sides are longer only if the camera offers nothing so small. It never has more than MAX_BYTES."""
-    query = {"camera": view, "resolution": await small_resolution(camera, view, longest_side)}
-    for compression in (None, *HARDER_COMPRESSION):
-        frame = await read_jpeg(camera, IMAGE_PATH, {**query, "compression": compression})
-        if len(frame.content) <= MAX_BYTES:
-            return frame
-    message = f"The camera's picture is {len(frame.content)} bytes even when compressed hard; the limit is {MAX_BYTES}."
-    raise EdgeError(Code.CAMERA_ERROR, message, "Use another view area, or lower this one's resolution.")
+    options = {"camera": view, "resolution": await small_resolution(camera, view, longest_side)}
+    if found := await read_compressed_to_fit(camera, options):
+        return found[0]
+    raise too_large("Use another view area, or lower this one's resolution.")
+
+
+async def read_compressed_to_fit(
+    camera: Camera, options: Arguments, compression: int | None = None
+) -> tuple[Jpeg, int | None] | None:
+    """Returns a picture within MAX_BYTES and the compression that it took, or None if none is enough."""
+    for level in (compression, *(harder for harder in HARDER_COMPRESSION if harder > (compression or 0))):
+        if frame := await read_jpeg_within(camera, IMAGE_PATH, {**options, "compression": level}, MAX_BYTES):
+            return frame, level
+    return None
+
+
+def too_large(hint: str) -> EdgeError:
+    message = f"The camera's picture is over the limit of {MAX_BYTES} bytes even when compressed hard."
+    return EdgeError(Code.CAMERA_ERROR, message, hint)
 
 
 async def small_resolution(camera: Camera, view: int, longest_side: int) -> str | None:

@@ -1,14 +1,17 @@
-"""time.cgi, its REST successor and the Time parameters."""
+"""time.cgi, its REST successor, date.cgi of old firmware, and the Time parameters."""
 
 from datetime import datetime, timedelta, timezone
+from email.utils import format_datetime
 from zoneinfo import ZoneInfo, available_timezones
+
+from aiohttp import web
 
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.json_cgi import NETWORK_CODES, JsonCgi, Params
 from edgemcp.simulator.parameters import choice, constant, yes_no
 from edgemcp.simulator.profiles import MODERN
 from edgemcp.simulator.rest import RestApi
-from edgemcp.simulator.wire import Routes
+from edgemcp.simulator.wire import Request, Routes, text_reply
 
 
 class Clock(Api):
@@ -25,6 +28,8 @@ class Clock(Api):
         self.device.parameters.define("Time", members)
 
     def routes(self) -> Routes:
+        if self.device.profile.is_legacy:
+            return {"/axis-cgi/date.cgi": self._date}
         methods = {"getDateTimeInfo": self._info, "getAll": self._all}
         return {"/axis-cgi/time.cgi": JsonCgi("1.1", NETWORK_CODES, methods)}
 
@@ -34,6 +39,14 @@ class Clock(Api):
         if self.device.parameters["Time.DST.Enabled"] == "yes":
             return local
         return local.astimezone(timezone((local.utcoffset() or timedelta()) - (local.dst() or timedelta())))
+
+    def _date(self, request: Request) -> web.Response:
+        if request.args.get("action") != "get":
+            return text_reply("Request failed: Invalid action\n")
+        now = self.device.now()
+        reply = text_reply(f"{self.local(now):%b %d, %Y %H:%M:%S}\n")
+        reply.headers["Date"] = format_datetime(now, usegmt=True)
+        return reply
 
     def _info(self, _: Params) -> dict[str, object]:
         now = self.device.now()

@@ -37,6 +37,8 @@ class BasicDeviceInfo(Api):
             self.device.parameters.define(group, {name: constant(value) for name, value in values.items()})
 
     def routes(self) -> Routes:
+        if self.device.profile.is_legacy:
+            return {}
         methods = {"getAllProperties": lambda _: {"propertyList": self._properties}, "getProperties": self._some}
         return {"/axis-cgi/basicdeviceinfo.cgi": JsonCgi("1.3", _CODES, methods, echoes_method=False)}
 
@@ -51,6 +53,8 @@ class ApiDiscovery(Api):
     discovery = {"api-discovery": "1.1"}
 
     def routes(self) -> Routes:
+        if self.device.profile.is_legacy:
+            return {}
         return {"/axis-cgi/apidiscovery.cgi": JsonCgi("1.1", _CODES, {"getApiList": self._list})}
 
     def _list(self, params: Params) -> object:
@@ -69,6 +73,8 @@ class SystemReady(Api):
     discovery = {"systemready": "1.4"}
 
     def routes(self) -> Routes:
+        if self.device.profile.is_legacy:
+            return {}
         codes = ErrorCodes(version=9000, bad_json=9000, method=9000, missing=1000, invalid=1000)
         return {"/axis-cgi/systemready.cgi": JsonCgi("1.5", codes, {"systemready": self._ready})}
 

@@ -13,6 +13,7 @@ from edgemcp.simulator.profiles import MODERN
 from edgemcp.simulator.wire import Request, Routes, html_reply
 
 _DEPTH_OF_FIELD = 0.03
+_NAMED_SIZES = {"4CIF": "704x576", "CIF": "352x288"}
 
 
 class Snapshot(Api):
@@ -34,7 +35,7 @@ class Snapshot(Api):
         def setting(name: str) -> str:
             return args.get(name.lower(), tree[f"{view}.Appearance.{name}"])
 
-        width, height = map(int, setting("Resolution").split("x"))
+        width, height = map(int, _NAMED_SIZES.get(setting("Resolution"), setting("Resolution")).split("x"))
         grey = "no" in (tree[IR_CUT_FILTER], tree[f"{view}.Appearance.ColorEnabled"])
         aim, caption = self._aim(int(camera))
         shows_text = tree[f"{view}.Appearance.Overlays"] in ("all", "text")

@@ -29,6 +29,8 @@ class StreamProfiles(Api):
             self._store(dict(zip(_MEMBERS, values, strict=True)))
 
     def routes(self) -> Routes:
+        if self.device.profile.is_legacy:
+            return {}
         methods = {"list": self._list, "create": self._create, "update": self._update, "remove": self._remove}
         return {"/axis-cgi/streamprofile.cgi": JsonCgi("1.0", _CODES, methods)}
 

@@ -12,14 +12,15 @@ from edgemcp.vapix.parameters.param_cgi import list_parameters, read_group
 
 TOOLSET = "device"
 
-# A camera leaves out the property of a feature that it lacks.
+# A camera may leave out the property of a feature that it lacks, but old firmware also of one that it has.
+_STATED = {"yes": True, "no": False}
 _FEATURES = {
     "audio": "Audio.Audio",
     "local_storage": "LocalStorage.LocalStorage",
     "sd_card_slot": "LocalStorage.SDCard",
     "network_share": "NetworkShare.NetworkShare",
     "day_night": "ImageSource.DayNight",
-    "temperature_sensors": "TemperatureSensor.TemperatureControl",
+    "temperature_sensors": "TemperatureSensor.TemperatureSensor",
     "zipstream": "ZipStream.ZipStream",
     "overlays": "DynamicOverlay.DynamicOverlay",
     "guard_tours": "GuardTour.GuardTour",
@@ -39,7 +40,7 @@ async def get_api_list(ctx: Context) -> Result:
 @tool(READONLY, evidence="device")
 async def get_capabilities(ctx: Context) -> Result:
     """What this camera can do: features, video formats and resolutions, what kind of PTZ it has, and its APIs. A
-    feature is an ability; it does not say that, say, a card is inserted.
+    feature is an ability; it does not say that, say, a card is inserted. Null means that the camera does not say.
     """
     camera = ctx.camera
     return await gather_parts(features=_features(camera), ptz=_ptz(camera), apis=_apis(camera), rest_apis=_rest(camera))
@@ -47,17 +48,18 @@ async def get_capabilities(ctx: Context) -> Result:
 
 async def _features(camera: Camera) -> dict[str, Any]:
     properties = await read_group(camera, "Properties")
-    flags = {feature: properties.get(name) == "yes" for feature, name in _FEATURES.items()}
+    flags = {feature: _STATED.get(properties.get(name, "")) for feature, name in _FEATURES.items()}
     return flags | {feature: properties[name].split(",") for feature, name in _LISTS.items() if name in properties}
 
 
 async def _ptz(camera: Camera) -> dict[str, Any]:
     """A fixed camera also says PTZ=yes, and means a digital one that is switched off."""
     values = (await list_parameters(camera, "Properties.PTZ")).values
-    if values.get("Properties.PTZ.PTZ") != "yes":
-        return {"supported": False}
+    if not (has_ptz := _STATED.get(values.get("Properties.PTZ.PTZ", ""))):
+        return {"supported": has_ptz}
+    is_digital = _STATED.get(values.get("Properties.PTZ.DigitalPTZ", ""))
     is_enabled = await is_ptz_enabled(camera)
-    return {"supported": True, "digital": values.get("Properties.PTZ.DigitalPTZ") == "yes", "enabled": is_enabled}
+    return {"supported": True, "digital": is_digital, "enabled": is_enabled}
 
 
 async def _apis(camera: Camera) -> list[str]:

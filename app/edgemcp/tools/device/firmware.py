@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from edgemcp.camera.device.legacy import read_legacy_firmware
+from edgemcp.camera.parts import or_else
 from edgemcp.camera.writing.change import unverifiable
 from edgemcp.tools import FULL, READONLY, Code, Context, Result, arg, tool
 from edgemcp.vapix.dialects.json_api import JsonApi
@@ -18,7 +20,8 @@ async def get_firmware_properties(ctx: Context) -> Result:
     """The running AXIS OS firmware version and, where the camera reports them, the version it can roll back to, the
     last upgrade and the cause of the last restart (resetSource).
     """
-    return await _FIRMWARE.read(ctx.camera, "status", expect="activeFirmwareVersion")
+    status = _FIRMWARE.read(ctx.camera, "status", expect="activeFirmwareVersion")
+    return await or_else(status, lambda: read_legacy_firmware(ctx.camera))
 
 
 @tool(FULL, evidence="doc", destructive=True, confirm=True, subject="the whole device", example={"confirm": True})

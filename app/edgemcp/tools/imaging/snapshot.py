@@ -1,24 +1,25 @@
 """A still picture of a size that clients accept."""
 
+import re
 from typing import Annotated, Literal
 
-from edgemcp.camera.video.frames import HARDER_COMPRESSION, IMAGE_PATH, MAX_BYTES, small_resolution
+from edgemcp.camera.video.frames import MAX_BYTES, RESOLUTION_NAME, read_compressed_to_fit, small_resolution, too_large
 from edgemcp.camera.video.views import list_views, view_number
 from edgemcp.common.json import without_none
 from edgemcp.media.picture import Picture
-from edgemcp.tools import READONLY, VIDEO, Code, Context, EdgeError, Result, View, arg, tool
-from edgemcp.vapix.dialects.image import read_jpeg
+from edgemcp.tools import READONLY, VIDEO, Context, Result, View, arg, tool
 
 TOOLSET = "imaging"
 
 _LONGEST_SIDE = 1280
+_RESOLUTION = rf"^(\d+[xX]\d+|{RESOLUTION_NAME})$"
 
 
 @tool(READONLY, evidence="doc", needs=VIDEO, private=True)
 async def take_snapshot(
     ctx: Context,
     resolution: Annotated[
-        str | None, arg("WIDTHxHEIGHT, from get_capabilities. Default: about 1280 wide.", pattern=r"^\d+[xX]\d+$")
+        str | None, arg("From get_capabilities, such as 1920x1080. Default: about 1280 wide.", pattern=_RESOLUTION)
     ] = None,
     camera: View = "1",
     compression: Annotated[float | None, arg("Higher is smaller and coarser.", ge=0, le=100)] = None,
@@ -26,22 +27,25 @@ async def take_snapshot(
 ) -> Result:
     """Look through the camera: a JPEG picture of the live view, as it is now."""
     view = await view_number(ctx.camera, camera)
-    query = without_none(
-        camera=view, rotation=rotation, compression=None if compression is None else round(compression)
-    )
-    query["resolution"] = resolution.lower() if resolution else await small_resolution(ctx.camera, view, _LONGEST_SIDE)
-    picture = await read_jpeg(ctx.camera, IMAGE_PATH, query)
-    for harder in HARDER_COMPRESSION if compression is None else ():
-        if len(picture.content) > MAX_BYTES:
-            query["compression"] = harder
-            picture = await read_jpeg(ctx.camera, IMAGE_PATH, query)
-    size = len(picture.content)
-    if size > MAX_BYTES and resolution is None and compression is None:
-        hint = "Ask for a smaller resolution; get_capabilities lists them."
-        raise EdgeError(Code.CAMERA_ERROR, f"The camera's picture is {size} bytes even when compressed hard.", hint)
+    asked = None if compression is None else round(compression)
+    options = {"camera": view, "rotation": rotation}
+    size = re.sub(r"(?<=\d)X(?=\d)", "x", resolution) if resolution else None
+    found = await read_compressed_to_fit(ctx.camera, options | {"resolution": size}, asked) if size else None
+    is_shrunk = bool(size) and not found
+    if not found:
+        small = await small_resolution(ctx.camera, view, _LONGEST_SIDE)
+        # Without a list of sizes the camera picks its own, which is no smaller than the one that was tried.
+        if not size or small not in (None, size):
+            found = await read_compressed_to_fit(ctx.camera, options | {"resolution": small}, asked)
+    if not found:
+        raise too_large("Ask for a smaller resolution; get_capabilities lists them.")
+    picture, used = found
     facts = without_none(
-        camera=view, width=picture.width, height=picture.height, bytes=size, compression=query.get("compression")
+        camera=view, width=picture.width, height=picture.height, bytes=len(picture.content), compression=used
     )
+    if is_shrunk or used != asked:
+        made = "has a lower resolution" if is_shrunk else "is compressed harder"
+        facts["note"] = f"The picture was over {MAX_BYTES // 1000} KB, which clients drop, so this one {made}."
     return {"image": Picture.live(picture, view, ctx.known_zone), **facts}
 
 

@@ -65,8 +65,8 @@ async def log_write_message(
     earlier: Result = {}
 
     async def read() -> Result:
-        lines = [line for line in await read_system_log(ctx.camera) if sought in " ".join(line.split())]
-        return {"occurrences": len(lines), "newest": lines[-1] if lines else None}
+        found = await read_system_log(ctx.camera, is_wanted=lambda line: sought in " ".join(line.split()))
+        return {"occurrences": found.count, "newest": found.lines[-1] if found.lines else None}
 
     async def write(before: Result) -> None:
         earlier.update(before)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Annotated
 
+from edgemcp.camera.device.legacy import read_legacy_profiles
+from edgemcp.camera.parts import or_else
 from edgemcp.camera.writing.change import change, changed_since, previewing
 from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.undo import removal
@@ -37,12 +39,13 @@ class ProfileUpdate(Fields):
     parameters: Annotated[str | None, arg("All its stream options: replaces the old ones.", pattern=_OPTIONS)] = None
 
 
-@tool(READONLY, evidence="device", needs=_NEEDS)
+@tool(READONLY, evidence="device", needs=Needs(api="stream-profiles", property="Image.Format"))
 async def streamprofile_list(
     ctx: Context, names: Annotated[list[str] | None, arg("Only these profiles. Omit for all.")] = None
 ) -> Result:
     """The stream profiles: named presets of resolution, frame rate and codec that viewers and recorders ask for."""
-    data, profiles = await _read(ctx.camera)
+    data = await or_else(_list(ctx.camera), lambda: read_legacy_profiles(ctx.camera))
+    profiles = _by_name(data)
     chosen = [_pick(name, profiles) for name in names or ()] or profiles
     return data | {"streamProfile": [profiles[name] for name in chosen]}
 
@@ -160,12 +163,20 @@ def _values(profile: Json) -> Json:
 
 async def _read(camera: Camera) -> tuple[Json, dict[str, Json]]:
     """The reply's data, and its profiles by name."""
+    data = await _list(camera)
+    return data, _by_name(data)
+
+
+async def _list(camera: Camera) -> Json:
     reply = await _PROFILES.call(camera, "list", {"params": {"streamProfileName": []}})
     data = reply.json.get("data")
     if not isinstance(data, dict) or not data.keys() & {"streamProfile", "maxProfiles"}:
         raise reply.unrecognised("data.streamProfile")
-    data = {"streamProfile": []} | data  # A camera without profiles may leave out the list.
-    return data, {profile["name"]: profile for profile in records(data["streamProfile"], "name")}
+    return {"streamProfile": []} | data  # A camera without profiles may leave out the list.
+
+
+def _by_name(data: Json) -> dict[str, Json]:
+    return {profile["name"]: profile for profile in records(data["streamProfile"], "name")}
 
 
 async def _named(camera: Camera, names: list[str]) -> Json:

@@ -6,6 +6,7 @@ from yarl import URL
 
 from edgemcp.camera.device.addresses import RTSP_PORT, public_host, public_origin, read_rtsp_port, rtsp_origin
 from edgemcp.camera.parts import gather_parts
+from edgemcp.camera.video.frames import RESOLUTION_NAME
 from edgemcp.camera.video.views import view_number
 from edgemcp.tools import READONLY, VIDEO, Code, Context, EdgeError, Needs, Result, View, arg, tool
 from edgemcp.vapix.client import Camera
@@ -16,7 +17,9 @@ from edgemcp.vapix.parameters.param_cgi import list_parameters, read_group
 TOOLSET = "streaming"
 
 Host = Annotated[str | None, arg("The camera's address as the viewer reaches it. Default: the one known here.")]
-Resolution = Annotated[str | None, arg("WIDTHxHEIGHT, from get_capabilities.", pattern=r"^\d+x\d+$")]
+Resolution = Annotated[
+    str | None, arg("From get_capabilities, such as 1920x1080.", pattern=rf"^(\d+x\d+|{RESOLUTION_NAME})$")
+]
 Fps = Annotated[float | None, arg("Frames a second; 0 is no limit.", ge=0, le=1000)]
 Compression = Annotated[float | None, arg("Higher is smaller and coarser.", ge=0, le=100)]
 Codec = Annotated[Literal["h264", "h265"] | None, arg("Video codec.")]

@@ -1,13 +1,13 @@
 """Replies that are a JPEG."""
 
 from dataclasses import dataclass, field, replace
-from datetime import MAXYEAR, datetime
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.exchange import Arguments, Request
+from edgemcp.vapix.exchange import Arguments, Reply, Request
 
+_START = b"\xff\xd8\xff"
 _FRAME_HEADERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
 
@@ -22,7 +22,7 @@ class Jpeg:
 
 def parse_jpeg(content: bytes) -> Jpeg | None:
     """None unless the picture is whole, from its start marker to its end marker."""
-    if not content.startswith(b"\xff\xd8\xff") or not content.rstrip(b"\r\n\0").endswith(b"\xff\xd9"):
+    if not content.startswith(_START) or not content.rstrip(b"\r\n\0").endswith(b"\xff\xd9"):
         return None
     at = 2
     while at + 9 < len(content) and content[at] == 0xFF:
@@ -40,19 +40,22 @@ def whole_jpeg(content: bytes) -> Jpeg:
 
 
 async def read_jpeg(camera: Camera, path: str, query: Arguments) -> Jpeg:
-    reply = await camera.send(Request(path, query=query))
+    return _picture_in(await camera.send(Request(path, query=query)))
+
+
+async def read_jpeg_within(camera: Camera, path: str, query: Arguments, limit: int) -> Jpeg | None:
+    """Returns None for a picture of over `limit` bytes, and does not read the rest of it."""
+    async with camera.stream(Request(path, query=query)) as stream:
+        reply = stream.as_reply(await stream.read_up_to(limit))
+    if len(reply.body) > limit and reply.status == 200 and reply.body.startswith(_START):
+        return None
+    return _picture_in(reply)
+
+
+def _picture_in(reply: Reply) -> Jpeg:
     if reply.status == 400:
         raise reply.refused(Code.INVALID_ARGUMENT, "HTTP 400", "it does not take these picture options")
     reply.require_success_status()
     if picture := parse_jpeg(reply.body):
-        return replace(picture, served_at=_http_date(reply.date))
+        return replace(picture, served_at=reply.served_at)
     raise reply.unrecognised("a whole JPEG")
-
-
-def _http_date(text: str) -> datetime | None:
-    try:
-        moment = parsedate_to_datetime(text)
-    except (ValueError, OverflowError):
-        return None
-    # At the calendar's end, a time cannot be put into another zone.
-    return moment if moment.tzinfo and moment.year < MAXYEAR else None

@@ -45,10 +45,19 @@ class Definition:
         ends = [["" if end is None else str(end) for end in dict.fromkeys(pair)] for pair in self.ranges]
         return ", ".join("..".join(pair) for pair in ends)
 
+    @property
+    def where_to_change(self) -> str:
+        """Says where a read-only parameter can be changed. Many only mirror a setting of another API."""
+        if within(self.name, "Time"):
+            return "Change the clock and its zone in the camera's web interface, under System > Time and location."
+        if within(self.name, "Brand") or within(self.name, "Properties"):
+            return "It describes the device, and is not a setting."
+        return "If it mirrors a setting, another tool or the camera's web interface may change that."
+
     def checked(self, value: str) -> str:
         """The value in the camera's spelling."""
         if self.is_read_only:
-            raise EdgeError(Code.INVALID_ARGUMENT, f"{self.name} is read-only on the camera.", "Nobody can change it.")
+            raise EdgeError(Code.INVALID_ARGUMENT, f"{self.name} is read-only on the camera.", self.where_to_change)
         if self.choices:
             return self._choice(value)
         if self.kind == "int":
