@@ -31,7 +31,12 @@ async def test_the_night_to_day_level_needs_autotune_off(agent):
 async def test_rotating_ends_automatic_rotation(agent):
     result = await agent.call("imagerotation_set", rotation=90)
     assert agent.sent("param.cgi", "update") == [UPDATE | {"ImageSource.I0.Rotation": "90"}]
-    assert await agent.call("imagerotation_get") == {"channel": 0, "rotation": 90, "autoRotationEnabled": False}
+    assert await agent.call("imagerotation_get") == {
+        "sensor": 0,
+        "channel": 0,
+        "rotation": 90,
+        "autoRotationEnabled": False,
+    }
     back = await agent.call("imagerotation_set", **result["before"])
     assert agent.sent("param.cgi", "update") == [
         UPDATE | {"ImageSource.I0.Rotation": "0"},
@@ -62,7 +67,7 @@ async def test_stabilization(agent):
     assert (await agent.call("imagestab_set_configuration", **wanted))["after"] == wanted
     for method, name in zip(("Enabled", "Type", "EISMargin", "EISFocalLength", "EISDemo"), wanted, strict=True):
         assert agent.sent(STABILIZER, f"set{method}") == [{"id": 0, name: wanted[name]}]
-    assert await agent.call("imagestab_get_configuration") == {"id": 0} | wanted
+    assert await agent.call("imagestab_get_configuration") == {"sensor": 0, "id": 0} | wanted
     assert agent.sent(STABILIZER, "getEnabled") == [{"id": 0}]
 
 
@@ -74,7 +79,7 @@ async def test_stabilization_by_parameters_where_the_cgi_is_not_found(agent, sim
     await agent.call("imagestab_set_configuration", enabled=True, margin=80)
     assert agent.sent("param.cgi", "update") == [UPDATE | {"ImageSource.I0.Sensor.StabilizerMargin": "80"}]
     now = await agent.call("imagestab_get_configuration")
-    assert now == {"id": 0, "enabled": True, "margin": 80, "focalLength": 10000}
+    assert now == {"sensor": 0, "id": 0, "enabled": True, "margin": 80, "focalLength": 10000}
     await agent.fails("NOT_SUPPORTED", "imagestab_set_configuration", demo=True)
 
 

@@ -41,7 +41,12 @@ async def test_brightness_shows_in_the_picture_and_in_the_settings(agent):
     dim = await lightness()
     result = await agent.call("set_image_settings", params={"brightness": 80})
     assert agent.sent("param.cgi", "update") == [{"action": "update", BRIGHTNESS: "80"}]
-    assert unlogged(result) == {"before": {BRIGHTNESS: "50"}, "after": {BRIGHTNESS: "80"}, "verified": True}
+    assert unlogged(result) == {
+        "camera": 1,
+        "before": {BRIGHTNESS: "50"},
+        "after": {BRIGHTNESS: "80"},
+        "verified": True,
+    }
     assert (await agent.call("get_image_settings"))["settings"][BRIGHTNESS] == "80"
     assert await lightness() > dim + 15
 

@@ -82,7 +82,7 @@ async def test_an_image_by_part_of_its_name(agent):
     [
         *(
             ("INVALID_ARGUMENT", "overlay_add_text", {"text": "a", "position": position})
-            for position in ("custom", [2, 0], [0], [0, 0, 0], [], [True, False], "nan,0")
+            for position in ("custom", [2, 0], [0], [0, 0, 0], [True, False], "nan,0")
         ),
         ("INVALID_ARGUMENT", "overlay_add_text", {"text": ["a", "b"]}),
         ("INVALID_ARGUMENT", "overlay_add_text", {"text": "a", "fontSize": 5}),

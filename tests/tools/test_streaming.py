@@ -9,7 +9,7 @@ async def test_profiles(agent):
 
 
 async def test_signed_video(agent):
-    assert await agent.call("signedvideo_get", channel=1) == {"channel": 1, "enabled": False}
+    assert await agent.call("signedvideo_get", channel=1) == {"camera": 2, "channel": 1, "enabled": False}
     assert agent.sent("param.cgi") == [{"action": "list", "group": "Image.I1.MPEG.SignedVideo"}]
 
 

@@ -25,6 +25,8 @@ async def test_one_view_by_name_and_then_all(agent):
     one = await agent.call("zipstream_set_strength", strength="Off", camera="gate")
     assert agent.sent("setstrength.cgi") == [V1 | {"strength": "off", "camera": "2"}]
     assert unlogged(one) == {
+        "camera": 2,
+        "camera_name": "Gate close-up",
         "cameras": [2],
         "before": {"strength": "10"},
         "after": {"strength": "off"},

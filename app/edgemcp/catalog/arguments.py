@@ -2,10 +2,14 @@
 
 from typing import Annotated
 
+from edgemcp.camera.video.view_spellings import SENSOR_INDEX, VIEW_INDEX
 from edgemcp.common.fields import arg
+
+ALL_IF_OMITTED = object()
+"""In the `Annotated` of a write's argument whose absence means all. A placeholder then does not count as omitted."""
 
 _VIEW = "View area: its number, from 1, or its name (get_view_areas)."
 View = Annotated[str, arg(_VIEW)]
 OptionalView = Annotated[str | None, arg(_VIEW)]
-Channel = Annotated[int, arg("Image sensor, counted from 0.", ge=0, le=63)]
-ViewIndex = Annotated[int, arg("View area, counted from 0: its `camera` number less one.", ge=0, le=999)]
+Channel = Annotated[int, arg("Or the image sensor, counted from 0.", ge=0, le=63), SENSOR_INDEX]
+ViewIndex = Annotated[int, arg("Or the view area counted from 0: `camera` less one.", ge=0, le=999), VIEW_INDEX]

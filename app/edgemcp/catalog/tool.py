@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, get_type_hints
 
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel, Field, create_model
 
 from edgemcp.access import Level
 from edgemcp.camera.device.equipment import Equipment
+from edgemcp.camera.video.view_spellings import ViewSpelling
+from edgemcp.catalog.arguments import ALL_IF_OMITTED, OptionalView
 from edgemcp.catalog.attachments import labels_in
 from edgemcp.catalog.schema import portable_schema
 from edgemcp.catalog.size import Paged
@@ -27,6 +29,7 @@ Evidence = Literal["device", "doc", "client", "unverified"] | None
 
 _CONFIRM = Annotated[bool, arg("Must be true. Set it only after the user has agreed to this very action.")]
 _DRY_RUN = Annotated[bool, arg("Only check and preview it.")]
+_SENSOR = Annotated[str | None, arg("A view area of the sensor: its number, from 1, or its name (get_view_areas).")]
 _OFFSET = Annotated[int, arg("How many entries to skip; a truncated result names the next offset.", ge=0)]
 
 
@@ -149,6 +152,20 @@ class Tool:
         return {self.mixed_list: sent} if isinstance(sent, list) else {}
 
     @cached_property
+    def view_argument(self) -> tuple[inspect.Parameter, ViewSpelling] | None:
+        """The argument that picks a view area or a sensor under another name than `camera`."""
+        return next(((parameter, mark) for parameter, mark in self._marks() if isinstance(mark, ViewSpelling)), None)
+
+    @cached_property
+    def all_if_omitted(self) -> list[str]:
+        return [parameter.name for parameter, mark in self._marks() if mark is ALL_IF_OMITTED]
+
+    def _marks(self) -> list[tuple[inspect.Parameter, object]]:
+        """What stands in each argument's `Annotated`."""
+        parameters = inspect.signature(self.function, eval_str=True).parameters.values()
+        return [(each, mark) for each in parameters for mark in getattr(each.annotation, "__metadata__", ())]
+
+    @cached_property
     def model(self) -> type[BaseModel]:
         return self.new_model()
 
@@ -157,6 +174,13 @@ class Tool:
         _context, *parameters = inspect.signature(self.function).parameters.values()
         fields: dict[str, Any] = {"confirm": (_CONFIRM, ...)} if self.confirm else {}
         fields |= {p.name: (hints[p.name], ... if p.default is p.empty else p.default) for p in parameters}
+        if self.view_argument:  # `resolve_view` fills in the default, since it must know which of the two was given.
+            parameter, spelling = self.view_argument
+            del fields[parameter.name]
+            fields["camera"] = (_SENSOR if spelling.picks_sensor else OptionalView, None)
+            has_default = parameter.default not in (None, parameter.empty)
+            shown = Field(None, json_schema_extra={"default": parameter.default} if has_default else None)
+            fields[parameter.name] = (hints[parameter.name] | None, shown)
         fields |= {"offset": (_OFFSET, 0)} if self.paged else {}
         fields |= {"dry_run": (_DRY_RUN, False)} if self.takes_dry_run else {}
         return create_model(self.name, __base__=Fields, **fields)

@@ -129,7 +129,7 @@ def _named(arguments: Json, state: Json) -> list[str]:
 
 def _is_valid(tool: Tool, arguments: Json) -> bool:
     try:
-        validate(tool, arguments)
+        validate(tool, arguments, literally=True)  # An old value of "" that counted as omitted would not be set back.
     except EdgeError:
         return False
     return True

@@ -3,13 +3,15 @@
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from edgemcp.catalog.placeholders import CLIENT_ARGUMENTS, is_placeholder
 from edgemcp.catalog.schema import Schema
 from edgemcp.catalog.tool import Tool
 from edgemcp.errors import Code, EdgeError
@@ -18,9 +20,12 @@ MAX_NESTING = 32
 _NUMBER = re.compile(r"\s*[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d{1,2})?\s*", re.ASCII)
 
 
-def validate(tool: Tool, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """Every argument of the tool, with defaults filled in."""
-    coerced = coerce(tool, arguments)
+_IsOmitted = Callable[[str, Any, Schema], bool]
+
+
+def validate(tool: Tool, arguments: Mapping[str, Any], *, literally: bool = False) -> dict[str, Any]:
+    """Every argument of the tool, with defaults filled in. With `literally`, no value counts as a placeholder."""
+    coerced = coerce(tool, arguments, literally=literally)
     if tool.confirm and coerced.get("confirm") is not True:
         raise EdgeError(Code.CONFIRMATION_REQUIRED, f"{tool.name} runs only with confirm: true.")
     try:
@@ -30,9 +35,11 @@ def validate(tool: Tool, arguments: Mapping[str, Any]) -> dict[str, Any]:
         raise EdgeError(Code.INVALID_ARGUMENT, f"{'; '.join(problems)}.") from None
 
 
-def coerce(tool: Tool, arguments: Mapping[str, Any]) -> dict[str, Any]:
+def coerce(tool: Tool, arguments: Mapping[str, Any], *, literally: bool = False) -> dict[str, Any]:
     """The arguments in their declared types where they can be, and not yet checked but for their names."""
-    return _coerce_members(dict(arguments), tool.schema, ())
+    own = {name: value for name, value in arguments.items() if name not in CLIENT_ARGUMENTS}
+    is_omitted: _IsOmitted = (lambda *_: False) if literally else partial(is_placeholder, tool)
+    return _coerce_members(is_omitted, own, tool.schema, ())
 
 
 def as_json(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -45,7 +52,7 @@ def _path(location: tuple[str | int, ...]) -> str:
     return ".".join(str(part)[:80] for part in location) or "arguments"
 
 
-def _coerce(value: Any, schema: Schema, location: tuple[str | int, ...]) -> Any:
+def _coerce(is_omitted: _IsOmitted, value: Any, schema: Schema, location: tuple[str | int, ...]) -> Any:
     """Some clients send everything as strings, and models write ids as numbers. The declared type decides."""
     if len(location) > MAX_NESTING:
         raise EdgeError(Code.INVALID_ARGUMENT, f"{location[0]} is nested more than {MAX_NESTING} deep.")
@@ -63,8 +70,8 @@ def _coerce(value: Any, schema: Schema, location: tuple[str | int, ...]) -> Any:
     if isinstance(value, list) and kind == "string" and value and all(type(item) in (int, float) for item in value):
         return ",".join(map(str, value))
     if isinstance(value, list):
-        return [_coerce(item, schema.get("items", {}), (*location, at)) for at, item in enumerate(value)]
-    return _coerce_members(value, schema, location) if isinstance(value, dict) else value
+        return [_coerce(is_omitted, item, schema.get("items", {}), (*location, at)) for at, item in enumerate(value)]
+    return _coerce_members(is_omitted, value, schema, location) if isinstance(value, dict) else value
 
 
 def _from_text(text: str, schema: Schema) -> Any:
@@ -83,7 +90,9 @@ def _from_text(text: str, schema: Schema) -> Any:
         return text
 
 
-def _coerce_members(value: dict[str, Any], schema: Schema, location: tuple[str | int, ...]) -> dict[str, Any]:
+def _coerce_members(
+    is_omitted: _IsOmitted, value: dict[str, Any], schema: Schema, location: tuple[str | int, ...]
+) -> dict[str, Any]:
     known, others = schema.get("properties", {}), schema.get("additionalProperties", True)
     if others is False and (unknown := [name for name in value if name not in known]):
         guess = get_close_matches(unknown[0][:80], known, n=1)
@@ -93,8 +102,12 @@ def _coerce_members(value: dict[str, Any], schema: Schema, location: tuple[str |
             f"Unknown argument: {', '.join(_path((*location, name)) for name in unknown[:10])}.",
             f"Did you mean {guess[0]}? {takes}" if guess else takes,
         )
+    optional = known.keys() - schema.get("required", ())
     return {
-        name: _coerce(member, known.get(name, others if isinstance(others, dict) else {}), (*location, name))
+        name: _coerce(
+            is_omitted, member, known.get(name, others if isinstance(others, dict) else {}), (*location, name)
+        )
         for name, member in value.items()
-        if member is not None or name not in known
+        if (member is not None or name not in known)
+        and not (name in optional and is_omitted(name, member, known[name]))
     }

@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from datetime import MINYEAR, UTC, datetime, time, timedelta, tzinfo
 from typing import Literal
 
+from edgemcp.common.time_phrases import is_phrase
 from edgemcp.errors import Code, EdgeError
 
-FORMS = "ISO 8601, YYYY-MM-DD[ HH:MM] in the camera's zone, now, today, yesterday, or a span such as -30m, -2h, -7d"
+FORMS = (
+    "ISO 8601, YYYY-MM-DD[ HH:MM] in the camera's zone, now, today, yesterday, -30m, -2h, -7d, friday 22:00, "
+    "or a period, which sets end too: last night, this morning, friday, last week"
+)
 LONGEST_DAYS = 31
 _SPAN = re.compile(r"-\s*(\d{1,9}(?:\.\d+)?)\s*([smhdw])")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
@@ -49,6 +53,8 @@ def _moment(text: str, now: datetime) -> datetime:
     named = {"now": now, "today": midnight, "yesterday": midnight - timedelta(days=1)}
     if word in named:
         return named[word]
+    if is_phrase(word):  # Those of a question about the past have been replaced by now.
+        raise EdgeError(Code.INVALID_ARGUMENT, f"{text!r} is not exact enough here.", "Write it as YYYY-MM-DD HH:MM.")
     try:
         if span := _SPAN.fullmatch(word):
             # By timestamp, since arithmetic on local times is off by an hour across a daylight-saving change.

@@ -6,6 +6,7 @@ from typing import Any
 
 from edgemcp.camera.writing.plan import Step, in_words
 from edgemcp.catalog.tool import Outcome
+from edgemcp.catalog.validation import coerce
 from edgemcp.common.json import Json, without_none
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.remote import Remote
@@ -58,6 +59,8 @@ class RemoteExecutor:
     async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:  # noqa: ARG002
         # A dry_run of false is left out too: an older EdgeMCP lacks that argument on some tools.
         arguments = {name: value for name, value in call.arguments.items() if name not in (DEVICE, "dry_run")}
+        meant = coerce(call.tool, arguments)  # An older EdgeMCP would refuse a placeholder, or use it.
+        arguments = {name: value for name, value in arguments.items() if name in meant}
         if call.tool.is_read_only:
             outcome = await self._send(call.tool.name, arguments)
         elif call.is_dry_run:

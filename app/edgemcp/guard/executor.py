@@ -7,9 +7,11 @@ from typing import Any, Protocol
 
 from edgemcp.catalog.attachments import redact_and_label
 from edgemcp.catalog.size import fit, page
+from edgemcp.catalog.time_arguments import resolve_times
 from edgemcp.catalog.tool import Outcome, Result
 from edgemcp.catalog.undo import Inverse, plan_undo
-from edgemcp.common.json import without_none
+from edgemcp.catalog.view_argument import resolve_view
+from edgemcp.common.json import Json, without_none
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.call import Call
 from edgemcp.guard.changes import Changes
@@ -78,14 +80,24 @@ class LocalExecutor:
         camera = self.camera.for_call(slots, None if tool.changes_store else write)
         shared = (self.changes, self.journal, self.watch, write, self.keeps_journal)
         context = Context(call.caller, tools, self.settings(), camera, *shared)
+        values, about = await _resolved(call, camera, values)
         result = await (_run_write(call, context, write, values) if write else run_tool(call, context, values))
         if isinstance(result, Outcome):
             return result
-        result = redact_and_label(result, call.masked.secrets + self.secrets)
+        result = redact_and_label(about | result, call.masked.secrets + self.secrets)
         if write and not call.is_dry_run:
             result |= await _log_result(call, write, result, tools)
         result = call.labelled(result)
         return Outcome(fit(page(result, tool.paged, offset, values) if tool.paged else result), uncut=result)
+
+
+async def _resolved(call: Call, camera: Camera, values: Json) -> tuple[Json, Json]:
+    """The values with their view and times as the tool takes them, and what the result says of how they were read."""
+    if call.restoring:
+        return values, {}
+    values, view = await resolve_view(call.tool, camera, values)
+    values, times = await resolve_times(call.tool, camera, call.arguments, values)
+    return values, view | times
 
 
 async def _run_write(call: Call, context: Context, write: Write, values: dict[str, Any]) -> Result | Outcome:

@@ -27,17 +27,41 @@ async def list_views(camera: Camera) -> list[dict[str, Any]]:
     return views
 
 
-async def view_number(camera: Camera, view: str, *, whole: bool = False) -> int:
-    """The `camera` number of a view given by number or name. A write names the view as its subject."""
-    if not re.fullmatch(r"\s*-?\d+\s*", view, re.ASCII):
+def is_view_number(view: str) -> bool:
+    return bool(re.fullmatch(r"\s*-?\d+\s*", view, re.ASCII))
+
+
+async def find_view(camera: Camera, view: str, *, whole: bool = False) -> tuple[int, str | None]:
+    """The `camera` number of a view, and its whole name if it was given by name. A number costs no request."""
+    if not is_view_number(view):
         names = {found["camera"]: found["name"] for found in await list_views(camera)}
         number = int(pick(view, names, "view area", whole=whole))
-        camera.name_subject(_subject(number, names[number]))
-        return number
-    if not 1 <= int(view[:20]) <= 1000:
+        return number, names[number]
+    if not 1 <= (number := int(view.strip()[:20])) <= 1000:
         raise EdgeError(Code.INVALID_ARGUMENT, f"camera is {view}, but view areas are numbered from 1.")
-    await name_view(camera, int(view))
-    return int(view)
+    return number, None
+
+
+async def view_number(camera: Camera, view: str, *, whole: bool = False) -> int:
+    """The `camera` number of a view given by number or name. A write names the view as its subject."""
+    number, name = await find_view(camera, view, whole=whole)
+    if name is None:
+        await name_view(camera, number)
+    else:
+        camera.name_subject(_subject(number, name))
+    return number
+
+
+async def sensor_of(camera: Camera, number: int) -> int:
+    """The sensor, from 0, that a view shows. Several views can share one, so it is not the number less one."""
+    views = {view["camera"]: view for view in await list_views(camera)}
+    if (view := views.get(number)) is None:
+        raise EdgeError(Code.NOT_FOUND, f"There is no view area {number}.", candidates=list(views))
+    source = view.get("source", 0 if len(views) == 1 else None)
+    if type(source) is not int:
+        message = f"The camera names no single sensor for {_subject(number, view['name'])}."
+        raise EdgeError(Code.NOT_SUPPORTED, message, "Pick another view area, or give the sensor's own number.")
+    return source
 
 
 async def name_view(camera: Camera, number: int) -> None:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from edgemcp.catalog.tool import Outcome
+from edgemcp.common.time_phrases import is_phrase
 from edgemcp.common.times import FORMS, parse_time
 from edgemcp.fleet.members import Member
 from edgemcp.fleet.pages import Answer, Row, excluded, failed
@@ -81,7 +82,7 @@ def _by_health(device: str, report: Result) -> Row:
 async def fleet_recording_gaps(
     ctx: SiteContext,
     start: Annotated[str, arg(f"{FORMS}.")] = "-24h",
-    end: Annotated[str, arg("Written like start; at most 31 days later.")] = "now",
+    end: Annotated[str | None, arg("Written like start; at most 31 days later. Default: now.")] = None,
     devices: Devices = None,
     tag: Tag = None,
     timeout_seconds: Seconds = None,
@@ -93,13 +94,14 @@ async def fleet_recording_gaps(
     """
     if cursor:
         return await ctx.site.pages.following(ctx.caller, "fleet_recording_gaps", cursor)
-    for text in (start, end):
-        parse_time(text, datetime.now(UTC))
+    # Each camera finds the end of a period such as `last night`. Otherwise it is sent, as an older EdgeMCP needs it.
+    period = {"start": start} if is_phrase(start) and end is None else {"start": start, "end": end or "now"}
+    for text in period.values():
+        if not is_phrase(text):
+            parse_time(text, datetime.now(UTC))
     sections = ("missed", "failed", "unclear", "complete")
     note = "Each camera reads the period by its own clock and zone. Of one under failed, nothing is known."
-    checkup = _Checkup(
-        "fleet_recording_gaps", "recording_coverage", {"start": start, "end": end}, sections, _by_gaps, note
-    )
+    checkup = _Checkup("fleet_recording_gaps", "recording_coverage", period, sections, _by_gaps, note)
     return await checkup.run(ctx, devices, tag, timeout_seconds)
 
 

@@ -73,7 +73,7 @@ def _address(encoded: str) -> str:
 async def lpv_get_recent_plates(
     ctx: Context,
     listen_seconds: ListenSeconds = 2,
-    since: Annotated[str, arg("Start of the stored readings: ISO 8601, today, or a span such as -2h.")] = "-1h",
+    since: Annotated[str, arg("Start of the stored readings: ISO 8601, today, last night, or -2h.")] = "-1h",
     limit: Annotated[int, arg("The most stored readings.", ge=1, le=80)] = 30,
 ) -> Result:
     """Which cars came by: license plates (number plates, ANPR) read by License Plate Verifier. `stored` is its log,

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from edgemcp.camera.device.audio import Audio, find_audio, read_audio, typed
+from edgemcp.camera.video.view_spellings import VIEW_INDEX
 from edgemcp.camera.writing.parameters import write_parameters
 from edgemcp.common.json import without_none
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
@@ -13,7 +14,9 @@ TOOLSET = "audio"
 
 AUDIO = Needs(property="Audio.Audio")
 
-StreamIndex = Annotated[int, arg("Stream, from 0 (audio_get_settings): the view area's number less one.", ge=0)]
+StreamIndex = Annotated[
+    int, arg("Stream, from 0 (audio_get_settings): the view area's number less one.", ge=0), VIEW_INDEX
+]
 Name = Annotated[str | None, arg("New name.", max_length=255)]
 _GAIN = r"^(mute|-?\d{1,3}(\.\d{1,3})?)$"
 

@@ -73,8 +73,8 @@ async def undo_change(
 async def _plan_if_unchanged(ctx: Context, change_id: int, call: Undo) -> Plan:
     plan = await ctx.tools.plan(call.tool, call.arguments)
     now = plan.preview
-    # An id that is gone may be taken for a part of another item's name.
-    if any(str(now[name]) != str(value) for name, value in call.arguments.items() if name in now):
+    # An id that is gone may be taken for a part of another item's name. A view can be stored by its name.
+    if any(str(now[name]) != str(value) for name, value in call.arguments.items() if name in now and name != "camera"):
         raise EdgeError(Code.NOT_FOUND, f"What change {change_id} changed is no longer there.")
     left, found = _only(call.left, call.members), _only(now.get(call.shown_in), call.members)
     if not all(_is_same(left.get(name), found.get(name), call.jitter.get(name, 0)) for name in left | found):

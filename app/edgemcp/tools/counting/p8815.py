@@ -17,7 +17,7 @@ TOOLSET = "counting"
 
 _MAY_BE_OFF = "0 means empty only if occupancy estimation is switched on in the counter, which its reply does not tell."
 
-Start = Annotated[str, arg("A date, ISO time, today, yesterday, or a span back such as -7d.")]
+Start = Annotated[str, arg("A date, ISO time, today, yesterday, -7d, or a period such as friday or last week.")]
 End = Annotated[str, arg("Like start, or now. A date means 00:00, so that day is left out, unless start is the same.")]
 
 

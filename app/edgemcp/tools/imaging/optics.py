@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from edgemcp.camera.parts import attempt, or_else, unavailable
 from edgemcp.camera.video.ptz import Head
+from edgemcp.camera.video.view_spellings import LENS_ID
 from edgemcp.camera.writing.change import change, previewing, read_back, unverifiable
 from edgemcp.catalog.undo import UndoRule
 from edgemcp.common.names import pick
@@ -22,7 +23,7 @@ _OLD_OPTICS = TextApi("/axis-cgi/opticssetup.cgi")
 _NEEDS = Needs(api="optics-control")
 _NO_PROOF = "The camera does not report whether the picture is sharp; look with take_snapshot."
 
-Lens = Annotated[str | None, arg("The opticsId from get_optics. Needed only where there are several lenses.")]
+Lens = Annotated[str | None, arg("The opticsId from get_optics. Needed only where there are several lenses."), LENS_ID]
 
 
 @tool(READONLY, evidence="device", needs=_NEEDS)

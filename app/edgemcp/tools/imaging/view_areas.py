@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from edgemcp.camera.video.view_spellings import ViewSpelling
 from edgemcp.camera.video.views import name_view, view_number
 from edgemcp.camera.writing.change import change
 from edgemcp.catalog.undo import UndoRule
@@ -20,7 +21,19 @@ _CONFIGURE = JsonApi("/axis-cgi/viewarea/configure.cgi", errors=_ERRORS)
 _NEEDS = Needs(api="view-area")
 _EXAMPLE = {"id": 1000002, "horizontalOffset": 0, "horizontalSize": 1920, "verticalOffset": 0, "verticalSize": 1080}
 
-Area = Annotated[str, arg("An id from viewarea_list (not the `camera` number), or the view area's name.")]
+
+async def _id_of(camera: Camera, number: int) -> str:
+    ids = {area["camera"]: key for key, area in (await _areas(camera)).items()}
+    if number not in ids:
+        raise EdgeError(Code.NOT_FOUND, f"There is no view area {number}.", candidates=list(ids))
+    return str(ids[number])
+
+
+async def _view_of(camera: Camera, wanted: str) -> Json:
+    return {"camera": (await _area(camera, wanted))["camera"]}
+
+
+Area = Annotated[str, arg("Or an id from viewarea_list, or the view area's name."), ViewSpelling(_id_of, _view_of)]
 
 
 class _Rectangle(Shape):
@@ -102,11 +115,15 @@ async def _areas(camera: Camera) -> dict[int, Json]:
     return _by_id(await _INFO.read(camera, "list", expect="viewAreas"))
 
 
-async def _configurable(camera: Camera, wanted: str) -> Json:
+async def _area(camera: Camera, wanted: str) -> Json:
     areas = await _areas(camera)
     label = wanted if wanted.strip().isdigit() else f"camera {await view_number(camera, wanted)}"
     labels = {key: f"camera {area['camera']}" for key, area in areas.items()}
-    area = areas[pick(label, labels, "view area id", whole=not wanted.strip().isdigit())]
+    return areas[pick(label, labels, "view area id", whole=not wanted.strip().isdigit())]
+
+
+async def _configurable(camera: Camera, wanted: str) -> Json:
+    area = await _area(camera, wanted)
     if not area["configurable"]:
         raise EdgeError(Code.NOT_SUPPORTED, f"View area {area['id']} is fixed.", "viewarea_list shows which are not.")
     await name_view(camera, area["camera"])

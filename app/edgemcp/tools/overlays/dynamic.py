@@ -3,13 +3,13 @@
 from pathlib import PurePosixPath
 from typing import Annotated
 
-from edgemcp.camera.video.views import name_view, view_number
+from edgemcp.camera.video.views import find_view, name_view, view_number
 from edgemcp.camera.writing.change import change, changed_since, previewing
 from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.undo import removal
 from edgemcp.common.json import Json, without_none
 from edgemcp.common.names import pick
-from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, arg, tool
 from edgemcp.tools.overlays.fields import (
     Identity,
     ImageChange,
@@ -38,18 +38,19 @@ _NEEDS = Needs(api="dynamicoverlay", property="DynamicOverlay.DynamicOverlay")
 
 @tool(READONLY, evidence="device", needs=_NEEDS)
 async def overlay_list(
-    ctx: Context, camera: Annotated[int | None, arg("Only this view area, from 1.", ge=1)] = None
+    ctx: Context, camera: Annotated[str | None, arg("Only this view area: its number, from 1, or its name.")] = None
 ) -> Result:
     """The text and image overlays drawn on the video, each with its identity, and the image files available. Text
     comes back with its % and # codes unexpanded; %% and ## show as one.
     """
-    return await _OVERLAYS.read(ctx.camera, "list", without_none(camera=camera), expect="textOverlays")
+    view = None if camera is None else await view_number(ctx.camera, camera)
+    return await _OVERLAYS.read(ctx.camera, "list", without_none(camera=view), expect="textOverlays")
 
 
 @tool(READONLY, evidence="device", needs=_NEEDS)
 async def overlay_get_capabilities(
     ctx: Context,
-    camera: Annotated[int | None, arg("Has no effect: the limits are the same for every view area.", ge=1)] = None,  # noqa: ARG001
+    camera: Annotated[str | None, arg("Has no effect: the limits are the same for every view area.")] = None,  # noqa: ARG001
 ) -> Result:
     """The limits on overlays: font sizes, text length, image size, and the slots per view area, used ones included."""
     return await _OVERLAYS.read(ctx.camera, "getOverlayCapabilities", {}, expect="maxTextLength")
@@ -62,11 +63,14 @@ async def overlay_get_capabilities(
     undo=removal("overlay_remove", "identity"),
     example={"params": {"text": "Gate 1", "position": "bottomRight"}},
 )
-async def overlay_add_text(ctx: Context, params: Annotated[NewText, arg("The new overlay.")]) -> Result:
+async def overlay_add_text(
+    ctx: Context, params: Annotated[NewText, arg("The new overlay.")], camera: OptionalView = None
+) -> Result:
     """Put text on the video: a label, a message, or with expandCodes a date and time stamp. It shows in streams and
     recordings. Each call adds another; overlay_set_text changes one.
     """
-    return await _add(ctx.camera, "addText", params.camera, to_camera(params.given()))
+    view = await _view(ctx.camera, params, camera)
+    return {"camera": view} | await _add(ctx.camera, "addText", view, to_camera(params.given()))
 
 
 @tool(
@@ -76,9 +80,12 @@ async def overlay_add_text(ctx: Context, params: Annotated[NewText, arg("The new
     undo=removal("overlay_remove", "identity"),
     example={"params": {"overlayPath": "logo", "position": "bottomRight"}},
 )
-async def overlay_add_image(ctx: Context, params: Annotated[NewImage, arg("The new overlay.")]) -> Result:
+async def overlay_add_image(
+    ctx: Context, params: Annotated[NewImage, arg("The new overlay.")], camera: OptionalView = None
+) -> Result:
     """Put a logo or other image on the video. The file must be on the camera already."""
-    return await _add(ctx.camera, "addImage", params.camera, await _with_file(ctx.camera, to_camera(params.given())))
+    view, members = await _view(ctx.camera, params, camera), await _with_file(ctx.camera, to_camera(params.given()))
+    return {"camera": view} | await _add(ctx.camera, "addImage", view, members)
 
 
 @tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"params": {"identity": 1, "text": "Gate 1"}})
@@ -102,9 +109,7 @@ async def _restore(ctx: Context, identity: int, settings: Json, copies: int) -> 
     method = "addText" if "text" in settings else "addImage"
     limits = "It may get a new identity, and may lie above or below other overlays than before."
     with previewing(steps=[Step(f"Put an overlay back. {limits}", "", after=settings)]):
-        result = await _add(
-            ctx.camera, method, str(settings["camera"]), await _with_file(ctx.camera, to_camera(settings))
-        )
+        result = await _add(ctx.camera, method, settings["camera"], await _with_file(ctx.camera, to_camera(settings)))
     if result["identity"] != identity:
         result["note"] = (
             f"It was overlay {identity} and is {result['identity']}. Whatever uses the old identity must be updated."
@@ -169,10 +174,22 @@ def _check_reference(settings: Json, members: Json) -> None:
         raise EdgeError(Code.INVALID_ARGUMENT, "ptPosition and zoomInterval go only with the reference scene.")
 
 
-async def _add(camera: Camera, method: str, view: str, members: Json) -> Result:
+async def _view(camera: Camera, params: NewText | NewImage, wanted: str | None) -> int:
+    number, _ = await find_view(camera, params.camera if wanted is None else wanted)
+    if (
+        wanted is not None
+        and "camera" in params.model_fields_set
+        and (await find_view(camera, params.camera))[0] != number
+    ):
+        raise EdgeError(Code.INVALID_ARGUMENT, "camera and params.camera are different view areas.", "Give one.")
+    return number
+
+
+async def _add(camera: Camera, method: str, view: int, members: Json) -> Result:
     _check_reference({}, members)
     camera.name_subject(overlay_subject(from_camera(members)))
-    members = {"camera": await view_number(camera, view)} | members
+    await name_view(camera, view)
+    members = {"camera": view} | members
     created: Json = {}
 
     async def read() -> Json | None:

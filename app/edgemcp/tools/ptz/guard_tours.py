@@ -16,12 +16,13 @@ from edgemcp.camera.video.tours import (
     tour_subject,
     tour_view,
 )
+from edgemcp.camera.video.view_spellings import VIEW_NUMBER
 from edgemcp.camera.writing.change import change, previewing
 from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.undo import removal
 from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
-from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, View, arg, tool
+from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.tools.ptz.tour_undo import namesakes, preset_names, restore_stop, restore_tour, route_of, tour_in_words
 from edgemcp.vapix.parameters.param_cgi import remove_group
 
@@ -54,7 +55,7 @@ async def guardtour_list(ctx: Context) -> Result:
 async def guardtour_create(
     ctx: Context,
     name: Annotated[str | None, arg('The name, without " < or >.', pattern=r'^[^"<>\x00-\x1f]+$')] = None,
-    camNbr: View = "1",
+    camNbr: Annotated[str, arg("The same as camera."), VIEW_NUMBER] = "1",
     randomEnabled: Annotated[bool | None, arg("Visit the stops in random order.")] = None,
     timeBetweenSequencesMinutes: Annotated[int | None, arg("The pause between rounds.", ge=0, le=9999)] = None,
 ) -> Result:

@@ -26,7 +26,9 @@ async def ptz_preset_list(ctx: Context, camera: View = "1") -> Result:
 @tool(OPERATE, evidence="device", needs=PTZ, idempotent=True, moves=True, undo=MOVE_BACK, example={"name": "Gate"})
 async def ptz_preset_goto(
     ctx: Context,
-    name: Annotated[str | None, arg("The preset's name or a unique part of it (ptz_preset_list).")] = None,
+    name: Annotated[
+        str | None, arg("The preset's name or a unique part of it (ptz_preset_list).", min_length=1)
+    ] = None,
     number: Annotated[int | None, arg("The preset's number, in place of its name.", ge=1)] = None,
     camera: View = "1",
 ) -> Result:

@@ -5,6 +5,7 @@ from typing import Annotated
 from edgemcp.camera.video.tours import Tour, command_recorded_tours, read_recorded_tours, tour_view
 from edgemcp.camera.writing.change import change, previewing
 from edgemcp.camera.writing.plan import Step
+from edgemcp.catalog.arguments import ALL_IF_OMITTED
 from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, OptionalView, Result, View, arg, tool
@@ -17,7 +18,7 @@ SETTLE_SECONDS = 2
 _RECORDED = Needs(api="recorded-guard-tour", property="GuardTour.RecordedTour")
 _TOUR = "The tour's id or name (recordedtour_list)."
 
-OneOrAll = Annotated[str | None, arg(f"{_TOUR} Omit for all.")]
+OneOrAll = Annotated[str | None, arg(f"{_TOUR} Omit for all."), ALL_IF_OMITTED]
 
 
 @tool(READONLY, evidence="doc", needs=_RECORDED)

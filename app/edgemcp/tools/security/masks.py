@@ -57,4 +57,4 @@ async def _from_parameters(camera: Camera) -> Result:
                 mask["enabled"] = flag(value, name)
             else:
                 mask |= {"name": value} if member == "Name" else {member: scalar(value)}
-    return {"masks": list(masks.values()), "note": "These are the masks of every view area and sensor."}
+    return {"sensor": None, "masks": list(masks.values()), "note": "These are the masks of every view area and sensor."}

@@ -36,7 +36,7 @@ _HOW = (
 async def recording_coverage(
     ctx: Context,
     start: Annotated[str, arg(f"{FORMS}.")],
-    end: Annotated[str, arg("Written like start; at most 31 days later.")],
+    end: Annotated[str, arg("Written like start; at most 31 days later.")] = "now",
     camera: _View = None,
 ) -> Result:
     """Did the camera record the whole period? The percent covered by video on its SD card or network share, and the

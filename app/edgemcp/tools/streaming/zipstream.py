@@ -11,6 +11,7 @@ from edgemcp.camera.video.zipstream import (
     list_choices,
     read_status,
 )
+from edgemcp.catalog.arguments import ALL_IF_OMITTED
 from edgemcp.catalog.undo import UndoRule
 from edgemcp.common.json import matches_subset, without_none
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Code, Context, EdgeError, Needs, OptionalView, Result, arg, tool
@@ -20,7 +21,9 @@ TOOLSET = "streaming"
 _NEEDS = Needs(api="zipstream", property="ZipStream.ZipStream")
 _UNDO = UndoRule(parts=by_channel)
 
-Views = Annotated[str | None, arg("View area: its number, from 1, or its name. Omitted, ALL view areas change.")]
+Views = Annotated[
+    str | None, arg("View area: its number, from 1, or its name. Omitted, ALL view areas change."), ALL_IF_OMITTED
+]
 Mode = Literal["fixed", "dynamic"]
 Refresh = Literal["auto", "off", "low", "balanced", "extreme"]
 

@@ -160,7 +160,9 @@ async def report_schedule(
     ctx: Context,
     action: Annotated[Literal["set", "delete"], arg("set changes only what you name.")],
     name: Annotated[Name, arg("The schedule's name.", **NAME)],
-    period: Annotated[Span | None, arg("How often; daily by default. Monthly is on the 1st.")] = None,
+    period: Annotated[
+        Span | None, arg("How often. Default: as the use case says, or daily. Monthly is on the 1st.")
+    ] = None,
     at: Annotated[str | None, arg("The camera's local time; 07:00 by default.", pattern=CLOCK)] = None,
     weekday: Annotated[Weekday | None, arg("For weekly; mon by default.")] = None,
     source: Counted = None,
