@@ -11,7 +11,7 @@ from edgemcp.camera.device import clock as camera_clock
 from edgemcp.camera.device.clock import zone_named
 from edgemcp.common.intervals import covered, gaps
 from edgemcp.common.times import Period
-from edgemcp.journal import event_queries
+from edgemcp.journal import clock, event_queries
 from edgemcp.journal.coverage import Coverage, Gap
 from edgemcp.simulator.faults import BROKEN_REPLIES, Fault
 from tests.support.catalog import each_tool
