@@ -10,6 +10,7 @@ from edgemcp.errors import EdgeError
 from tests.support.catalog import CATALOG, each_tool
 
 PLACEHOLDERS = ("", " ", "null", "None", "undefined", "N/A", [], {})
+NEED_A_SERVICE = ("scene_query", "events_wait")  # A vision model, and a journal that listens.
 SPELLINGS = ("view", "channel", "optics", "imagesource", "camNbr")
 
 
@@ -33,7 +34,9 @@ def test_a_tool_that_picks_a_view_or_sensor_takes_camera_as_number_or_name(tool)
     assert "end" not in tool.schema.get("required", ())
 
 
-@each_tool(lambda tool: "camera" in tool.schema["properties"] and not tool.changes_store and tool.name != "scene_query")
+@each_tool(
+    lambda tool: "camera" in tool.schema["properties"] and not tool.changes_store and tool.name not in NEED_A_SERVICE
+)
 async def test_a_result_names_the_view_that_was_asked_for_by_name(tool, agent):
     number = 2 if tool.name.startswith("viewarea_") else 1
     name = (await agent.call("get_view_areas"))["view_areas"][number - 1]["name"]
@@ -70,7 +73,7 @@ async def test_a_stored_undo_that_has_the_views_name_still_runs(agent, monkeypat
     name = (await agent.call("get_view_areas"))["view_areas"][1]["name"]
     with monkeypatch.context() as released:
 
-        async def unresolved(_call, _camera, values):
+        async def unresolved(_call, _context, values):
             return values, {}
 
         released.setattr("edgemcp.guard.executor._resolved", unresolved)

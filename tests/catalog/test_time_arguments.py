@@ -10,13 +10,12 @@ from tests.support.catalog import CATALOG
 
 
 @pytest.fixture
-def read_as(monkeypatch):
+def read_as():
     async def read(now, **sent):
-        async def camera_now(_camera):
+        async def clock():
             return datetime.fromisoformat(f"2026-{now}").replace(tzinfo=ZoneInfo("Europe/Stockholm"))
 
-        monkeypatch.setattr("edgemcp.catalog.time_arguments.camera_now", camera_now)
-        _, about = await resolve_times(CATALOG["alert_query"], None, sent, {"end": None} | sent)
+        _, about = await resolve_times(CATALOG["alert_query"], clock, sent, {"end": None} | sent)
         return " ".join(text[5:16] + text[19:22] for text in about.get("read_as", {}).values())
 
     return read

@@ -1,27 +1,27 @@
 """Turns phrases such as `last night` in a call's time arguments into the exact times that every tool takes."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime
 from typing import Any
 
-from edgemcp.camera.device.clock import camera_now
 from edgemcp.catalog.tool import Tool
 from edgemcp.catalog.validation import coerce
 from edgemcp.common.json import Json
 from edgemcp.common.time_phrases import Reading, is_phrase, read_phrase
 from edgemcp.common.times import format_time, parse_time
 from edgemcp.errors import Code, EdgeError
-from edgemcp.vapix.client import Camera
 
 _TIME_ARGUMENTS = ("start", "since", "end", "date")
 
 
-async def resolve_times(tool: Tool, camera: Camera, sent: Mapping[str, Any], values: Json) -> tuple[Json, Json]:
+async def resolve_times(
+    tool: Tool, read_clock: Callable[[], Awaitable[datetime]], sent: Mapping[str, Any], values: Json
+) -> tuple[Json, Json]:
     """Returns the values with exact times, and `read_as` for the result. Without a phrase it asks nothing."""
     phrases = {name: text for name in _TIME_ARGUMENTS if isinstance(text := values.get(name), str) and is_phrase(text)}
     if not phrases:
         return values, {}
-    now = await camera_now(camera)
+    now = await read_clock()
     if "start" in phrases and "end" in values and "end" not in coerce(tool, sent):
         phrases |= {"end": phrases["start"]} if read_phrase(phrases["start"], now).end else {}
     exact = {name: _exact(name, text, now) for name, text in phrases.items()}

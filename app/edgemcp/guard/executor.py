@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
+from edgemcp.camera.device.clock import camera_now
 from edgemcp.catalog.attachments import redact_and_label
 from edgemcp.catalog.size import fit, page
 from edgemcp.catalog.time_arguments import resolve_times
@@ -80,7 +82,7 @@ class LocalExecutor:
         camera = self.camera.for_call(slots, None if tool.changes_store else write)
         shared = (self.changes, self.journal, self.watch, write, self.keeps_journal)
         context = Context(call.caller, tools, self.settings(), camera, *shared)
-        values, about = await _resolved(call, camera, values)
+        values, about = await _resolved(call, context, values)
         result = await (_run_write(call, context, write, values) if write else run_tool(call, context, values))
         if isinstance(result, Outcome):
             return result
@@ -91,12 +93,14 @@ class LocalExecutor:
         return Outcome(fit(page(result, tool.paged, offset, values) if tool.paged else result), uncut=result)
 
 
-async def _resolved(call: Call, camera: Camera, values: Json) -> tuple[Json, Json]:
+async def _resolved(call: Call, context: Context, values: Json) -> tuple[Json, Json]:
     """The values with their view and times as the tool takes them, and what the result says of how they were read."""
     if call.restoring:
         return values, {}
-    values, view = await resolve_view(call.tool, camera, values)
-    values, times = await resolve_times(call.tool, camera, call.arguments, values)
+    values, view = await resolve_view(call.tool, context.camera, values)
+    # The journal answers for a camera that is unreachable too, by its last known clock.
+    read_clock = partial(context.journal.now if context.keeps_journal else camera_now, context.camera)
+    values, times = await resolve_times(call.tool, read_clock, call.arguments, values)
     return values, view | times
 
 
