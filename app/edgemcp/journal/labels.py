@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from edgemcp.camera.analytics import blind_spots
 from edgemcp.camera.analytics import scenarios as analytics
+from edgemcp.camera.analytics.plates import announces_plates
 from edgemcp.camera.automation.ports import read_ports
 from edgemcp.camera.device.apps import read_apps
 from edgemcp.camera.events.declarations import read_declarations
@@ -30,6 +32,7 @@ from edgemcp.journal.topics import (
 from edgemcp.vapix.client import Camera
 
 PROFILE_APPS = (analytics.VMD4, analytics.FENCE_GUARD, analytics.LOITERING_GUARD, analytics.MOTION_GUARD)
+_PLATE_APP = "fflprapp"
 
 
 @dataclass
@@ -49,6 +52,8 @@ class Labels:
     _declared: list[Json] | None = None
     _running: dict[str, bool] | None = None
     """By installed package. None if the list could not be read."""
+    _is_watching: dict[str, bool | None] = field(default_factory=dict)
+    """By regular expression for the topic of a running app. None where it watches only at some PTZ presets."""
     _lists_apps: bool = True
     _lone_twins: set[Twin] = field(default_factory=set)
     """Those whose first topic the camera has neither declared nor sent."""
@@ -141,6 +146,9 @@ class Labels:
         is_running: bool | None = True
         if app and self._lists_apps:
             is_running = None if self._running is None else self._running.get(app)
+        if is_running:
+            known = (state for pattern, state in self._is_watching.items() if re.fullmatch(pattern, event.path))
+            is_running = next(known, True)
         scenario = storable(self.scenario(event, meaning))
         return Detector((meaning.kind, *meaning.also), scenario, topic, view_of(topic), app, is_running)
 
@@ -180,13 +188,23 @@ class Labels:
     async def _read_scenarios(self, camera: Camera) -> None:
         running = {package for package, is_running in (self._running or {}).items() if is_running}
         for app in PROFILE_APPS:
-            alarms = await attempt(analytics.read_profile_alarms(camera, app)) if app.package in running else []
-            self.scenarios |= {} if isinstance(alarms, EdgeError) else {alarm.path: alarm.name for alarm in alarms}
+            if app.package in running:
+                await attempt(self._read_profiles(camera, app))
+        if _PLATE_APP in running and isinstance(announces := await attempt(announces_plates(camera)), bool):
+            self._is_watching[rf"{APP}/ALPV\..*"] = announces
         if analytics.OBJECT_ANALYTICS.package in running:
-            root = bare(analytics.OBJECT_ANALYTICS.topic)
-            for scenario in await analytics.read_scenarios(camera):
+            root, configuration = bare(analytics.OBJECT_ANALYTICS.topic), await analytics.read_object_analytics(camera)
+            blind = blind_spots.of_scenarios(configuration)
+            for scenario in map(analytics.Scenario.of, configuration["scenarios"]):
                 pattern = rf"{root}/Device\d+Scenario{scenario.id}(\D.*)?"
                 self.scenarios[pattern], self.scenario_kinds[pattern] = scenario.name, _kinds_by_type(scenario)
+                self._is_watching[pattern] = blind.is_watching(scenario.id)
+
+    async def _read_profiles(self, camera: Camera, app: analytics.AnalyticsApp) -> None:
+        configuration = await analytics.read_profiles(camera, app)
+        for alarm in analytics.profile_alarms(configuration, app):
+            self.scenarios[alarm.path] = alarm.name
+            self._is_watching[alarm.path] = blind_spots.of_profiles(configuration).is_watching(alarm.id)
 
     async def _read_ports(self, camera: Camera) -> None:
         self.ports = {str(port["port"] - 1): port.get("name", "") for port in await read_ports(camera)}

@@ -16,6 +16,10 @@ class BlindSpots:
     switched_off: frozenset[int]
     only_at_presets: dict[int, list[int]]
 
+    def is_watching(self, key: int) -> bool | None:
+        """None where that depends on where the camera points."""
+        return False if key in self.switched_off else None if key in self.only_at_presets else True
+
 
 class _Input(Shape):
     id: int
