@@ -75,7 +75,8 @@ async def test_a_lost_connection_is_a_gap_and_counts_nothing_twice(agent, watchi
     await watching.heard()
     result = await agent.call("events_search", start="-1h", kind="object", order="oldest")
     assert [event.get("end_unknown", False) for event in result["events"]] == [False, True, False]
-    assert len(result["coverage"]["gaps"]) == 2 and result["coverage"]["complete"] is False
+    reasons = [gap["reason"] for gap in result["coverage"]["gaps"]]
+    assert reasons.count("not_listening") == 2 and result["coverage"]["complete"] is False
 
 
 async def test_a_period_that_was_heard_is_complete_and_one_before_it_is_unknown(agent, watching):

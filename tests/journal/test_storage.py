@@ -41,7 +41,8 @@ async def test_a_kill_loses_at_most_the_last_seconds_and_shows_them_as_a_gap(sim
         result = (await client.call_tool("events_search", {"start": "-1h", "kind": "object"})).structured_content
     assert [event.get("end_unknown", False) for event in result["events"]] == [True, False, False]
     assert {each["scenario"] for each in result["already_active"]} == {"Yard intrusion", "Gate line"}
-    gap = [datetime.fromisoformat(result["coverage"]["gaps"][1][edge]).timestamp() for edge in ("start", "end")]
+    deaf = [each for each in result["coverage"]["gaps"] if each["reason"] == "not_listening"]
+    gap = [datetime.fromisoformat(deaf[1][edge]).timestamp() for edge in ("start", "end")]
     assert gap[0] <= killed <= gap[1] + 1
 
 

@@ -55,11 +55,18 @@ class Journal:
     async def identify(self, camera: Camera) -> None:
         self.identity = await camera.remember("identity", lambda: read_identity(camera))
 
+    async def read_now(self, camera: Camera) -> datetime:
+        """Reads the camera's time and identity, and remembers them for when it does not answer."""
+        now = await self.clock.read(camera)
+        await self.identify(camera)
+        self._unreachable = None
+        await self._remember(camera)
+        return now
+
     async def now(self, camera: Camera) -> datetime:
-        """Reads the camera's time and identity. If it does not answer, uses the last known; see `offline_note`."""
+        """The camera's time. If it does not answer, goes by what was last known of it; see `offline_note`."""
         try:
-            now = await self.clock.read(camera)
-            await self.identify(camera)
+            return await self.read_now(camera)
         except EdgeError as error:
             if error.code is not Code.CAMERA_UNREACHABLE or camera.is_local:
                 raise
@@ -67,9 +74,6 @@ class Journal:
                 raise
             self._unreachable, self.identity, self.clock.zone = error, dict(known.identity), known.zone
             return known.now()
-        self._unreachable = None
-        await self._remember(camera)
-        return now
 
     def offline_note(self) -> dict[str, str]:
         """What to add to an answer that went by the last known camera."""

@@ -33,9 +33,7 @@ class Watch:
 
     async def now(self, camera: Camera) -> datetime:
         """Reads the camera's time. Every question starts here, so that its zone and identity are known."""
-        now = await self.journal.clock.read(camera)
-        await self.journal.identify(camera)
-        return now
+        return await self.journal.read_now(camera)
 
     async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         return await self.database.run(work)

@@ -62,7 +62,9 @@ export function eventsRow({ coverage, groups, total }, unit) {
 
 export function listeningRow({ coverage, groups }) {
   const gapCount = coverage.gaps.length + (coverage.shorter_gaps_not_listed ?? 0);
-  const summary = `Listening for ${coverage.percent}% of the period.${gapCount ? ` Nothing is known of ${counted(gapCount, "gap")}.` : ""}`;
+  const off = coverage.detectors_off ? ` Detectors that were off: ${coverage.detectors_off.join(", ")}.` : "";
+  const summary = `Listening for ${coverage.listening_percent ?? coverage.percent}% of the period.` +
+    `${gapCount ? ` Nothing is known of ${counted(gapCount, "gap")}.` : ""}${off}`;
   return {
     summary,
     chart: chart("strip", summary, block(coverage, coverage, "listening"),
@@ -82,7 +84,7 @@ export function latestEvents({ coverage, events, total, already_active: earlier,
   const started = (event) => (event.start_unknown ? "unknown" : cameraTime(event.start, coverage));
   const list = (all) => table(["Start", "Kind", "Scenario", "Lasted"], all.map((each) => [started(each), each.kind, each.scenario, lasted(each)]));
   const none = coverage.percent ? `None started in the ${coverage.percent}% of the period that the journal was listening.`
-    : "Nothing is known: the journal was not listening.";
+    : coverage.listening_percent ? coverage.note : "Nothing is known: the journal was not listening.";
   return [
     events.length ? list(events) : quiet(none),
     total > events.length && quiet(`These are the latest ${events.length} of ${total}.`),
