@@ -56,7 +56,7 @@ def id_of(*parts: str) -> int:
 
 
 def forget_before(db: sqlite3.Connection, cutoff: int, since: int = 0) -> None:
-    """Keeps what ended before `since`. The listening record is cut too, so a pruned period reads as not covered."""
+    """Keeps what ended before `since`. The listening record is cut too, so a pruned period reads as a gap."""
     if db.execute("SELECT 1 FROM listening WHERE start < ? AND end >= ?", (cutoff, since)).fetchone():
         db.execute("DELETE FROM forgotten")
         db.execute("INSERT INTO forgotten VALUES (?)", (cutoff,))
