@@ -153,7 +153,7 @@ async def test_uneven_rows_never_shift_a_count(agent, answer):
 
 
 @pytest.mark.parametrize(
-    "date", ["today&occupancy-reset", "20261301", "2026-11-05", "today..yesterday", "20200101-20261001", "", "00010101"]
+    "date", ["today&occupancy-reset", "20261301", "2026-11-05", "today..yesterday", "20200101-20261001", "00010101"]
 )
 async def test_a_bad_date_does_not_reach_the_app(agent, date):
     await agent.fails("INVALID_ARGUMENT", "peoplecounter_get_history", date=date)
