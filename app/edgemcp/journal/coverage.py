@@ -54,6 +54,8 @@ class Coverage:
     undetectable: Sequence[str] = ()
     stopped_apps: Sequence[str] = ()
     has_checks: bool = False
+    checked_since: int = 0
+    """The journal's first check of the detectors."""
 
     @property
     def bounds(self) -> Span:
@@ -79,11 +81,13 @@ class Coverage:
     def only_during(self, watched: Sequence[Span], *, is_started: bool) -> "Coverage":
         """The coverage of a monitor that watched these events in these spans.
 
-        Its alerts outlast the journal, so where that is pruned only the state of the detectors is unknown.
+        Its alerts outlast the journal. Where that is pruned or has no checks yet, the monitor's own record stands,
+        and the state of its detectors is unknown.
         """
         idle = gaps(watched, *self.bounds)
-        pruned = [(gap.start, gap.end) for gap in self.causes if gap.reason == "pruned"]
-        causes = [gap for gap in self.causes if gap.reason != "pruned"]
+        since = max([self.checked_since, *(gap.end for gap in self.causes if gap.reason == "pruned")])
+        causes = [gap._replace(start=max(gap.start, since)) for gap in self.causes if gap.end > since]
+        earlier = (self.bounds[0], min(since, self.bounds[1]))
         # A monitor stops watching when the journal is deaf or its detectors are off, and that is the better reason.
         blind = [gap[:2] for gap in causes if not gap.is_partial]
         first = min((start for start, end in watched if end > start), default=self.bounds[1])
@@ -93,7 +97,9 @@ class Coverage:
         causes = [
             gap._replace(start=start, end=end) for gap in causes for start, end in gaps(unexplained, gap.start, gap.end)
         ]
-        unknown = [part for span in (*self.detectors_unknown, *pruned) for part in gaps(idle, *span)]
+        unknown = [
+            part for span in covered([*self.detectors_unknown, earlier], *self.bounds) for part in gaps(idle, *span)
+        ]
         causes += [Gap(*span, "not_watching") for span in unexplained]
         return replace(self, causes=causes, detectors_unknown=unknown)
 

@@ -108,6 +108,7 @@ class Records:
             undetectable=undetectable if any(gap.reason == "no_detector" for gap in found) else (),
             stopped_apps=sorted(stopped),
             has_checks=bool(current),
+            checked_since=first,
         )
 
 
