@@ -2,6 +2,8 @@
 
 import asyncio
 import hashlib
+import os
+from edgemcp.media.child import Children
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -46,7 +48,8 @@ class FleetRouter:
         self._limits = safeguards.limits
         self._pages = Pages()
         self._all_secrets = list({secret for member in members for secret in member.secrets})
-        self._by_login = {each.name: _by_login(each, safeguards, watch) for each in members if not each.remote}
+        children = Children(at_once=os.cpu_count() or 1)  # A PC has no recording to protect.
+        self._by_login = {each.name: _by_login(each, safeguards, watch, children) for each in members if not each.remote}
 
     @property
     def tags(self) -> Mapping[str, Sequence[str]]:
@@ -94,13 +97,13 @@ class FleetRouter:
         )
 
 
-def _by_login(member: Member, safeguards: Safeguards, watch: Watch) -> LocalExecutor:
+def _by_login(member: Member, safeguards: Safeguards, watch: Watch, children: Children) -> LocalExecutor:
     address, database = str(member.entry.url), safeguards.database
     # By origin, since two inventories may spell one camera's address differently.
     lock_name = hashlib.sha256(str(member.entry.url.origin()).encode()).hexdigest()[:16]
     lock = WriteLock(database.path.parent / "write-locks" / lock_name)
     own = (member.limits, lock, Changes(database, safeguards.clock, address))
-    return LocalExecutor(member.camera, safeguards.policy.settings, *own, watch.journal, watch, keeps_journal=False)
+    return LocalExecutor(member.camera, safeguards.policy.settings, *own, watch.journal, watch, children, keeps_journal=False)
 
 
 @dataclass(frozen=True)

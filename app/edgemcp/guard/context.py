@@ -16,6 +16,7 @@ from edgemcp.guard.call import Plan, Restoring
 from edgemcp.guard.changes import Changes
 from edgemcp.guard.write import Write
 from edgemcp.journal.store import Journal
+from edgemcp.media.child import Children
 from edgemcp.settings import Settings
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.parameters.never_write import refuse_protected
@@ -69,6 +70,8 @@ class Context(CallContext):
     changes: Changes
     journal: Journal
     watch: Watch
+    children: Children
+    """For work on pictures and video."""
     write: Write | None
     """None unless the call was admitted as a write."""
     keeps_journal: bool

@@ -23,6 +23,7 @@ from edgemcp.guard.running import run_tool
 from edgemcp.guard.write import Write
 from edgemcp.guard.write_lock import WriteLock
 from edgemcp.journal.store import Journal
+from edgemcp.media.child import Children
 from edgemcp.settings import Settings
 from edgemcp.vapix.admission import WouldWriteError
 from edgemcp.vapix.client import Camera
@@ -63,6 +64,7 @@ class LocalExecutor:
     changes: Changes
     journal: Journal
     watch: Watch
+    children: Children
     keeps_journal: bool = True
     is_remote = False
 
@@ -80,7 +82,7 @@ class LocalExecutor:
         # Slow work has its own slots, and takes none of those that quick calls need.
         slots = None if tool.slow or call.is_stop else self.limits.camera
         camera = self.camera.for_call(slots, None if tool.changes_store else write)
-        shared = (self.changes, self.journal, self.watch, write, self.keeps_journal)
+        shared = (self.changes, self.journal, self.watch, self.children, write, self.keeps_journal)
         context = Context(call.caller, tools, self.settings(), camera, *shared)
         values, about = await _resolved(call, context, values)
         result = await (_run_write(call, context, write, values) if write else run_tool(call, context, values))

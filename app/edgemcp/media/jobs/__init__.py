@@ -1,0 +1,1 @@
+"""Work that runs only in the child process. The server never imports these modules."""
