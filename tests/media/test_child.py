@@ -42,7 +42,9 @@ async def test_input_that_breaks_is_the_error():
             await child.run("edgemcp.media.jobs.jpeg:resize", {"longest_side": 9, "most_bytes": 9}, breaking())
 
 
-@pytest.mark.parametrize(("job", "seconds", "words"), [("hang", 0.5, "not done"), ("hoard", 60, "memory"), ("die", 60, "died")])
+@pytest.mark.parametrize(
+    ("job", "seconds", "words"), [("hang", 0.5, "not done"), ("hoard", 60, "memory"), ("die", 60, "died")]
+)
 async def test_a_job_that_fails_is_an_error_and_frees_its_slot(job, seconds, words):
     if job == "hoard" and sys.platform != "linux":
         pytest.skip("only Linux caps the memory")

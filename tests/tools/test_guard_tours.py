@@ -109,7 +109,7 @@ async def test_the_half_made_tour_of_a_refused_add_is_removed(agent):
 @pytest.mark.usefixtures("no_long_pauses")
 @pytest.mark.parametrize("kind", ["500", "ignore-writes"])
 async def test_a_half_made_tour_that_stays_is_named(agent, simulator, kind):
-    simulator.fault = Fault(kind, "param.cgi", after=3)
+    simulator.fault = Fault(kind, "param.cgi", after=4)
     error = await agent.fails("OUTCOME_UNKNOWN", "guardtour_create", timeBetweenSequencesMinutes=10)
     assert error["left_behind"] == "GuardTour.G1" and "GuardTour.G1.Name" in simulator.device.parameters
 

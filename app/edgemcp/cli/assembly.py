@@ -19,8 +19,8 @@ from edgemcp.guard.write_lock import WriteLock
 from edgemcp.journal.files import SD_CARD, Files
 from edgemcp.journal.running import running
 from edgemcp.journal.store import Journal
-from edgemcp.protocol.guidance import FOR_ONE_CAMERA, Guidance
 from edgemcp.media.child import Children
+from edgemcp.protocol.guidance import FOR_ONE_CAMERA, Guidance
 from edgemcp.settings import SettingsStore
 from edgemcp.tools.catalog.everyday import EVERYDAY
 from edgemcp.vapix.client import Camera
@@ -87,10 +87,12 @@ async def open_core(config: Config) -> AsyncIterator[CameraCore]:
         camera = Camera(lambda: config.target(store.current), ServiceAccount() if config.on_camera else None)
         stack.push_async_callback(camera.close)
         writing = (WriteLock(config.data / "write-lock"), Changes(safeguards.database, safeguards.clock))
-        executor = LocalExecutor(camera, lambda: store.current, safeguards.limits, *writing, watch.journal, watch, Children())
+        executor = LocalExecutor(
+            camera, lambda: store.current, safeguards.limits, *writing, watch.journal, watch, Children()
+        )
         router = CameraRouter(collect(edgemcp.tools), EVERYDAY, executor)
         dispatcher = Dispatcher(router, safeguards)
         stack.push_async_callback(dispatcher.close)
         backend = CameraBackend(dispatcher, safeguards, camera, watch)
         served = (router, dispatcher, keys_for(router, safeguards, {}), FOR_ONE_CAMERA, backend)
-        yield CameraCore(config, store, safeguards, *served, camera, watch.journal, watch, Children())
+        yield CameraCore(config, store, safeguards, *served, camera, watch.journal, watch)

@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import os
-from edgemcp.media.child import Children
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -33,6 +32,7 @@ from edgemcp.guard.narrowing import Narrowing
 from edgemcp.guard.running import run_tool
 from edgemcp.guard.safeguards import Safeguards
 from edgemcp.guard.write_lock import WriteLock
+from edgemcp.media.child import Children
 from edgemcp.watch.store import Watch
 
 
@@ -49,7 +49,9 @@ class FleetRouter:
         self._pages = Pages()
         self._all_secrets = list({secret for member in members for secret in member.secrets})
         children = Children(at_once=os.cpu_count() or 1)  # A PC has no recording to protect.
-        self._by_login = {each.name: _by_login(each, safeguards, watch, children) for each in members if not each.remote}
+        self._by_login = {
+            each.name: _by_login(each, safeguards, watch, children) for each in members if not each.remote
+        }
 
     @property
     def tags(self) -> Mapping[str, Sequence[str]]:
@@ -103,7 +105,9 @@ def _by_login(member: Member, safeguards: Safeguards, watch: Watch, children: Ch
     lock_name = hashlib.sha256(str(member.entry.url.origin()).encode()).hexdigest()[:16]
     lock = WriteLock(database.path.parent / "write-locks" / lock_name)
     own = (member.limits, lock, Changes(database, safeguards.clock, address))
-    return LocalExecutor(member.camera, safeguards.policy.settings, *own, watch.journal, watch, children, keeps_journal=False)
+    return LocalExecutor(
+        member.camera, safeguards.policy.settings, *own, watch.journal, watch, children, keeps_journal=False
+    )
 
 
 @dataclass(frozen=True)

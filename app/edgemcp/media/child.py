@@ -108,7 +108,13 @@ async def _start(cpu_seconds: float) -> asyncio.subprocess.Process:
     pipe, limits = asyncio.subprocess.PIPE, (str(MEMORY_BYTES), str(round(cpu_seconds) + 1))
     try:
         return await asyncio.create_subprocess_exec(
-            sys.executable, *command, *limits, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.DEVNULL, env=environment
+            sys.executable,
+            *command,
+            *limits,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=asyncio.subprocess.DEVNULL,
+            env=environment,
         )
     except OSError as error:
         raise EdgeError(Code.BUSY, f"No helper process could be started: {error.strerror}.") from error

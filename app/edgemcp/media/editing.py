@@ -7,7 +7,9 @@ from edgemcp.vapix.dialects.image import Jpeg, whole_jpeg
 _SECONDS = 20
 
 
-async def resized(children: Children, jpeg: Jpeg, longest_side: int, most_bytes: int, region: Region | None = None) -> Jpeg:
+async def resized(
+    children: Children, jpeg: Jpeg, longest_side: int, most_bytes: int, region: Region | None = None
+) -> Jpeg:
     arguments = {"longest_side": longest_side, "most_bytes": most_bytes, "region": region.as_list() if region else None}
     async with children.one(_SECONDS) as child:
         (output,) = await child.run("edgemcp.media.jobs.jpeg:resize", arguments, jpeg.content)

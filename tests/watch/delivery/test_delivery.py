@@ -274,7 +274,7 @@ async def test_a_hanging_broker_does_not_hold_up_the_exit_and_paho_is_loaded_on_
     ("url", "shown"),
     [
         ("https://hooks.example:8443/services/T0KEN", "https://hooks.example:8443/***"),
-        ("http://hooks.example?sig=T0KEN", "http://hooks.example?***"),
+        ("http://hooks.example?sig=T0KEN", "http://hooks.example/***"),
         ("http://hooks.example", "http://hooks.example"),
     ],
 )
