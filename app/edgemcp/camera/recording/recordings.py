@@ -105,7 +105,8 @@ def link_facts(
         if rtsp:
             link["playback_url"] = f"{rtsp}/axis-media/media.amp?{encode_arguments({'recordingid': recording.id})}"
         if web:
-            link["export_url"] = f"{web}/axis-cgi/record/export/exportrecording.cgi?{_export(recording, since, until)}"
+            query = encode_arguments(export_query(recording, since, until))
+            link["export_url"] = f"{web}/axis-cgi/record/export/exportrecording.cgi?{query}"
         links.append(link)
     return links
 
@@ -115,27 +116,40 @@ class ExportProperties:
     size_kb: int | float | None
     start: datetime | None
     """The time of the file's first frame, which is the key frame at or before the start that was asked for."""
+    end: datetime | None = None
 
 
-class _ExportStart(Shape):
+class _ExportTimes(Shape):
     starttime: Moment | None
+    stoptime: Moment | None
 
 
 async def export_properties(camera: Camera, link: dict[str, Any]) -> ExportProperties:
     """What the camera says of the export of an entry of `link_facts`. It fails where the export would."""
-    query = dict(URL(link["export_url"]).query)
+    return await _properties(camera, dict(URL(link["export_url"]).query))
+
+
+async def read_export_properties(
+    camera: Camera, recording: Recording, start: datetime, end: datetime
+) -> ExportProperties:
+    """What the camera says of the export of a part of a recording. It fails where the export would."""
+    return await _properties(camera, export_query(recording, start, end))
+
+
+async def _properties(camera: Camera, query: dict[str, str]) -> ExportProperties:
     del query["exportformat"]
     found = await _EXPORT.read(camera, query, expect="ExportProperties")
     size = number(found.get("EstimatedFileSize"), "the size")
-    start = _ExportStart.of({"starttime": found.get("Starttime") or None}).starttime
-    return ExportProperties(size if size >= 0 else None, start)
+    times = _ExportTimes.of({"starttime": found.get("Starttime") or None, "stoptime": found.get("Stoptime") or None})
+    return ExportProperties(size if size >= 0 else None, times.starttime, times.stoptime)
 
 
-def _export(recording: Recording, start: datetime, end: datetime) -> str:
+def export_query(recording: Recording, start: datetime, end: datetime) -> dict[str, str]:
+    """The arguments of an export. Its times are widened to whole seconds."""
     which = {"schemaversion": "1", "recordingid": recording.id, "diskid": recording.disk, "exportformat": "matroska"}
     # A moment still needs a length.
     stop = datetime.fromtimestamp(max(end.timestamp(), math.floor(start.timestamp()) + 1), UTC)
-    return encode_arguments(which | {"starttime": _utc(start), "stoptime": _utc(stop, up=True)})
+    return which | {"starttime": _utc(start), "stoptime": _utc(stop, up=True)}
 
 
 async def _all_pages(camera: Camera, query: dict[str, Any]) -> list[dict[str, Any]]:

@@ -56,12 +56,17 @@ class XmlApi:
     async def write(self, camera: Camera, query: Arguments, *, expect: str) -> Element:
         return await self._call(camera, Request(self.path, self.method, query, write=True), expect)
 
-    async def _call(self, camera: Camera, request: Request, expect: str) -> Element:
-        reply = await camera.send(request)
+    def require_no_failure(self, reply: Reply) -> Element | None:
+        """Raises the failure that a reply reports. Returns its root, or None if it is not XML."""
         root = parse_xml(reply)
         if root is not None and (failure := _failure_in(root)):
             raise reply.refused(meaning_of(failure[0], self.errors), *failure)
         reply.require_success_status()
+        return root
+
+    async def _call(self, camera: Camera, request: Request, expect: str) -> Element:
+        reply = await camera.send(request)
+        root = self.require_no_failure(reply)
         document = Element("document")
         document.extend([] if root is None else [root])
         if (found := document.find(f".//{expect}")) is None:
