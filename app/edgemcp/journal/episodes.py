@@ -43,7 +43,8 @@ class Episodes:
         if (meaning := self._labels.meaning(event)) is None:
             return None
         told = millis(event.time) if event.time else now
-        time = min(told, now) if abs(now - told) <= _BELIEVABLE_MS else now
+        # A stalled network holds back the proof of life too, so a late event is no older than the last proof.
+        time = min(told, now) if min(self._feed.alive, now) - _BELIEVABLE_MS <= told <= now + _BELIEVABLE_MS else now
         if (item := self._labels.state_item(event)) is None:
             return self._pulse(event, meaning, time)
         instance, occurrence = event.instance, None
@@ -71,7 +72,7 @@ class Episodes:
 
     def _start(self, event: Event, meaning: Meaning, time: int) -> Occurrence | None:
         occurrence = self._occurrence(event, meaning, time)
-        if not self._feed.admits_one():
+        if not self._admits(occurrence):
             return None
         self._open[event.instance] = self._insert("events", occurrence, None)
         return occurrence
@@ -94,9 +95,8 @@ class Episodes:
             update = "UPDATE events SET end = max(start, ?), data = ? WHERE stream = ? AND start = ?"
             self._feed.add(update, time, _text(self._occurrence(event, meaning, time)), row.stream, row.start)
             return None
-        if not self._feed.admits_one():
+        if not self._admits(occurrence := self._occurrence(event, meaning, time)):
             return None
-        occurrence = self._occurrence(event, meaning, time)
         if car:  # Two cars in one millisecond must not share a row.
             taken = {row.start for row in self._cars.values()}
             occurrence = self._occurrence(event, meaning, next(ms for ms in range(time, time + 999) if ms not in taken))
@@ -112,7 +112,10 @@ class Episodes:
         more = (view_of(topic), meaning.also, self._labels.aliases(event.path), meaning.was_other)
         return Occurrence(meaning.kind, scenario, topic, time, data, *more)
 
-    def _insert(self, table: str, occurrence: Occurrence, end: int | None) -> _Row:
+    def _admits(self, occurrence: Occurrence) -> bool:
+        return self._feed.admits_one(self._stream(occurrence), occurrence.start)
+
+    def _stream(self, occurrence: Occurrence) -> int:
         # While a scenario's type is unknown its kinds stay empty, for `reclassify` to fill in.
         is_known = occurrence.kind != "object" or self._labels.knows_type(occurrence.topic)
         kinds = " ".join(occurrence.kinds) if is_known else ""
@@ -124,6 +127,10 @@ class Episodes:
             stream = self._streams[names] = id_of(*names)
             row = (stream, *names[:3], occurrence.view, kinds)
             self._feed.add("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, ?, ?, ?)", *row)
+        return stream
+
+    def _insert(self, table: str, occurrence: Occurrence, end: int | None) -> _Row:
+        stream = self._stream(occurrence)
         insert = f"INSERT INTO {table} (stream, start, end, data) VALUES (?, ?, ?, ?)"
         self._feed.add(insert, stream, occurrence.start, end, _text(occurrence))
         return _Row(table, stream, occurrence.start)

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from edgemcp.camera.events.subscription import subscribe
 from edgemcp.errors import EdgeError
+from edgemcp.journal.clock import millis
 from edgemcp.journal.episodes import Episodes
 from edgemcp.journal.feed import Feed
 from edgemcp.journal.kinds import DETECTIONS
@@ -48,7 +49,9 @@ async def record_events(journal: Journal, camera: Camera) -> None:
         pictures, labelled_at, undeclared = _Thumbnails(camera, feed), time.monotonic(), set()
         try:
             while True:
-                async for event in subscription.during(ROUND_SECONDS):
+                async for event in subscription.during(feed.next_round(ROUND_SECONDS)):
+                    if event.time:
+                        feed.note_arrival(millis(event.time))
                     await journal.clock.check_against(camera, event.time)
                     is_new = not labels.knows(event) and event.path not in undeclared and meaning_of(event)
                     if is_new and time.monotonic() - labelled_at > _RELABEL_FOR_NEW_TOPIC_SECONDS:

@@ -1,14 +1,17 @@
 """One uninterrupted subscription. What it heard and how long it listened are committed together."""
 
 import asyncio
+import math
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from itertools import groupby
 
+from edgemcp.common.deadline import Deadline
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import CameraClock
+from edgemcp.journal.shedding import RateLimit
 from edgemcp.storage.database import Database
 
 Statement = tuple[str, Sequence[object]]
@@ -16,11 +19,13 @@ Statement = tuple[str, Sequence[object]]
 HEARTBEAT_SECONDS = 120
 """How often an idle feed marks itself alive. Flash wears out."""
 MOST_PER_SECOND = 1000
-_BURST_SECONDS = 3
+PROOF_WAIT_SECONDS = 3
+"""How long a reader waits for the camera to show that it is still there."""
 _STEP_MS = 3000
 _SPAN = """
     INSERT OR REPLACE INTO listening (feed, start, end) SELECT ?1, ?2, ?3
     WHERE NOT EXISTS (SELECT 1 FROM listening WHERE feed = ?1 AND end = ?4)"""
+_SHED = "INSERT INTO shed (feed, start, end, count, stream) VALUES (?, ?, ?, ?, ?)"
 _EXTEND = "UPDATE listening SET end = ?3 WHERE feed = ?1 AND end = ?2"
 
 
@@ -29,7 +34,8 @@ class Feed:
         """`trusted_for` is how many seconds after its last sign of life it still counts as listening."""
         self.name = name
         self.database = database
-        self.start = self.alive = clock.now()
+        self.start = self.alive = self._answered = clock.now()
+        """All that happened from `start` to `alive` has been heard."""
         self.with_each_commit: Callable[[], list[Statement]] = list
         """What else to store whenever it commits, which is no news by itself."""
         self._generation = database.generation
@@ -37,9 +43,12 @@ class Feed:
         self._trusted_for = trusted_for
         self._pending: list[Statement] = []
         self._stored_until: int | None = None
-        self._alive_at = self._committed_at = self._refilled_at = self.steady_since = time.monotonic()
-        self._allowance = float(MOST_PER_SECOND * _BURST_SECONDS)
-        self._shed: list[int] = []
+        self._alive_at = self._committed_at = self.steady_since = time.monotonic()
+        self._rate_limit = RateLimit(MOST_PER_SECOND)
+        self._shed: dict[int | None, tuple[int, int, int]] = {}
+        self._round: Deadline | None = None
+        self._round_ended = asyncio.Event()
+        self._backlog_from: int | None = None
         self._committing = asyncio.Lock()
 
     @property
@@ -59,33 +68,59 @@ class Feed:
             raise EdgeError(Code.BUSY, "The journal's file has changed.")
 
     def unstored(self) -> tuple[int, int]:
-        """The span that it has heard since its last commit."""
+        """The span that it has heard since its last commit. A subscription claims only what the camera has proven."""
         since = self.start if self._stored_until is None else self._stored_until
-        return since, self._clock.now() + 1 if self.is_live else self.alive
+        is_between_samples = self._round is None and self.is_live
+        return since, self._clock.now() + 1 if is_between_samples else self.alive
+
+    def next_round(self, seconds: float) -> Deadline:
+        """Starts a round of listening. `mark_alive` ends it, once the camera has answered after its deadline."""
+        self._round_ended.set()
+        self._round, self._round_ended = Deadline(seconds), asyncio.Event()
+        self._backlog_from = None
+        return self._round
+
+    def note_arrival(self, time_of_event: int) -> None:
+        """Events that still come after the round's deadline show a backlog, which the camera's answer can overtake."""
+        if self._round and not self._round.seconds_left:
+            self._backlog_from = time_of_event
+
+    async def catch_up(self, until: int | None = None) -> None:
+        """Waits briefly for proof that all was heard up to `until`, or up to now. Without it, that time is a gap."""
+        now = self._clock.now() + 1
+        wanted = now if until is None else min(until, now)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PROOF_WAIT_SECONDS):
+                while self._round and self.alive < wanted <= self._clock.now() + _STEP_MS:
+                    self._round.end_now()
+                    await self._round_ended.wait()
 
     def add(self, sql: str, *values: object) -> None:
         self._pending.append((sql, values))
 
-    def admits_one(self) -> bool:
-        """False in a flood, whose surplus is counted."""
-        now = time.monotonic()
-        self._allowance = min(
-            self._allowance + (now - self._refilled_at) * MOST_PER_SECOND, MOST_PER_SECOND * _BURST_SECONDS
-        )
-        self._refilled_at = now
-        if self._allowance >= 1:
-            self._allowance -= 1
+    def admits_one(self, stream: int | None, time_of_event: int) -> bool:
+        """False for a stream that floods, whose surplus is counted."""
+        if self._rate_limit.admits(stream):
             return True
-        first, _, count = self._shed or (self._clock.now(), 0, 0)
-        self._shed = [first, self._clock.now(), count + 1]
+        self.shed(stream, time_of_event)
         return False
+
+    def shed(self, stream: int | None, time_of_event: int) -> None:
+        """Counts one that is not stored. With no stream, it may have been of any."""
+        first, last, count = self._shed.get(stream, (time_of_event, time_of_event, 0))
+        self._shed[stream] = min(first, time_of_event), max(last, time_of_event), count + 1
 
     async def mark_alive(self, *, lazily: bool = False) -> None:
         """The camera has just shown that it is there. `lazily` leaves even news to the next heartbeat."""
         if self._has_clock_stepped():
             await self.commit()
             self.start, self._stored_until, self.steady_since = self._clock.now(), None, time.monotonic()
-        self.alive, self._alive_at = self._clock.now(), time.monotonic()
+            self.alive = self.start
+        self._answered, self._alive_at = self._clock.now(), time.monotonic()
+        # An answer can be long on its way, so it proves only the time until it was asked for.
+        delay = max(0, self._alive_at - self._round.when) if self._round else 0
+        proven = self._answered - math.ceil(delay * 1000)
+        self.alive = max(self.alive, proven if self._backlog_from is None else min(proven, self._backlog_from))
         has_news = bool(self._pending or self._shed) or self._stored_until is None
         if has_news and not lazily:
             await self.commit()
@@ -102,9 +137,9 @@ class Feed:
     async def next_batch(self) -> AsyncIterator[list[Statement]]:
         """What it has heard and its span. Leaving without an error counts them as stored."""
         async with self._committing:
-            if self._shed:
-                self.add("INSERT INTO shed VALUES (?, ?, ?, ?)", self.name, *self._shed)
-            batch, self._pending, self._shed, start, alive = self._pending, [], [], self.start, self.alive
+            for stream, counted in self._shed.items():
+                self.add(_SHED, self.name, *counted, stream)
+            batch, self._pending, self._shed, start, alive = self._pending, [], {}, self.start, self.alive
             # Pruning moves the start of the stored span, so it is found by its end.
             since = start if self._stored_until is None else self._stored_until
             span: list[Statement] = [
@@ -120,7 +155,7 @@ class Feed:
                 self._stored_until, self._committed_at = alive, time.monotonic()
 
     def _has_clock_stepped(self) -> bool:
-        return abs(self._clock.now() - self.alive - (time.monotonic() - self._alive_at) * 1000) > _STEP_MS
+        return abs(self._clock.now() - self._answered - (time.monotonic() - self._alive_at) * 1000) > _STEP_MS
 
 
 async def commit_together(feeds: Sequence[Feed]) -> None:

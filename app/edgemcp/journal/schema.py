@@ -39,6 +39,8 @@ MIGRATIONS = (
     CREATE TABLE checked (start INTEGER PRIMARY KEY, end INTEGER NOT NULL, lineup INTEGER NOT NULL);
     CREATE TABLE forgotten (before INTEGER PRIMARY KEY)
     """,
+    # What was shed with no stream may have been of any.
+    "ALTER TABLE shed ADD COLUMN stream INTEGER",
 )
 
 LASTING = "(end IS NULL OR end - start > 60000)"

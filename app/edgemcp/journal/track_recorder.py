@@ -23,10 +23,10 @@ async def record_tracks(journal: Journal, camera: Camera) -> None:
         journal.listening(camera, TRACKS, trusted_for=2 * ROUND_SECONDS) as feed,
     ):
         while True:
-            async for track in tracks.during(ROUND_SECONDS):
+            async for track in tracks.during(feed.next_round(ROUND_SECONDS)):
                 best = max(track.classes or (), key=lambda each: each.score or 0, default=Class(type=""))
-                if best.type not in _PARTS and feed.admits_one():
-                    row, sighting = _row(track, best, journal.clock.now())
+                row, sighting = _row(track, best, journal.clock.now())
+                if best.type not in _PARTS and feed.admits_one(None, row[0]):
                     feed.add("INSERT INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
                     for watcher in list(journal.track_watchers):
                         watcher(sighting)
@@ -34,7 +34,7 @@ async def record_tracks(journal: Journal, camera: Camera) -> None:
             await journal.mark_alive(feed)
 
 
-def _row(track: Track, best: Class, now: int) -> tuple[tuple[object, ...], Sighting]:
+def _row(track: Track, best: Class, now: int) -> tuple[tuple[int, *tuple[object, ...]], Sighting]:
     start, end = _span(track, now)
     upper, lower = _likely(best.upper_clothing_colors), _likely(best.lower_clothing_colors)
     names = dict.fromkeys([*_likely(best.colors), *upper, *lower])

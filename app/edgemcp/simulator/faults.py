@@ -1,8 +1,8 @@
 """The ways in which the simulated camera can be made to fail."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from aiohttp import web
@@ -88,6 +88,24 @@ class Fault:
                 await stream.prepare(request.raw)
                 await stream.write(whole.body[: len(whole.body) // 2])
         return drop(request)
+
+
+@contextmanager
+def stalled(requests: Iterable[Request]) -> Iterator[None]:
+    """The WebSockets among these stay open and pass nothing. What was sent meanwhile arrives afterwards, in order."""
+    lines = {request.raw.transport for request in requests if request.method == "MESSAGE"}
+    held: dict[asyncio.Transport, list[bytes]] = {line: [] for line in lines if line and not line.is_closing()}
+    for line, chunks in held.items():
+        line.pause_reading()
+        vars(line)["write"] = chunks.append
+    try:
+        yield
+    finally:
+        for line, chunks in held.items():
+            del vars(line)["write"]
+            if not line.is_closing():
+                line.write(b"".join(chunks))
+                line.resume_reading()
 
 
 def drop(request: Request) -> web.StreamResponse:

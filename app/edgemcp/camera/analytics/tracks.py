@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, ConfigDict, Field
 
 from edgemcp.camera.parts import attempt
+from edgemcp.common.deadline import Deadline
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.websocket import Socket, open_socket, raise_reported
@@ -66,8 +67,8 @@ class _Topics(Shape):
 class Tracks:
     socket: Socket
 
-    async def during(self, seconds: float) -> AsyncIterator[Track]:
-        async for message in self.socket.listen(seconds):
+    async def during(self, limit: float | Deadline) -> AsyncIterator[Track]:
+        async for message in self.socket.listen(limit):
             raise_reported(message, {})
             if not isinstance(method := message.json.get("method"), str):
                 raise misshapen("a message from the Data Hub is not a notification")

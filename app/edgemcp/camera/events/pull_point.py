@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from xml.etree.ElementTree import Element
 
 from edgemcp.camera.events.model import Event
+from edgemcp.common.deadline import Deadline
 from edgemcp.errors import EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.soap import call_soap, text_element
@@ -44,22 +45,22 @@ class PullPoint:
         self._reference = reference
         self._renewed = time.monotonic()
 
-    async def during(self, seconds: float) -> AsyncIterator[Event]:
-        end = time.monotonic() + seconds
+    async def during(self, limit: float | Deadline) -> AsyncIterator[Event]:
+        end = Deadline.of(limit)
         while True:
             if time.monotonic() - self._renewed >= RENEW_SECONDS:
                 await _call(self._camera, "Renew", self._reference, TerminationTime=_LIFETIME)
                 self._renewed = time.monotonic()
-            is_last = time.monotonic() >= end
+            is_last = not end.seconds_left
             pulled = await _call(self._camera, "PullMessages", self._reference, **_PULL)
             messages = pulled.findall("{*}NotificationMessage")
             for message in messages:
                 yield Event.from_xml(message)
-            # After an empty pull nothing is waiting. After any other, more may have been queued in time.
-            if (is_last and len(messages) < int(_PULL["MessageLimit"])) or (not messages and time.monotonic() >= end):
+            # Only a pull that was sent after the end proves anything, since a reply may be late. A full one has more.
+            if is_last and len(messages) < int(_PULL["MessageLimit"]):
                 return
             if not messages:  # A camera need not wait for the timeout.
-                await asyncio.sleep(min(_PAUSE_SECONDS, end - time.monotonic()))
+                await asyncio.sleep(min(_PAUSE_SECONDS, end.seconds_left))
 
 
 @asynccontextmanager

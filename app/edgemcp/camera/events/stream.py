@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from edgemcp.camera.events.model import Event
+from edgemcp.common.deadline import Deadline
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.json_api import COMMON_ERRORS
 from edgemcp.vapix.dialects.websocket import Socket, open_socket, raise_reported
@@ -18,8 +19,8 @@ _CONFIGURE, _NOTIFY = "events:configure", "events:notify"
 class Stream:
     socket: Socket
 
-    async def during(self, seconds: float) -> AsyncIterator[Event]:
-        async for message in self.socket.listen(seconds):
+    async def during(self, limit: float | Deadline) -> AsyncIterator[Event]:
+        async for message in self.socket.listen(limit):
             raise_reported(message, COMMON_ERRORS)
             if message.json.get("method") != _NOTIFY:
                 raise message.unrecognised("an event")

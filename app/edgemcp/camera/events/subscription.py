@@ -8,6 +8,7 @@ from edgemcp.camera.events.model import SUBTREE, Event
 from edgemcp.camera.events.pull_point import PullPoint, open_pull_point
 from edgemcp.camera.events.stream import Stream, open_stream
 from edgemcp.camera.parts import or_else
+from edgemcp.common.deadline import Deadline
 from edgemcp.vapix.client import Camera
 
 CHECK_SECONDS = 20
@@ -21,9 +22,9 @@ class Subscription:
     source: Stream | PullPoint
     topic_filters: Sequence[str]
 
-    async def during(self, seconds: float) -> AsyncIterator[Event]:
-        """The events of the next seconds. It ends only once the camera has shown that it is still there."""
-        async for event in self.source.during(seconds):
+    async def during(self, limit: float | Deadline) -> AsyncIterator[Event]:
+        """The events up to the limit. It ends only once the camera has shown that it has sent them all."""
+        async for event in self.source.during(limit):
             if any(map(event.matches, self.topic_filters)):
                 yield event
 

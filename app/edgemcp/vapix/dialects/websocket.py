@@ -11,6 +11,7 @@ from typing import Any
 
 from aiohttp import ClientError, WebSocketError, WSMsgType
 
+from edgemcp.common.deadline import Deadline
 from edgemcp.common.json import Json
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
@@ -69,14 +70,13 @@ class Socket:
             raise reply.unrecognised(f"the result of {method}")
         return reply.json["result"]
 
-    async def listen(self, seconds: float) -> AsyncIterator[Reply]:
+    async def listen(self, limit: float | Deadline) -> AsyncIterator[Reply]:
         """What arrives in this time. A dead line is as silent as an idle one, so it ends with a ping and its pong."""
-        now = asyncio.get_running_loop().time
-        end = now() + seconds
+        end = Deadline.of(limit)
         while self._unasked:
             yield self._unasked.popleft()
         with _mapping_failures(self._request, self._timeout):
-            while now() < end:
+            while end.seconds_left:
                 try:
                     reply = await self._receive_by(end)
                 except TimeoutError:
@@ -84,12 +84,12 @@ class Socket:
                 if reply:
                     yield reply
             await self._raw.ping(_PING)
-            end = now() + self._timeout
+            end = Deadline(self._timeout)
             while reply := await self._receive_by(end):
                 yield reply
 
-    async def _receive_by(self, deadline: float) -> Reply | None:
-        async with asyncio.timeout_at(deadline):
+    async def _receive_by(self, deadline: Deadline) -> Reply | None:
+        async with deadline.timeout():
             return await self._receive(self._request)
 
     async def _receive(self, request: Request) -> Reply | None:

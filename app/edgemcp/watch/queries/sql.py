@@ -1,5 +1,6 @@
 """Runs a caller's SELECT on a connection and a thread of its own, within limits of time, memory and size."""
 
+import asyncio
 import math
 import re
 import sqlite3
@@ -82,6 +83,7 @@ def _as_name(quoted: re.Match[str]) -> str:
 async def _journal_source(watch: Watch, camera: Camera) -> Source:
     journal = watch.journal
     database = await journal.readable(camera)
+    await asyncio.gather(*(feed.catch_up() for feed in journal.feeds.values()))
     heard = [(feed, feed.unstored()) for feed in journal.feeds.values()]
     await journal.read_from(database, lambda _db: None)  # Stores what was heard in those spans.
     live = [(feed.name, *span) for feed, span in heard if feed.writes_to(database)]
