@@ -73,7 +73,7 @@ class Records:
 
     def _shed(self, question: Question | None) -> list[sqlite3.Row]:
         query = """
-            SELECT shed.start, shed.end, shed.count, streams.* FROM shed LEFT JOIN streams ON id = NULL
+            SELECT shed.start, shed.end, shed.count, streams.* FROM shed LEFT JOIN streams ON id = stream
             WHERE feed = ? AND end >= ? AND start < ?"""
         rows = self.db.execute(query, (self.feed, *self._bounds))
         return [row for row in rows if not question or row["id"] is None or question.includes_stream(row)]

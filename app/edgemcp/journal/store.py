@@ -207,6 +207,7 @@ class Journal:
 
     async def _catch_up(self, camera: Camera, feed: Feed, until: int) -> None:
         """Brings the records up to the end of a question that reaches into the present."""
+        await feed.catch_up(until)
         if feed.name == EVENTS:
             await self.detectors.catch_up(camera, until)
 
