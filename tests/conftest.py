@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from edgemcp.camera.events.subscription import Subscription
+from edgemcp.common.deadline import Deadline
 from edgemcp.camera.writing import change
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES
@@ -75,7 +76,13 @@ def quick_polls(monkeypatch):
 def quick_listening(monkeypatch):
     """Listening for events takes a thousandth of the time. What the simulator has sent by then still arrives."""
     during = Subscription.during
-    monkeypatch.setattr(Subscription, "during", lambda subscription, seconds: during(subscription, seconds / 1000))
+
+    def briefly(subscription, limit):
+        deadline = Deadline.of(limit)
+        deadline.when -= deadline.seconds_left * 0.999
+        return during(subscription, deadline)
+
+    monkeypatch.setattr(Subscription, "during", briefly)
 
 
 @pytest.fixture

@@ -53,7 +53,7 @@ async def test_a_silent_socket_is_not_heard_even_for_its_first_moments(agent, wa
 
 
 async def test_a_reader_need_not_wait_for_the_end_of_a_round(agent, watching, monkeypatch):
-    monkeypatch.setattr("edgemcp.journal.event_recorder.ROUND_SECONDS", 600)
+    monkeypatch.setattr("edgemcp.journal.event_recorder.ROUND_SECONDS", 600_000)
     monkeypatch.setattr(feed, "PROOF_WAIT_SECONDS", 30)
     start = now(watching)
     for count in (1, 2, 3):

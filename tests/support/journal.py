@@ -35,7 +35,6 @@ class Watching:
         """Until all that was sent so far has been taken in: a whole round must begin and end."""
         for _ in range(2):
             alive = self.journal.feeds[name].alive
-            await self.journal.feeds[name].catch_up()
             await until(lambda alive=alive: self.journal.feeds[name].alive > alive)
 
 

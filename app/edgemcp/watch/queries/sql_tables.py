@@ -18,7 +18,7 @@ JOURNAL_TABLES: Tables = {
     "metrics": ("id", "name", "unit"),
     "samples": ("metric", "start", "value"),
     "listening": ("feed", "start", "end", "simulated"),
-    "shed": ("feed", "start", "end", "count"),
+    "shed": ("feed", "start", "end", "count", "stream"),
 }
 WATCH_TABLES: Tables = {
     "monitors": ("name", "use_case", "started"),
