@@ -7,8 +7,8 @@ import pytest
 from hypothesis import settings
 
 from edgemcp.camera.events.subscription import Subscription
-from edgemcp.common.deadline import Deadline
 from edgemcp.camera.writing import change
+from edgemcp.common.deadline import Deadline
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES
 from edgemcp.simulator.replay import Replay
