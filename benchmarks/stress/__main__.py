@@ -13,7 +13,7 @@ from benchmarks.stress.rig import rig_for
 
 SCENARIOS = {
     f"{group.__name__.rpartition('.')[2]}.{name}": function
-    for group in (kills, disks, damage, camera, clocks, clients, limits)
+    for group in (kills, disks, damage, camera, events, clocks, clients, limits)
     for name, function in vars(group).items()
     if inspect.iscoroutinefunction(function) and function.__module__ == group.__name__ and not name.startswith("_")
 }

@@ -1,14 +1,13 @@
 """A flood costs only the topic that floods, and a silent socket is never taken for a quiet scene."""
 
 import asyncio
-from datetime import datetime
 
 import pytest
 
-from edgemcp.journal import feed
-from edgemcp.journal.clock import millis, moment
+from edgemcp.journal import feed, running, shedding
+from edgemcp.journal.clock import moment
 from edgemcp.simulator.faults import stalled
-from tests.support.journal import until
+from tests.support.journal import configure, until
 
 NOISE = "tnsaxis:CameraApplicationPlatform/Noisy/Tick"
 TAMPERING = ("tns1:VideoSource/tnsaxis:Tampering", {"tampering": "1"}, {"channel": "1"})
@@ -71,5 +70,37 @@ async def test_an_alarm_that_a_stall_held_back_has_its_own_time(agent, watching,
         watching.fire(*TAMPERING)
         after = clock.now()
         await until(lambda: clock.now() > after + 600)
-    (event,) = (await agent.call("events_search", kind="tampering"))["events"]
-    assert before - 1 <= millis(datetime.fromisoformat(event["start"])) <= after
+    assert (await agent.call("events_search", kind="tampering"))["total"] == 1
+    ((start,),) = await rows(agent, "SELECT max(start) FROM events")
+    assert before - 1 <= start <= after
+
+
+async def test_countless_topics_erase_nothing_and_are_forgotten_with_their_events(agent, watching):
+    configure(agent, journalMegabytes=1)
+    journal, camera = watching.journal, agent.core.camera
+    watching.pass_by()
+    for number in range(10_000):
+        watching.fire(f"{NOISE}{number}", {"n": "1"})
+    watching.fire(*TAMPERING)
+    fired = journal.clock.now()
+    await until(lambda: journal.feeds["events"].alive > fired)
+    await running.tidy(journal, camera, [])
+    result = await agent.call("events_stats", kind=["object", "tampering"])
+    assert (result["total"], result["coverage"]["shed"]) == (2, 10_000 - shedding.MOST_STREAMS_OF_A_KIND)
+    assert "topics of kind other" in journal.problems[0]
+    await running.tidy(journal, camera, [(0, journal.clock.now())])
+    await until(lambda: not journal.problems)
+    assert await rows(agent, "SELECT topic FROM streams WHERE topic LIKE '%Noisy%'") == []
+    watching.fire(*TAMPERING)
+    await watching.heard()
+    assert (await agent.call("events_stats", kind="tampering"))["total"] == 1
+
+
+async def test_a_thumbnail_shows_the_view_area_of_its_event(agent, watching):
+    configure(agent, journalThumbnails=True)
+    watching.fire("tnsaxis:CameraApplicationPlatform/VMD/Camera2Profile1", {"active": "1"})
+    watching.fire(TAMPERING[0], TAMPERING[1], {"channel": "2"})
+    async with asyncio.timeout(30):
+        while not (stored := await rows(agent, "SELECT view, taken >= start FROM thumbnails")):
+            await asyncio.sleep(0.02)
+    assert stored == [(2, True)] and agent.sent("image.cgi")[0]["camera"] == "2"

@@ -35,7 +35,6 @@ class Episodes:
         self._states: dict[object, str] = {}
         self._open: dict[object, _Row] = {}
         self._cars: dict[str, _Row] = {}
-        self._streams: dict[tuple[str, ...], int] = {}
 
     def take(self, event: Event, now: int) -> Occurrence | None:
         """The occurrence that this event starts, if it starts one."""
@@ -58,7 +57,8 @@ class Episodes:
                 self._note_answer(instance, is_answered=False)
             self._end(instance, time, is_seen=True)
         if state and before is None and self._is_replayed(event, told, now):
-            self._open[instance] = self._insert("baselines", self._occurrence(event, meaning, now), None)
+            if (stream := self._stream(baseline := self._occurrence(event, meaning, now))) is not None:
+                self._open[instance] = self._insert("baselines", stream, baseline, None)
         elif state and state != before:
             occurrence = self._start(event, meaning, time)
         if meaning.kind == "call" and event.data[item] == "Active":
@@ -72,9 +72,9 @@ class Episodes:
 
     def _start(self, event: Event, meaning: Meaning, time: int) -> Occurrence | None:
         occurrence = self._occurrence(event, meaning, time)
-        if not self._admits(occurrence):
+        if (stream := self._admit(occurrence)) is None:
             return None
-        self._open[event.instance] = self._insert("events", occurrence, None)
+        self._open[event.instance] = self._insert("events", stream, occurrence, None)
         return occurrence
 
     def _note_answer(self, instance: object, *, is_answered: bool) -> None:
@@ -95,12 +95,12 @@ class Episodes:
             update = "UPDATE events SET end = max(start, ?), data = ? WHERE stream = ? AND start = ?"
             self._feed.add(update, time, _text(self._occurrence(event, meaning, time)), row.stream, row.start)
             return None
-        if not self._admits(occurrence := self._occurrence(event, meaning, time)):
+        if (stream := self._admit(occurrence := self._occurrence(event, meaning, time))) is None:
             return None
         if car:  # Two cars in one millisecond must not share a row.
             taken = {row.start for row in self._cars.values()}
             occurrence = self._occurrence(event, meaning, next(ms for ms in range(time, time + 999) if ms not in taken))
-        row = self._insert("events", occurrence, occurrence.start)
+        row = self._insert("events", stream, occurrence, occurrence.start)
         if car:
             self._cars = dict([*self._cars.items(), (car, row)][-_CARS_REMEMBERED:])
         return occurrence
@@ -112,25 +112,26 @@ class Episodes:
         more = (view_of(topic), meaning.also, self._labels.aliases(event.path), meaning.was_other)
         return Occurrence(meaning.kind, scenario, topic, time, data, *more)
 
-    def _admits(self, occurrence: Occurrence) -> bool:
-        return self._feed.admits_one(self._stream(occurrence), occurrence.start)
+    def _admit(self, occurrence: Occurrence) -> int | None:
+        """Returns its stream, or None if it is shed."""
+        if (stream := self._stream(occurrence)) is None:
+            return None
+        return stream if self._feed.admits_one(stream, occurrence.start) else None
 
-    def _stream(self, occurrence: Occurrence) -> int:
+    def _stream(self, occurrence: Occurrence) -> int | None:
+        """Returns None, and counts the occurrence as shed, if the journal has no room for a further stream."""
         # While a scenario's type is unknown its kinds stay empty, for `reclassify` to fill in.
         is_known = occurrence.kind != "object" or self._labels.knows_type(occurrence.topic)
         kinds = " ".join(occurrence.kinds) if is_known else ""
         names: tuple[str, ...] = (occurrence.kind, occurrence.scenario, occurrence.topic)
         if kinds and (occurrence.kind == "object" or occurrence.also):
             names += (kinds,)  # A scenario whose type is changed starts another stream.
-        if (stream := self._streams.get(names)) is None:
-            self._streams = {} if len(self._streams) > _MOST_INSTANCES else self._streams
-            stream = self._streams[names] = id_of(*names)
-            row = (stream, *names[:3], occurrence.view, kinds)
-            self._feed.add("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, ?, ?, ?)", *row)
-        return stream
+        if self._feed.add_stream(stream := id_of(*names), names[0], *names[1:3], occurrence.view, kinds):
+            return stream
+        self._feed.shed(None, occurrence.start)
+        return None
 
-    def _insert(self, table: str, occurrence: Occurrence, end: int | None) -> _Row:
-        stream = self._stream(occurrence)
+    def _insert(self, table: str, stream: int, occurrence: Occurrence, end: int | None) -> _Row:
         insert = f"INSERT INTO {table} (stream, start, end, data) VALUES (?, ?, ?, ?)"
         self._feed.add(insert, stream, occurrence.start, end, _text(occurrence))
         return _Row(table, stream, occurrence.start)

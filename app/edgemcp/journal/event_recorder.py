@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from edgemcp.camera.events.subscription import subscribe
 from edgemcp.errors import EdgeError
-from edgemcp.journal.clock import millis
+from edgemcp.journal.clock import CameraClock, millis
 from edgemcp.journal.episodes import Episodes
 from edgemcp.journal.feed import Feed
 from edgemcp.journal.kinds import DETECTIONS
@@ -45,8 +45,9 @@ async def record_events(journal: Journal, camera: Camera) -> None:
         journal.listening(camera, EVENTS, trusted_for=2 * ROUND_SECONDS) as feed,
         journal.detectors.recording(camera, feed),
     ):
+        await database.run(feed.stream_limit.load)
         episodes = Episodes(feed, labels, lambda: journal.settings().journal_plates)
-        pictures, labelled_at, undeclared = _Thumbnails(camera, feed), time.monotonic(), set()
+        pictures, labelled_at, undeclared = _Thumbnails(camera, feed, journal.clock), time.monotonic(), set()
         try:
             while True:
                 async for event in subscription.during(feed.next_round(ROUND_SECONDS)):
@@ -62,9 +63,11 @@ async def record_events(journal: Journal, camera: Camera) -> None:
                         for watcher in list(journal.watchers):
                             watcher(occurrence)
                         if occurrence.kind in DETECTIONS and journal.settings().journal_thumbnails:
-                            pictures.take(occurrence.start)
+                            pictures.take(occurrence.start, occurrence.view or 1)
                     await asyncio.sleep(0)  # In a flood the socket always has more, and calls must still get through.
                 await journal.mark_alive(feed)
+                if feed.stream_limit.full_kinds:
+                    await database.run(feed.stream_limit.load)
                 if time.monotonic() - labelled_at > _RELABEL_SECONDS:
                     await labels.refresh(camera)
                     labelled_at, undeclared = time.monotonic(), set()
@@ -74,22 +77,24 @@ async def record_events(journal: Journal, camera: Camera) -> None:
 
 
 class _Thumbnails:
-    def __init__(self, camera: Camera, feed: Feed) -> None:
+    def __init__(self, camera: Camera, feed: Feed, clock: CameraClock) -> None:
         self._camera = camera
         self._feed = feed
+        self._clock = clock
         self._last = 0
         self._task: asyncio.Task[None] | None = None
 
-    def take(self, start: int) -> None:
+    def take(self, start: int, view: int) -> None:
         if abs(start - self._last) >= _THUMBNAIL_EVERY_MS and (self._task is None or self._task.done()):
-            self._last, self._task = start, asyncio.create_task(self._store(start))
+            self._last, self._task = start, asyncio.create_task(self._store(start, view))
 
     def cancel(self) -> None:
         if self._task:
             self._task.cancel()
 
-    async def _store(self, start: int) -> None:
+    async def _store(self, start: int, view: int) -> None:
         with suppress(EdgeError):  # The incident then says that it has no thumbnail.
-            picture = await read_jpeg(self._camera, "/axis-cgi/jpg/image.cgi", _THUMBNAIL)
+            picture = await read_jpeg(self._camera, "/axis-cgi/jpg/image.cgi", {**_THUMBNAIL, "camera": view})
             if len(picture.content) <= _LARGEST_THUMBNAIL:
-                self._feed.add("INSERT INTO thumbnails VALUES (?, ?)", start, picture.content)
+                insert = "INSERT INTO thumbnails (start, jpeg, view, taken) VALUES (?, ?, ?, ?)"
+                self._feed.add(insert, start, picture.content, view, self._clock.now())

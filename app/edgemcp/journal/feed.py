@@ -11,7 +11,7 @@ from itertools import groupby
 from edgemcp.common.deadline import Deadline
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.clock import CameraClock
-from edgemcp.journal.shedding import RateLimit
+from edgemcp.journal.shedding import RateLimit, StreamLimit
 from edgemcp.storage.database import Database
 
 Statement = tuple[str, Sequence[object]]
@@ -44,6 +44,8 @@ class Feed:
         self._pending: list[Statement] = []
         self._stored_until: int | None = None
         self._alive_at = self._committed_at = self.steady_since = time.monotonic()
+        self.stream_limit = StreamLimit()
+        self._named: set[int] = set()
         self._rate_limit = RateLimit(MOST_PER_SECOND)
         self._shed: dict[int | None, tuple[int, int, int]] = {}
         self._round: Deadline | None = None
@@ -98,6 +100,15 @@ class Feed:
     def add(self, sql: str, *values: object) -> None:
         self._pending.append((sql, values))
 
+    def add_stream(self, stream: int, kind: str, *columns: object) -> bool:
+        """False if the journal has no room for it. It is stored with each batch, since an unused one is pruned."""
+        if not self.stream_limit.admits(kind, stream):
+            return False
+        if stream not in self._named:
+            self._named.add(stream)
+            self.add("INSERT OR IGNORE INTO streams VALUES (?, ?, ?, ?, ?, ?)", stream, kind, *columns)
+        return True
+
     def admits_one(self, stream: int | None, time_of_event: int) -> bool:
         """False for a stream that floods, whose surplus is counted."""
         if self._rate_limit.admits(stream):
@@ -137,6 +148,7 @@ class Feed:
     async def next_batch(self) -> AsyncIterator[list[Statement]]:
         """What it has heard and its span. Leaving without an error counts them as stored."""
         async with self._committing:
+            self._named.clear()
             for stream, counted in self._shed.items():
                 self.add(_SHED, self.name, *counted, stream)
             batch, self._pending, self._shed, start, alive = self._pending, [], {}, self.start, self.alive

@@ -41,6 +41,11 @@ MIGRATIONS = (
     """,
     # What was shed with no stream may have been of any.
     "ALTER TABLE shed ADD COLUMN stream INTEGER",
+    # `start` is the event's. Pictures from before this have no time of their own, and show view area 1.
+    """
+    ALTER TABLE thumbnails ADD COLUMN view INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE thumbnails ADD COLUMN taken INTEGER
+    """,
 )
 
 LASTING = "(end IS NULL OR end - start > 60000)"
@@ -50,6 +55,9 @@ LASTING_MS = 60_000
 _POINTS = ("thumbnails", "samples")
 _SPANS = ("events", "baselines", "tracks", "shed", "checked", "listening")
 TABLES = ("streams", "metrics", "lineups", *_POINTS, *_SPANS)
+_FORGET_UNUSED_STREAMS = """
+    DELETE FROM streams WHERE NOT EXISTS (SELECT 1 FROM events WHERE stream = streams.id)
+    AND id NOT IN (SELECT stream FROM baselines UNION SELECT stream FROM shed WHERE stream IS NOT NULL)"""
 
 
 def id_of(*parts: str) -> int:
@@ -80,8 +88,9 @@ def bytes_used(db: sqlite3.Connection) -> int:
 def prune(db: sqlite3.Connection, oldest_wanted: int | None, most_bytes: int) -> None:
     if oldest_wanted is not None:
         forget_before(db, oldest_wanted)
+    db.execute(_FORGET_UNUSED_STREAMS)
     # Each round takes the oldest tenth of the table that holds most; pictures weigh about a hundred rows each.
-    weights = {"events": 1, "baselines": 1, "samples": 0.3, "tracks": 2, "thumbnails": 100}
+    weights = {"events": 1, "baselines": 1, "samples": 0.3, "tracks": 2, "thumbnails": 100, "shed": 0.5}
     for _ in range(60):
         if bytes_used(db) <= most_bytes:
             break
@@ -91,5 +100,6 @@ def prune(db: sqlite3.Connection, oldest_wanted: int | None, most_bytes: int) ->
             break
         tenth = db.execute(f"SELECT start FROM {table} ORDER BY start LIMIT 1 OFFSET ?", (counts[table] // 10,))
         forget_before(db, tenth.fetchone()[0] + 1)
+        db.execute(_FORGET_UNUSED_STREAMS)
     if db.execute("PRAGMA freelist_count").fetchone()[0] * 4096 > most_bytes // 5:
         db.executescript("PRAGMA incremental_vacuum")

@@ -1,7 +1,10 @@
 """Decides what is stored in a flood, so that a noisy stream cannot crowd out a quiet one."""
 
+import sqlite3
 import time
+from collections import defaultdict
 
+MOST_STREAMS_OF_A_KIND = 300
 _BURST_SECONDS = 3
 _QUIET_PER_SECOND, _QUIET_BURST = 5, 50
 
@@ -21,6 +24,30 @@ class _Allowance:
         if self._left < 1:
             return False
         self._left -= 1
+        return True
+
+
+class StreamLimit:
+    """Bounds the streams in the journal. Each kind has its own bound, so unknown topics cannot shut out an alarm."""
+
+    def __init__(self) -> None:
+        self._streams: dict[str, set[int]] = defaultdict(set)
+        self.full_kinds: set[str] = set()
+        """The kinds of which a new stream was refused, and which still have no room."""
+
+    def load(self, db: sqlite3.Connection) -> None:
+        """Counts the stored streams. Pruning makes room."""
+        streams = defaultdict(set)
+        for stream, kind in db.execute("SELECT id, kind FROM streams"):
+            streams[kind].add(stream)
+        self._streams = streams
+        self.full_kinds = {kind for kind in self.full_kinds if len(streams[kind]) >= MOST_STREAMS_OF_A_KIND}
+
+    def admits(self, kind: str, stream: int) -> bool:
+        if stream not in self._streams[kind] and len(self._streams[kind]) >= MOST_STREAMS_OF_A_KIND:
+            self.full_kinds.add(kind)
+            return False
+        self._streams[kind].add(stream)
         return True
 
 

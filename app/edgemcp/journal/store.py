@@ -20,6 +20,7 @@ from edgemcp.journal.kinds import Occurrence, Sighting
 from edgemcp.journal.labels import Labels
 from edgemcp.journal.last_known import KnownCamera
 from edgemcp.journal.schema import bytes_used
+from edgemcp.journal.shedding import MOST_STREAMS_OF_A_KIND
 from edgemcp.settings import FailClosed, Settings
 from edgemcp.storage.database import Database
 from edgemcp.vapix.client import Camera
@@ -183,7 +184,12 @@ class Journal:
 
     @property
     def problems(self) -> list[str]:
-        return self._database.problems if self._database else []
+        full = [
+            f"The journal holds {MOST_STREAMS_OF_A_KIND} topics of kind {kind}. Events of further ones are shed."
+            for feed in self.feeds.values()
+            for kind in sorted(feed.stream_limit.full_kinds)
+        ]
+        return [*(self._database.problems if self._database else []), *full]
 
     async def erase(self) -> None:
         async with self._switching:

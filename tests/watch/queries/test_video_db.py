@@ -29,7 +29,7 @@ async def then(agent):
     def journal(db):
         db.execute("UPDATE events SET data = ?", ('{"text":"ABC123","country":"SE","vehicleType":"car"}',))
         db.execute("INSERT INTO tracks VALUES (?, ?, 1, 'car', 0.9, ' red gray ', NULL)", (then - 5, then + 5))
-        db.execute("INSERT INTO thumbnails VALUES (?, x'ffd8')", (then,))
+        db.execute("INSERT INTO thumbnails (start, jpeg) VALUES (?, x'ffd8')", (then,))
 
     def watch(db):
         db.execute(

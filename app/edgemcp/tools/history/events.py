@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import sqlite3
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
@@ -124,7 +123,7 @@ async def events_recap(
         if (following := found[len(shown)].start if len(shown) < len(found) else unread) is not None:
             hint = f"Call again with start={format_time(moment(following, selection.zone), 'milliseconds')}."
             result |= truncated("incidents", len(shown), hint)
-        pictures = _attach_thumbnails(selection.db, found, shown) if thumbnails and keeps_thumbnails else 0
+        pictures = _attach_thumbnails(selection, found, shown) if thumbnails and keeps_thumbnails else 0
         if thumbnails and not pictures:
             result["note"] = (
                 "None of these has a thumbnail." if keeps_thumbnails else "The operator keeps no thumbnails."
@@ -233,15 +232,15 @@ def _incident(selection: Selection, incident: Incident) -> dict[str, Any]:
     return facts | {name: value for name, value in extras.items() if value}
 
 
-def _attach_thumbnails(db: sqlite3.Connection, found: list[Incident], shown: list[dict[str, Any]]) -> int:
+def _attach_thumbnails(selection: Selection, found: list[Incident], shown: list[dict[str, Any]]) -> int:
     """Gives the first incidents their pictures, and returns how many got one."""
     pictures = 0
     for incident, entry in zip(found, shown, strict=False):
-        row = db.execute(
-            "SELECT jpeg FROM thumbnails WHERE start BETWEEN ? AND ? ORDER BY start", (incident.start, incident.end)
+        row = selection.db.execute(
+            "SELECT * FROM thumbnails WHERE start BETWEEN ? AND ? ORDER BY start", (incident.start, incident.end)
         ).fetchone()
         if row and pictures < _THUMBNAILS and (picture := parse_jpeg(row["jpeg"])):
             pictures += 1
-            # The journal keeps the default view, and the start of the event but not the time of the picture.
-            entry |= {"picture": pictures, "image": Picture(picture, "journal", view=1)}
+            taken = None if row["taken"] is None else moment(row["taken"], selection.zone)
+            entry |= {"picture": pictures, "image": Picture(picture, "journal", taken, row["view"])}
     return pictures
