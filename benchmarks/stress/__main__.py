@@ -8,7 +8,7 @@ import sys
 import time
 import traceback
 
-from benchmarks.stress import camera, clients, clocks, damage, disks, kills, limits
+from benchmarks.stress import camera, clients, clocks, damage, disks, events, kills, limits
 from benchmarks.stress.rig import rig_for
 
 SCENARIOS = {

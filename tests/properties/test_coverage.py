@@ -125,10 +125,12 @@ async def answers(agent, kind, start, end):
 async def test_a_complete_period_holds_exactly_what_happened(agent, simulator, seed):
     dice = random.Random(seed)
     async with watches(agent, simulator) as watching:
+        subscriptions = list(simulator.requests)  # Each call clears the list, and the story needs the open sockets.
         for kind, scenario in SCENARIOS.items():
             trigger = {"type": "events", "kinds": [kind], "scenario": scenario}
             await agent.call("use_case_register", name=f"my_{kind}", trigger=trigger, cooldown_seconds=0)
             await agent.call("monitor_ctl", action="register", name=kind, use_case=f"my_{kind}")
+        simulator.requests.extend(subscriptions)
         story = Story(agent, watching, dice)
         await story.tell()
         edges, complete, incomplete = story.edges, Counter(), Counter()
