@@ -3,12 +3,14 @@
 import asyncio
 import os
 import random
+import time
 from collections import Counter
 from itertools import combinations, pairwise
+from types import SimpleNamespace
 
 import pytest
 
-from edgemcp.journal import feed, running
+from edgemcp.journal import clock, feed, running
 from edgemcp.journal.clock import moment
 from edgemcp.simulator.apis.applications import Applications
 from edgemcp.simulator.apis.object_analytics import ObjectAnalytics
@@ -24,7 +26,9 @@ SCENARIOS = {"object": "Yard intrusion", "tampering": "Camera tampering"}
 
 
 @pytest.fixture(autouse=True)
-def _small_limits(monkeypatch):
+def _small_limits(monkeypatch, simulator):
+    shared_time = SimpleNamespace(time=lambda: time.time() + simulator.device.clock_error.total_seconds())
+    monkeypatch.setattr(clock, "time", shared_time)
     monkeypatch.setattr(running, "FIRST_PAUSE", 0.02)
     monkeypatch.setattr(engine, "TICK_SECONDS", 0.02)
     monkeypatch.setattr(engine, "IDLE_TICK_SECONDS", 0.02)
@@ -92,8 +96,8 @@ class Story:
         self.happen("object")
 
     async def clock_step(self):
+        """The camera's clock is ours too, as when EdgeMCP runs on it. A PC knows it only to about a second."""
         self.device.step_clock(self.dice.choice([60, 3600]))
-        await self.journal.clock.read(self.agent.core.camera)
         await self.settle()
 
     async def tell(self):
