@@ -3,14 +3,12 @@
 import asyncio
 import os
 import random
-import time
 from collections import Counter
 from itertools import combinations, pairwise
-from types import SimpleNamespace
 
 import pytest
 
-from edgemcp.journal import clock, feed, running
+from edgemcp.journal import feed, running
 from edgemcp.journal.clock import moment
 from edgemcp.simulator.apis.applications import Applications
 from edgemcp.simulator.apis.object_analytics import ObjectAnalytics
@@ -26,9 +24,7 @@ SCENARIOS = {"object": "Yard intrusion", "tampering": "Camera tampering"}
 
 
 @pytest.fixture(autouse=True)
-def _small_limits(monkeypatch, simulator):
-    shared_time = SimpleNamespace(time=lambda: time.time() + simulator.device.clock_error.total_seconds())
-    monkeypatch.setattr(clock, "time", shared_time)
+def _small_limits(monkeypatch):
     monkeypatch.setattr(running, "FIRST_PAUSE", 0.02)
     monkeypatch.setattr(engine, "TICK_SECONDS", 0.02)
     monkeypatch.setattr(engine, "IDLE_TICK_SECONDS", 0.02)
@@ -39,7 +35,8 @@ def _small_limits(monkeypatch, simulator):
 class Story:
     """Makes things happen, and notes by the camera's clock what a working detector would have reported."""
 
-    def __init__(self, agent, watching, dice):
+    def __init__(self, agent, watching, host_clock, dice):
+        self.host_clock = host_clock
         self.agent, self.watching, self.dice = agent, watching, dice
         self.simulator, self.journal = watching.simulator, watching.journal
         self.device = self.simulator.device
@@ -97,7 +94,8 @@ class Story:
 
     async def clock_step(self):
         """The camera's clock is ours too, as when EdgeMCP runs on it. A PC knows it only to about a second."""
-        self.device.step_clock(self.dice.choice([60, 3600]))
+        self.device.step_clock(seconds := self.dice.choice([60, 3600]))
+        self.host_clock.step(seconds)
         await self.settle()
 
     async def tell(self):
@@ -126,7 +124,7 @@ async def answers(agent, kind, start, end):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-async def test_a_complete_period_holds_exactly_what_happened(agent, simulator, seed):
+async def test_a_complete_period_holds_exactly_what_happened(agent, simulator, host_clock, seed):
     dice = random.Random(seed)
     async with watches(agent, simulator) as watching:
         subscriptions = list(simulator.requests)  # Each call clears the list, and the story needs the open sockets.
@@ -135,7 +133,7 @@ async def test_a_complete_period_holds_exactly_what_happened(agent, simulator, s
             await agent.call("use_case_register", name=f"my_{kind}", trigger=trigger, cooldown_seconds=0)
             await agent.call("monitor_ctl", action="register", name=kind, use_case=f"my_{kind}")
         simulator.requests.extend(subscriptions)
-        story = Story(agent, watching, dice)
+        story = Story(agent, watching, host_clock, dice)
         await story.tell()
         edges, complete, incomplete = story.edges, Counter(), Counter()
         for start, end in [*pairwise(edges), *dice.sample(list(combinations(edges, 2)), 4)]:
