@@ -179,3 +179,12 @@ async def test_a_released_file_on_flash_merges_onto_the_card(tmp_path):
     assert tuple(await database.run(lambda db: db.execute(query).fetchone())) == ("Yard", 5, 3)
     assert not (tmp_path / "journal-A.db").exists()
     await database.close()
+
+
+async def test_shedding_counts_against_its_own_stream(past):
+    await past.ran(0, 72, YARD, GATE)
+    await past.fired(YARD, 1)
+    await past.write("INSERT INTO shed VALUES ('events', ?, ?, 7, ?)", past.at(1), past.at(2), id_of(YARD.topic))
+    motion = await past.ask(0, 4, kind=["motion"])
+    assert reasons(motion) == [("shed", 1)] and motion["coverage"]["shed"] == 7
+    assert (await past.ask(0, 4, kind=["object"]))["coverage"]["complete"]

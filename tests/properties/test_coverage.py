@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 import pytest
 
 from edgemcp.journal import feed, running
-from edgemcp.journal.clock import moment
+from edgemcp.journal.clock import millis, moment
 from edgemcp.simulator.apis.applications import Applications
 from edgemcp.simulator.apis.object_analytics import ObjectAnalytics
 from edgemcp.simulator.faults import Fault, stalled
@@ -35,15 +35,20 @@ def _small_limits(monkeypatch):
 class Story:
     """Makes things happen, and notes by the camera's clock what a working detector would have reported."""
 
-    def __init__(self, agent, watching, host_clock, dice):
+    def __init__(self, agent, watching, host_clock, dice, is_on_camera):
+        self.is_on_camera = is_on_camera
         self.host_clock = host_clock
         self.agent, self.watching, self.dice = agent, watching, dice
         self.simulator, self.journal = watching.simulator, watching.journal
         self.device = self.simulator.device
         self.happened, self.edges = [], []
 
+    def now(self):
+        """As an event is dated: by the camera's stamp, but never in what a PC takes for the camera's future."""
+        return min(millis(self.device.now()), self.journal.clock.now())
+
     def happen(self, kind):
-        self.happened.append((kind, self.journal.clock.now()))
+        self.happened.append((kind, self.now()))
         if kind == "tampering":
             self.watching.fire("tns1:VideoSource/tnsaxis:Tampering", {"tampering": "1"}, {"channel": "1"})
         elif self.device.api(ObjectAnalytics).is_running:
@@ -52,7 +57,7 @@ class Story:
     async def edge(self):
         """Notes a bound for periods. No event is fired close to one."""
         await asyncio.sleep(0.005)
-        self.edges.append(self.journal.clock.now())
+        self.edges.append(self.now())
         await asyncio.sleep(0.005)
 
     async def settle(self):
@@ -93,9 +98,13 @@ class Story:
         self.happen("object")
 
     async def clock_step(self):
-        """The camera's clock is ours too, as when EdgeMCP runs on it. A PC knows it only to about a second."""
+        """On the camera its clock is ours too. On a PC it steps alone, and we know it only to about a second."""
         self.device.step_clock(seconds := self.dice.choice([60, 3600]))
-        self.host_clock.step(seconds)
+        if self.is_on_camera:
+            self.host_clock.step(seconds)
+        else:
+            self.happen("object")
+            await until(lambda: abs(self.journal.clock.now() - millis(self.device.now())) < 5000)
         await self.settle()
 
     async def tell(self):
@@ -133,7 +142,7 @@ async def test_a_complete_period_holds_exactly_what_happened(agent, simulator, h
             await agent.call("use_case_register", name=f"my_{kind}", trigger=trigger, cooldown_seconds=0)
             await agent.call("monitor_ctl", action="register", name=kind, use_case=f"my_{kind}")
         simulator.requests.extend(subscriptions)
-        story = Story(agent, watching, host_clock, dice)
+        story = Story(agent, watching, host_clock, dice, is_on_camera=seed % 2 == 0)
         await story.tell()
         edges, complete, incomplete = story.edges, Counter(), Counter()
         for start, end in [*pairwise(edges), *dice.sample(list(combinations(edges, 2)), 4)]:

@@ -43,7 +43,7 @@ class Feed:
         self._trusted_for = trusted_for
         self._pending: list[Statement] = []
         self._stored_until: int | None = None
-        self._alive_at = self._committed_at = self.steady_since = time.monotonic()
+        self._alive_at = self._committed_at = time.monotonic()
         self.stream_limit = StreamLimit()
         self._named: set[int] = set()
         self._rate_limit = RateLimit(MOST_PER_SECOND)
@@ -125,7 +125,7 @@ class Feed:
         """The camera has just shown that it is there. `lazily` leaves even news to the next heartbeat."""
         if self._has_clock_stepped():
             await self.commit()
-            self.start, self._stored_until, self.steady_since = self._clock.now(), None, time.monotonic()
+            self.start, self._stored_until = self._clock.now(), None
             self.alive = self.start
         self._answered, self._alive_at = self._clock.now(), time.monotonic()
         # An answer can be long on its way, so it proves only the time until it was asked for.

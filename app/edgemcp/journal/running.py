@@ -88,4 +88,4 @@ async def tidy(journal: Journal, camera: Camera, aged: Sequence[tuple[int, int]]
     most_bytes = settings.journal_megabytes * 1_000_000
     for since, cutoff in aged:
         await database.run(partial(forget_before, cutoff=cutoff, since=since))
-    await database.run(lambda db: prune(db, None, most_bytes))
+    await database.run(lambda db: prune(db, most_bytes))

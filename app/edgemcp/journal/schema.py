@@ -85,9 +85,7 @@ def bytes_used(db: sqlite3.Connection) -> int:
     return int((pages - free) * size)
 
 
-def prune(db: sqlite3.Connection, oldest_wanted: int | None, most_bytes: int) -> None:
-    if oldest_wanted is not None:
-        forget_before(db, oldest_wanted)
+def prune(db: sqlite3.Connection, most_bytes: int) -> None:
     db.execute(_FORGET_UNUSED_STREAMS)
     # Each round takes the oldest tenth of the table that holds most; pictures weigh about a hundred rows each.
     weights = {"events": 1, "baselines": 1, "samples": 0.3, "tracks": 2, "thumbnails": 100, "shed": 0.5}
