@@ -157,6 +157,7 @@ SYNONYMS = {
     "capture mode": "sensor mode, 4k, 1080p, 60 fps, high frame rate",
     # Moving
     "ptz move": "turn, swing, nudge, pan, tilt, point, aim, steer, left, right a, a bit, little",
+    "ptz look centre": "center, centered, centred, middle of the picture, zoom in on, close up, closer look, aim at",
     "ptz position query": "pointing, aimed, facing",
     "preset": "saved position, saved spot, saved view, bookmark, spot",
     "preset goto": "go to, point at, look at, swing to, jump to, move to, back to, over to",

@@ -139,21 +139,25 @@ class _Command:
                 self._move(axis, self._head.motors[axis].position + sign * step)
 
     def _centre(self, name: str) -> None:
-        args, rotation = self._args, self._tree["ImageSource.I0.Rotation"]
-        appearance = f"Image.I{self._channel - 1}.Appearance"
+        """Turns to a pixel of the client's picture, which is rotated and mirrored as the view is."""
+        args, appearance = self._args, f"Image.I{self._channel - 1}.Appearance"
+        rotation = self._tree[f"{appearance}.Rotation"]
         if "imagerotation" in args:
             rotation = args.text("imagerotation", among=("0", "90", "180", "270"))
         sideways = rotation in ("90", "270")
-        width, height = map(int, self._tree[f"{appearance}.Resolution"].split("x")[:: -1 if sideways else 1])
+        across, high = map(int, self._tree[f"{appearance}.Resolution"].split("x"))
+        width, height = (high, across) if sideways else (across, high)
         width = args.whole("imagewidth") if "imagewidth" in args else width
         height = args.whole("imageheight") if "imageheight" in args else height
         x, y, *factor = args.numbers(name, (0, width), (0, height), *([(1, math.inf)] if name == "areazoom" else []))
+        if "." in args.text(name):
+            raise args.invalid(name)
         right, down = x / width - 0.5, y / height - 0.5
         if self._tree[f"{appearance}.MirrorEnabled"] == "yes":
             right = -right
         for _ in range(int(rotation) // 90):
             right, down = down, -right
-        pan, tilt = self._ptz.aim(self._channel).towards(right, down * 9 / 16)
+        pan, tilt = self._ptz.aim(self._channel).towards(right, down * high / across)
         origin, head = self._head.origin or Aim(0, 0), self._head
         self._move("pan", pan - origin.pan)
         self._move("tilt", tilt - origin.tilt)

@@ -45,7 +45,9 @@ async def ptz_move(
     camera: View = "1",
     speed: Annotated[float | None, arg("Percent of full speed; 0 counts as 1.", ge=0, le=100)] = None,
 ) -> Result:
-    """Turn the camera one step (about a quarter of the view) left, right, up or down, send it home, or stop it."""
+    """Turn the camera one step (about a quarter of the view) left, right, up or down, send it home, or stop it.
+    To aim at something in the picture, use ptz_look_at.
+    """
     head = await Head.of(ctx.camera, camera)
     if move == "stop":
         with previewing(steps=[STOP_STEP]):
@@ -74,7 +76,9 @@ async def ptz_absolute_move(
     zoom: Annotated[float | None, arg("Steps, not magnification: 1 is widest, 9999 fully in.", ge=1, le=19999)] = None,
     camera: View = "1",
 ) -> Result:
-    """Point the camera at an exact pan, tilt and zoom position. ptz_query gives the present one and the limits."""
+    """Point the camera at an exact pan, tilt and zoom position. ptz_query gives the present one and the limits.
+    To aim at something in the picture, use ptz_look_at.
+    """
     target = _axes(pan, tilt, zoom)
     head = await Head.of(ctx.camera, camera)
     before = await head.position()
@@ -89,7 +93,9 @@ async def ptz_relative_move(
     rzoom: Annotated[float | None, arg("Steps of a range of 9999; positive zooms in.", ge=-19999, le=19999)] = None,
     camera: View = "1",
 ) -> Result:
-    """Pan or tilt the camera by so many degrees from where it points now, or zoom in or out by so many steps."""
+    """Pan or tilt the camera by so many degrees from where it points now, or zoom in or out by so many steps.
+    To aim at something in the picture, use ptz_look_at.
+    """
     steps = _axes(rpan, rtilt, rzoom)
     head = await Head.of(ctx.camera, camera)
     before = await head.position()
