@@ -25,6 +25,11 @@ def format_time(moment: datetime, precision: Precision = "seconds") -> str:
     return moment.isoformat(timespec=precision)
 
 
+def format_exact_time(moment: datetime) -> str:
+    """Formats a time with milliseconds, if it has a fraction of a second."""
+    return format_time(moment, "milliseconds" if moment.microsecond else "seconds")
+
+
 def format_timestamp(seconds: float, zone: tzinfo | None) -> str:
     """Formats seconds since 1970 in the zone. Without one, it gives this machine's time with no offset."""
     return format_time(datetime.fromtimestamp(seconds, zone))

@@ -13,3 +13,8 @@ class Region(Fields):
 
     def as_list(self) -> list[float]:
         return [self.x, self.y, self.width, self.height]
+
+    def shown(self) -> dict[str, float]:
+        """Returns the part that lies within the picture, which is what a crop shows."""
+        width, height = round(min(self.width, 1 - self.x), 6), round(min(self.height, 1 - self.y), 6)
+        return {"x": self.x, "y": self.y, "width": width, "height": height}

@@ -10,7 +10,7 @@ from edgemcp.camera.recording.disks import disk_states
 from edgemcp.camera.recording.recordings import Recording, nearest_recording, recordings_between
 from edgemcp.camera.recording.storage import read_continuous_profiles
 from edgemcp.common.intervals import gaps
-from edgemcp.common.times import format_time
+from edgemcp.common.times import format_exact_time
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 
@@ -40,7 +40,11 @@ class Gap:
         return self.end.timestamp() - self.start.timestamp()
 
     def as_json(self) -> dict[str, Any]:
-        return {"start": _precisely(self.start), "end": _precisely(self.end), "seconds": round(self.seconds, 3)}
+        return {
+            "start": format_exact_time(self.start),
+            "end": format_exact_time(self.end),
+            "seconds": round(self.seconds, 3),
+        }
 
 
 @dataclass(frozen=True)
@@ -142,7 +146,3 @@ async def _mode_by_profiles(camera: Camera, kinds: set[str | None], view: int | 
     if any(view is None or profile.source == str(view) for profile in await read_continuous_profiles(camera)):
         return "continuous"
     return next((kind for kind in ("scheduled", "triggered") if kind in kinds), "unknown" if kinds else "none")
-
-
-def _precisely(moment: datetime) -> str:
-    return format_time(moment, "milliseconds" if moment.microsecond else "seconds")

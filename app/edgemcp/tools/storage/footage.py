@@ -44,7 +44,7 @@ async def recording_coverage(
     Without camera, video of any view counts. Video in a VMS is not seen.
     """
     period = parse_period(start, end, await camera_now(ctx.camera))
-    coverage = await read_coverage(ctx.camera, period.start, period.end, await _view(ctx.camera, camera))
+    coverage = await read_coverage(ctx.camera, period.start, period.end, await existing_view(ctx.camera, camera))
     span = {"start": format_time(period.start), "end": format_time(period.end)}
     if coverage is None:
         return span | {"records_locally": False, "coverage_percent": None, "note": NOT_LOCAL}
@@ -62,8 +62,8 @@ async def recording_link(
     """Playback (RTSP) and export (download) URLs for the recorded video of a moment or a span, one pair for each
     recording. If there is no video then, it says where the nearest is. The URLs hold no login.
     """
-    first, last = _span(start, end, await camera_now(ctx.camera))
-    view = await _view(ctx.camera, camera)
+    first, last = moment_or_span(start, end, await camera_now(ctx.camera))
+    view = await existing_view(ctx.camera, camera)
     asked: Result = {"start": format_time(first), "end": format_time(last)}
     recordings = await local_recordings(ctx.camera, first, last, view)
     if recordings is None:
@@ -71,7 +71,7 @@ async def recording_link(
     problems = unknown_ends(recordings)
     holding = [recording for recording in recordings if link_facts([recording], first, last)]
     if not holding:
-        nearest = await _nearest(ctx.camera, first, last, view)
+        nearest = await nearest_video(ctx.camera, first, last, view)
         note = "The camera's own storage holds no video of that time; a VMS or recorder may."
         absent = {"has_video": None} if problems else {"has_video": False, "note": note}
         return asked | absent | {"nearest": nearest} | without_none(unavailable=problems or None)
@@ -86,7 +86,7 @@ async def recording_link(
     return asked | {"has_video": True, "links": links, "note": _HOW} | without_none(unavailable=problems or None)
 
 
-def _span(start: str, end: str | None, now: datetime) -> tuple[datetime, datetime]:
+def moment_or_span(start: str, end: str | None, now: datetime) -> tuple[datetime, datetime]:
     if end is not None:
         period = parse_period(start, end, now)
         return period.start, period.end
@@ -98,7 +98,7 @@ def _span(start: str, end: str | None, now: datetime) -> tuple[datetime, datetim
     return moment, moment
 
 
-async def _view(camera: Camera, view: str | None) -> int | None:
+async def existing_view(camera: Camera, view: str | None) -> int | None:
     """A view that does not exist must not look like one without video."""
     if view is None:
         return None
@@ -133,7 +133,7 @@ async def _describe_exports(camera: Camera, links: list[Result], zone: tzinfo | 
     return problems
 
 
-async def _nearest(camera: Camera, start: datetime, end: datetime, view: int | None) -> Result:
+async def nearest_video(camera: Camera, start: datetime, end: datetime, view: int | None) -> Result:
     """Null on a side where nothing is stored."""
 
     def describe(recording: Recording, seconds: float) -> Result:
