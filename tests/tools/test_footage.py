@@ -156,7 +156,7 @@ async def test_a_link_to_a_moment(agent, record):
         "/axis-cgi/record/export/exportrecording.cgi",
     )
     assert dict(export.query) == which | times | {"exportformat": "matroska"}
-    assert (link["offset_seconds"], link["estimated_kb"]) == (120, 12000)
+    assert (link["offset_seconds"], link["estimated_kb"]) == (120, 2344)
 
 
 async def test_links_to_a_span_say_what_is_missing(agent, simulator, record):

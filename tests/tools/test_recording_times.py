@@ -5,9 +5,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from yarl import URL
 
-from edgemcp.simulator.apis.recording_services import ContinuousRecording, RecordingExport
+from edgemcp.simulator.apis.recording_services import ContinuousRecording
 from edgemcp.simulator.apis.storage import Recordings
 from edgemcp.simulator.apis.stream_profiles import StreamProfiles
+from tests.support.videos import use_video
 
 HOUR, MINUTE = timedelta(hours=1), timedelta(minutes=1)
 at = datetime.fromisoformat
@@ -42,7 +43,7 @@ async def test_a_filtered_list_shows_the_whole_recording(agent, began):
 
 
 async def test_a_link_says_when_its_file_opens(agent, simulator, began):
-    simulator.device.api(RecordingExport).key_frame_interval = timedelta(seconds=40)
+    use_video(simulator.device, gop=200)
     (link,) = (await agent.call("recording_link", start=(began + MINUTE).isoformat()))["links"]
     assert at(link["start"]) - at(link["export_starts_at"]) == timedelta(seconds=20)
 

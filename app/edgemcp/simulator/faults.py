@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from edgemcp.simulator.wire import Request, html_reply, text_reply
+from edgemcp.simulator.wire import Request, StreamedReply, html_reply, text_reply
 
 Answer = Callable[[], Awaitable[web.StreamResponse]]
 
@@ -20,6 +20,7 @@ _BODIES = {
     "empty-json": ("{}", "application/json"),
     "empty": ("", "text/plain"),
 }
+_CHUNKS_BEFORE_CUT = 4
 _STATUSES = ("401", "403", "404", "500", "503")
 BROKEN_REPLIES = (*_STATUSES, *_BODIES, "html", "cut-off", "drop", "hang", "endless")
 KINDS = (*BROKEN_REPLIES, "slow", "ignore-writes")
@@ -87,6 +88,11 @@ class Fault:
                 stream.content_type, stream.content_length = whole.content_type, len(whole.body)
                 await stream.prepare(request.raw)
                 await stream.write(whole.body[: len(whole.body) // 2])
+            elif isinstance(whole, StreamedReply):
+                opening = b"".join([await anext(whole.chunks, b"") for _ in range(_CHUNKS_BEFORE_CUT)])
+                stream.content_type = whole.content_type
+                await stream.prepare(request.raw)
+                await stream.write(opening[: len(opening) // 2])
         return drop(request)
 
 

@@ -73,6 +73,11 @@ def jpeg(shot: Shot) -> bytes:
     return file.getvalue()
 
 
+@lru_cache(maxsize=4)
+def backdrop(aim: Aim, size: tuple[int, int]) -> Image.Image:
+    return _draw_yard(aim, *size)
+
+
 def _draw_yard(aim: Aim, width: int, height: int) -> Image.Image:
     picture = Image.new("RGB", (width, height))
     draw, focal = ImageDraw.Draw(picture), aim.focal_length * width

@@ -1,7 +1,8 @@
 """A request as the simulated camera sees it, and the plain kinds of reply."""
 
+import asyncio
 import json
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl
@@ -42,6 +43,21 @@ class Request:
 Handler = Callable[[Request], web.StreamResponse | Awaitable[web.StreamResponse]]
 Routes = Mapping[str, Handler]
 """Handlers by path. A path that ends in `*` takes everything that starts with it."""
+
+
+class StreamedReply(web.Response):
+    """A chunked reply that is made while it is sent, and no further once the client has left."""
+
+    def __init__(self, chunks: AsyncIterator[bytes], content_type: str) -> None:
+        super().__init__(body=chunks, headers={"Content-Type": content_type})
+        self.chunks = chunks
+
+
+async def in_thread(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
+    """Makes each chunk off the event loop, and leaves out the empty ones."""
+    while (chunk := await asyncio.to_thread(next, chunks, None)) is not None:
+        if chunk:
+            yield chunk
 
 
 def text_reply(text: str, status: int = 200, content_type: str = "text/plain") -> web.Response:

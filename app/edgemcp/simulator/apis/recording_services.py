@@ -1,16 +1,14 @@
-"""Continuous recording profiles, and the properties of an export."""
+"""Continuous recording profiles."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
 from aiohttp import web
 
-from edgemcp.simulator.apis.storage import Disks, Recordings, failure, time_argument
+from edgemcp.simulator.apis.storage import Disks, Recordings, failure
 from edgemcp.simulator.apis.stream_profiles import StreamProfiles
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.profiles import MODERN
 from edgemcp.simulator.wire import Request, Routes, element, xml_reply
-
-_KB_A_SECOND = 400
 
 
 class ContinuousRecording(Api):
@@ -56,53 +54,3 @@ class ContinuousRecording(Api):
             if recording.id == profile["recording"]:
                 recording.stop = recording.stop or self.device.now()
         return xml_reply(element("root", element("remove", profile=request.args["profile"], result="OK")))
-
-
-class RecordingExport(Api):
-    profiles = MODERN
-    discovery = {"recording-export": "1.3"}
-
-    key_frame_interval = timedelta(seconds=1)
-
-    def routes(self) -> Routes:
-        return {"/axis-cgi/record/export/properties.cgi": self._properties}
-
-    def _properties(self, request: Request) -> web.Response:
-        args = request.args
-        if not args.keys() >= {"schemaversion", "recordingid", "diskid"}:
-            return _export_error(20, "Invalid request")
-        if args["schemaversion"] != "1":
-            return _export_error(40, "Specified version is not supported")
-        stored = {(each.id, each.disk): each for each in self.device.api(Recordings).state}
-        if (recording := stored.get((args["recordingid"], args["diskid"]))) is None:
-            return _export_error(110, "Recording not found")
-        first, last = recording.start, recording.stop or self.device.now()
-        asked = []
-        for code, name, default in ((120, "starttime", first), (130, "stoptime", last)):
-            try:
-                asked.append(time_argument(args[name]) if name in args else default)
-            except ValueError:
-                return _export_error(code, f"Invalid {name}")
-        start, stop = asked
-        for code, is_wrong in ((140, start > stop), (150, start > last), (160, stop < first)):
-            if is_wrong:
-                return _export_error(code, "The times do not fit the recording")
-        key_frame = first + (max(start, first) - first) // self.key_frame_interval * self.key_frame_interval
-        return _export_properties(recording.id, key_frame, min(stop, last))
-
-
-def _export_properties(recordingid: str, start: datetime, stop: datetime) -> web.Response:
-    properties = element(
-        "ExportProperties",
-        RecordingId=recordingid,
-        ExportFormat="matroska",
-        EstimatedFileSize=round((stop - start).total_seconds() * _KB_A_SECOND),
-        Starttime=f"{start.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
-        Stoptime=f"{stop.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
-    )
-    return xml_reply(element("ExportRecordingResponse", element("PropertiesSuccess", properties), SchemaVersion="1.2"))
-
-
-def _export_error(code: int, text: str) -> web.Response:
-    error = element("GeneralError", element("ErrorCode", str(code)), element("ErrorDescription", text))
-    return xml_reply(element("ExportRecordingResponse", error, SchemaVersion="1.2"))

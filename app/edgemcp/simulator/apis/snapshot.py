@@ -1,6 +1,8 @@
 """jpg/image.cgi: a picture of the yard as the camera is now aimed and set."""
 
 import asyncio
+from datetime import datetime
+from typing import TYPE_CHECKING
 
 from aiohttp import web
 
@@ -12,6 +14,9 @@ from edgemcp.simulator.lens import Aim
 from edgemcp.simulator.profiles import MODERN
 from edgemcp.simulator.wire import Request, Routes, html_reply
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 _DEPTH_OF_FIELD = 0.03
 _NAMED_SIZES = {"4CIF": "704x576", "CIF": "352x288"}
 
@@ -19,6 +24,11 @@ _NAMED_SIZES = {"4CIF": "704x576", "CIF": "352x288"}
 class Snapshot(Api):
     def routes(self) -> Routes:
         return {"/axis-cgi/jpg/image.cgi": self._handle}
+
+    def recorded(self, _: datetime, channel: int, size: tuple[int, int]) -> "Image":
+        from edgemcp.simulator import scene  # noqa: PLC0415 - only a picture needs Pillow
+
+        return scene.backdrop(self._aim(channel)[0], size)
 
     async def _handle(self, request: Request) -> web.Response:
         from edgemcp.simulator import scene  # noqa: PLC0415 - only a picture needs Pillow

@@ -12,6 +12,7 @@ from edgemcp.simulator.apis.stream_profiles import StreamProfiles
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.parameters import choice, constant
 from edgemcp.simulator.profiles import EVERYTHING, MODERN
+from edgemcp.simulator.video import CODECS, VideoFormat
 from edgemcp.simulator.wire import Request, Routes, element, xml_reply
 
 _DISK = {
@@ -86,7 +87,8 @@ class Recording:
     stop: datetime | None
     event: str
     source: str
-    resolution: str
+    resolution: str | None
+    """None for the size of `Recordings.video`."""
     kind: str = "triggered"
 
 
@@ -94,6 +96,8 @@ class Recordings(Api):
     profiles = MODERN
     discovery = {"recording": "1.0"}
     state: list[Recording]
+    video = VideoFormat()
+    """What is recorded: few frames a second, so that an export is cheap to make."""
 
     def install(self) -> None:
         self.state = []
@@ -123,9 +127,15 @@ class Recordings(Api):
     ) -> Recording:
         """Stores a continuous, triggered or scheduled recording, which goes on if it has no stop."""
         start, stop = start.astimezone(UTC), stop and stop.astimezone(UTC)
-        recording = Recording(self._new_id(start), disk, start, stop, event or kind, str(source), "1920x1080", kind)
+        recording = Recording(self._new_id(start), disk, start, stop, event or kind, str(source), None, kind)
         self.state.append(recording)
         return recording
+
+    def video_of(self, recording: Recording) -> VideoFormat:
+        if recording.resolution is None:
+            return self.video
+        width, height = map(int, recording.resolution.split("x"))
+        return replace(self.video, size=(width, height))
 
     def _new_id(self, start: datetime) -> str:
         return f"{start:%Y%m%d_%H%M%S}_{secrets.token_hex(2).upper()}_{self.device.profile.serial}"
@@ -179,11 +189,12 @@ class Recordings(Api):
             times[name] = f"{moment:%Y-%m-%dT%H:%M:%S.%fZ}" if moment else ""
             local = self.device.api(Clock).local(moment).isoformat(timespec="microseconds") if moment else ""
             times[f"{name}local"] = local
-        width, height = recording.resolution.split("x")
-        picture = {"resolution": recording.resolution, "framerate": "25:1", "width": width, "height": height}
+        video = self.video_of(recording)
+        width, height = video.size
+        picture = {"resolution": f"{width}x{height}", "framerate": f"{video.fps}:1", "width": width, "height": height}
         return element(
             "recording",
-            element("video", mimetype="video/x-h264", source=recording.source, **picture),
+            element("video", mimetype=CODECS[video.codec].mimetype, source=recording.source, **picture),
             diskid=recording.disk,
             recordingid=recording.id,
             **times,
