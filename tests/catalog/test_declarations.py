@@ -57,7 +57,7 @@ def wire_tests():
 def test_a_test_asserts_what_the_tool_sends_and_reads_a_write_back(tool, wire_tests):
     later = [calls[calls.index(tool.name) + 1 :] for calls in wire_tests if tool.name in calls]
     assert later, "no test under tests/tools calls it with agent.call and asserts on agent.sent"
-    assert tool.is_read_only or any(CATALOG[name].is_read_only for names in later for name in names), "no later read"
+    assert not tool.writes or any(CATALOG[name].is_read_only for names in later for name in names), "no later read"
 
 
 async def test_the_reference_and_the_schema_snapshots_are_current():

@@ -81,7 +81,7 @@ async def test_a_camera_that_fails_halfway_is_reported(tool, attempt, simulator)
             assert outcome.data.get("code") != "INTERNAL", (step, kind, outcome.data)
 
 
-@each_tool(lambda tool: asks_the_camera(tool) and not tool.is_read_only)
+@each_tool(lambda tool: asks_the_camera(tool) and tool.writes)
 async def test_a_write_that_is_acknowledged_and_ignored_is_not_verified(tool, attempt):
     healthy = await attempt(tool)
     ignored = await attempt(tool, Fault("ignore-writes"))
@@ -98,7 +98,7 @@ async def test_only_tools_above_readonly_write(tool, attempt, monkeypatch):
     monkeypatch.setattr(Camera, "send", lambda camera, request: writes.append(request.write) or send(camera, request))
     monkeypatch.setattr(Socket, "ask", lambda *args, **how: writes.append(how.get("write")) or ask(*args, **how))
     await attempt(tool)
-    assert any(writes) != tool.is_read_only
+    assert any(writes) == tool.writes
 
 
 @each_tool(lambda tool: tool.needs and tool.needs.apps)

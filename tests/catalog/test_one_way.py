@@ -101,7 +101,8 @@ async def test_an_overlay_takes_camera_beside_its_params(agent):
     await agent.fails("INVALID_ARGUMENT", "overlay_add_text", params={"text": "Gate", "camera": 1}, camera=2)
 
 
-@each_tool(lambda tool: {"start", "end"} <= tool.schema["properties"].keys())
+# A clip cannot be as long as these periods. The test of its links covers a phrase.
+@each_tool(lambda tool: {"start", "end"} <= tool.schema["properties"].keys() and not tool.offers_clips)
 async def test_a_period_gives_its_end_and_the_result_says_which(tool, agent):
     others = {name: value for name, value in tool.example.items() if name not in ("start", "end")}
     result = await agent.call(tool.name, **others, start="yesterday afternoon", end="")

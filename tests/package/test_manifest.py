@@ -12,11 +12,11 @@ def test_the_version_is_the_manifests():
 
 async def test_every_proxied_path_is_served_and_only_the_keyed_one_is_anonymous(server):
     for entry in load()["acapPackageConf"]["configuration"]["reverseProxy"]:
-        is_agent = entry["apiPath"] == "agent"
+        is_agent = entry["apiPath"] in ("agent", "clip")
         assert entry["target"] == f"http://localhost:{AGENT_PORT if is_agent else ADMIN_PORT}"
         assert entry["access"] == ("anonymous" if is_agent else "admin")
         response = await server.http.options(f"{server.url}/local/edgemcp/{entry['apiPath']}")
-        assert response.status == (404 if is_agent else 405)
+        assert response.status == (404 if entry["apiPath"] == "agent" else 405)
 
 
 @pytest.mark.parametrize(

@@ -102,6 +102,7 @@ class Tool:
     runs_another: bool = False
     runs_plans: bool = False
     restore_moves: bool = False
+    offers_clips: bool = False
 
     @cached_property
     def name(self) -> str:
@@ -130,9 +131,14 @@ class Tool:
         return self.level is Level.READONLY
 
     @property
+    def writes(self) -> bool:
+        """Whether it can change something, itself or through the tools that it runs."""
+        return not (self.is_read_only or self.offers_clips)
+
+    @property
     def takes_dry_run(self) -> bool:
         """Every tool that itself writes does, and its writes get a change id."""
-        return not self.is_read_only and (self.evidence is not None or self.changes_store)
+        return self.writes and (self.evidence is not None or self.changes_store)
 
     @property
     def takes_lock(self) -> bool:
@@ -232,6 +238,7 @@ def tool(
     runs_another: bool = False,
     runs_plans: bool = False,
     restore_moves: bool = False,
+    offers_clips: bool = False,
 ) -> Callable[[Function], Tool]:
     """Declares an async function, which takes a `Context` and then its arguments, as a tool.
 
@@ -262,6 +269,7 @@ def tool(
         runs_another: It only runs the tool named by its arguments `tool` and `arguments`.
         runs_plans: It plans and applies other writes on its own camera, all under one hold of the write lock.
         restore_moves: As `moves`, for its `restore` only.
+        offers_clips: It changes nothing, and is above READONLY because its `clips` are handed out as downloads.
 
     """
     return lambda function: Tool(
@@ -289,4 +297,5 @@ def tool(
         runs_another,
         runs_plans,
         restore_moves,
+        offers_clips,
     )

@@ -67,6 +67,7 @@ def open_stores(config: Config, stack: AsyncExitStack) -> tuple[SettingsStore, S
     journal = Journal(Files(config.data, SD_CARD if config.on_camera else None), lambda: store.current)
     watch = Watch(config.data, journal)
     safeguards = Safeguards(Policy(lambda: store.current, config.level), database)
+    safeguards.downloads.folder = config.data / "clips"
     for clock in (safeguards.clock, journal.clock.trust):
         clock.start()
         stack.push_async_callback(clock.close)
@@ -88,7 +89,14 @@ async def open_core(config: Config) -> AsyncIterator[CameraCore]:
         stack.push_async_callback(camera.close)
         writing = (WriteLock(config.data / "write-lock"), Changes(safeguards.database, safeguards.clock))
         executor = LocalExecutor(
-            camera, lambda: store.current, safeguards.limits, *writing, watch.journal, watch, Children()
+            camera,
+            lambda: store.current,
+            safeguards.limits,
+            *writing,
+            watch.journal,
+            watch,
+            Children(),
+            safeguards.downloads,
         )
         router = CameraRouter(collect(edgemcp.tools), EVERYDAY, executor)
         dispatcher = Dispatcher(router, safeguards)

@@ -24,6 +24,7 @@ async def serving(
     core: Core, port: int, direct_host: str | None, more_admin_ports: Sequence[int] = ()
 ) -> AsyncIterator[URL]:
     """Yields the admin listener's address. Only that one is vital; status.cgi tells of any other that is closed."""
+    core.safeguards.downloads.folder = None  # A client on HTTP never has a file saved here.
     live_log = LiveLog()
     log_to(live_log, core.secrets)
     async with AsyncExitStack() as stack:
@@ -32,7 +33,7 @@ async def serving(
         direct = Keyed(endpoint, core.dispatcher, core.safeguards, core.keys, "direct", "/mcp", proxied=False)
         control = SettingsApplier(core.store, core.keys, core.config.pinned(), direct.application, direct_host)
         stack.push_async_callback(control.close)
-        admin = Admin(endpoint, core.dispatcher, core.safeguards, core.backend, control, live_log)
+        admin = Admin(endpoint, core.dispatcher, core.safeguards, core.backend, control, live_log, core.keys)
         try:
             main = await Listener.open(admin.application(), LOOPBACK, port)
         except EdgeError as error:

@@ -102,6 +102,17 @@ def _add_install(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--parallel", type=int, choices=range(1, 33), default=4, metavar="N", help=about)
 
 
+def _add_export(parser: argparse.ArgumentParser) -> None:
+    about = "such as '2026-03-04 10:15' or 'yesterday evening'; write a span as --start=-2h"
+    parser.add_argument("--start", required=True, metavar="TIME", help=about)
+    parser.add_argument("--end", metavar="TIME", help="at most 6 hours later; now by default")
+    parser.add_argument("--view", help="the view area's number or name; 1 by default")
+    about = "where to save the files; the current folder by default"
+    parser.add_argument("--output", "-o", type=Path, default=Path(), metavar="FOLDER", help=about)
+    _add_access(parser)
+    add_camera_flags(parser)
+
+
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser, words = _build_parser(), list(sys.argv[1:] if argv is None else argv)
     if words[:2] == ["fleet", "install"]:  # argparse cannot have both a file and a subcommand in that place.
@@ -155,6 +166,8 @@ def _build_parser() -> argparse.ArgumentParser:
     )
     _add_access(call)
     add_camera_flags(call)
+
+    _add_export(command("export", "save the recorded video of a period, with a manifest"))
 
     tools = command("tools", "list the tools, or describe one")
     tools.add_argument("name", nargs="?", help="a tool to describe, or a toolset to list")

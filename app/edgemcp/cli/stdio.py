@@ -4,6 +4,8 @@ import logging
 import os
 from argparse import Namespace
 
+from yarl import URL
+
 import edgemcp.tools
 from edgemcp.catalog.collect import collect
 from edgemcp.catalog.moving import starts_move
@@ -13,10 +15,11 @@ from edgemcp.cli.config import Config, config_from, trust_from
 from edgemcp.cli.process import TERMINAL_LAYOUT, log_to, run_until_signal
 from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
-from edgemcp.net.tls import url_from
+from edgemcp.net.tls import Trust, url_from
 from edgemcp.protocol.bridge import bridge_stdio
 from edgemcp.protocol.server import build_server
 from edgemcp.protocol.stdio import serve_stdio
+from edgemcp.web.relay import DownloadRelay
 
 
 async def _serve(config: Config, view: str) -> None:
@@ -32,6 +35,14 @@ def _starts_move(name: str, arguments: Json) -> bool:
     return starts_move(collect(edgemcp.tools), name, arguments)
 
 
+async def _bridge(url: URL, key: str, trust: Trust) -> None:
+    relay = DownloadRelay()
+    try:
+        await bridge_stdio(url, key, trust, _starts_move, relay.local_url)
+    finally:
+        await relay.close()
+
+
 def run(options: Namespace) -> int:
     if not options.url:
         return run_until_signal(_serve(config_from(options, may_ask=False), options.tools))
@@ -43,4 +54,4 @@ def run(options: Namespace) -> int:
     trust = trust_from(options)
     url = url_from(options.url, trust)
     url = url % {"tools": options.tools} if options.tools else url
-    return run_until_signal(bridge_stdio(url, key, trust, _starts_move))
+    return run_until_signal(_bridge(url, key, trust))

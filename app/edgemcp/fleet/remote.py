@@ -38,6 +38,14 @@ class Remote:
         self._paths = [""] if entry.url.path.strip("/") else usual
         """The paths to try, the last one that answered first. An empty one means the address as it is."""
 
+    @property
+    def client(self) -> McpClient:
+        entry = self._entry
+        self._client = self._client or McpClient(
+            entry.url, entry.key, entry.trust, timeout=_TIMEOUT, max_reply_bytes=_MAX_REPLY_BYTES
+        )
+        return self._client
+
     async def close(self) -> None:
         if self._client:
             await self._client.close()
@@ -88,12 +96,8 @@ class Remote:
         raise _unanswered(Code.BAD_REPLY, f"answered HTTP {reply.status} with no result", is_write=is_write)
 
     async def _post(self, path: str, message: Json, *, is_write: bool) -> McpReply:
-        entry = self._entry
-        self._client = self._client or McpClient(
-            entry.url, entry.key, entry.trust, timeout=_TIMEOUT, max_reply_bytes=_MAX_REPLY_BYTES
-        )
         try:
-            return await self._client.post(json.dumps(message), {"MCP-Protocol-Version": _PROTOCOL}, path)
+            return await self.client.post(json.dumps(message), {"MCP-Protocol-Version": _PROTOCOL}, path)
         except UnansweredError as error:
             raise _unanswered(error.code, error.what, is_write=is_write) from error
 

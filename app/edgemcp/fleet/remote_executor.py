@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from edgemcp.camera.writing.plan import Step, in_words
@@ -13,8 +14,11 @@ from edgemcp.fleet.remote import Remote
 from edgemcp.fleet.routing import DEVICE
 from edgemcp.guard.call import Call
 from edgemcp.guard.context import Tools
+from edgemcp.guard.downloads import Downloads
 from edgemcp.guard.limits import Limits
 from edgemcp.guard.narrowing import NARROWING, Narrowing
+from edgemcp.guard.offers import Offers
+from edgemcp.net.download import ticket_in
 
 _REFUSALS = (
     Code.INVALID_ARGUMENT,
@@ -52,6 +56,7 @@ class RemoteExecutor:
     remote: Remote
     limits: Limits
     narrowing: Narrowing
+    downloads: Downloads
 
     lock = store_lock = None
     is_remote = True
@@ -63,6 +68,8 @@ class RemoteExecutor:
         arguments = {name: value for name, value in arguments.items() if name in meant}
         if call.tool.is_read_only:
             outcome = await self._send(call.tool.name, arguments)
+        elif call.tool.offers_clips:
+            outcome = await self._with_own_clips(call, await self._send(call.tool.name, arguments))
         elif call.is_dry_run:
             outcome = await self._dry_run(call, arguments)
         elif call.may_send:
@@ -74,6 +81,23 @@ class RemoteExecutor:
     async def _send(self, tool: str, arguments: Json, *, is_write: bool = False) -> Outcome:
         meta = {NARROWING: self.narrowing.model_dump(mode="json")}
         return await self.remote.call(tool, arguments, meta, is_write=is_write)
+
+    async def _with_own_clips(self, call: Call, outcome: Outcome) -> Outcome:
+        """Offers the camera's clips through the fleet. Its own URLs would outlive the key of the fleet's caller."""
+        if outcome.is_error:
+            return outcome
+        clips = outcome.data.get("clips")
+        if not isinstance(clips, list) or not all(isinstance(each, dict) for each in clips):
+            raise EdgeError(Code.BAD_REPLY, "The camera's EdgeMCP listed no clips.")
+        offers = []
+        for clip in clips:
+            if (ticket := ticket_in(clip.get("url"))) is None:
+                raise EdgeError(Code.BAD_REPLY, "The camera's EdgeMCP gave a clip without its URL.")
+            facts = {name: value for name, value in clip.items() if name not in ("url", "expires_in_seconds")}
+            offers.append((facts, partial(self.remote.client.download, ticket)))
+        offered = await Offers(self.downloads, call).offer_all(offers)
+        problems = [*outcome.data.get("unavailable", ()), *offered.pop("unavailable", ())]
+        return Outcome(outcome.data | offered | without_none(unavailable=problems or None))
 
     async def _write(self, call: Call, arguments: Json) -> Outcome:
         try:

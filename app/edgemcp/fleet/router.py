@@ -46,6 +46,7 @@ class FleetRouter:
         self.members = {member.name: member for member in members}
         self._policy = safeguards.policy
         self._limits = safeguards.limits
+        self._downloads = safeguards.downloads
         self._pages = Pages()
         self._all_secrets = list({secret for member in members for secret in member.secrets})
         children = Children(at_once=os.cpu_count() or 1)  # A PC has no recording to protect.
@@ -83,7 +84,7 @@ class FleetRouter:
         if not member.is_open_to(call.caller):
             raise EdgeError(Code.PERMISSION_DENIED, f"{member.name} is not among this key's cameras.")
         if member.remote:
-            return RemoteExecutor(member.remote, member.limits, self._narrowing(call))
+            return RemoteExecutor(member.remote, member.limits, self._narrowing(call), self._downloads)
         site.require_offered(member, call.tool)
         return self._by_login[member.name]
 
@@ -106,7 +107,14 @@ def _by_login(member: Member, safeguards: Safeguards, watch: Watch, children: Ch
     lock = WriteLock(database.path.parent / "write-locks" / lock_name)
     own = (member.limits, lock, Changes(database, safeguards.clock, address))
     return LocalExecutor(
-        member.camera, safeguards.policy.settings, *own, watch.journal, watch, children, keeps_journal=False
+        member.camera,
+        safeguards.policy.settings,
+        *own,
+        watch.journal,
+        watch,
+        children,
+        safeguards.downloads,
+        keeps_journal=False,
     )
 
 

@@ -14,6 +14,7 @@ from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.call import Plan, Restoring
 from edgemcp.guard.changes import Changes
+from edgemcp.guard.offers import Offers
 from edgemcp.guard.write import Write
 from edgemcp.journal.store import Journal
 from edgemcp.media.child import Children
@@ -76,6 +77,8 @@ class Context(CallContext):
     """None unless the call was admitted as a write."""
     keeps_journal: bool
     """False for a fleet's camera that does not run the app."""
+    offers: Offers
+    """For handing files to the caller."""
 
     @property
     def known_zone(self) -> tzinfo | None:

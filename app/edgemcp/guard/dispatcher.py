@@ -77,7 +77,7 @@ class Dispatcher:
             await self._audit.record("refusal", caller, name, Masked(None, arguments).arguments, error.code)
             raise
         call = Call(caller, tool, arguments, is_stop=self.is_stop(caller, name, arguments))
-        if tool.is_read_only:
+        if not tool.writes:
             return await self._audited(call)
         # A client that goes away must not leave a write half done or unrecorded, or a motor running.
         write = asyncio.create_task(self._audited(call))
@@ -163,7 +163,7 @@ class Dispatcher:
             return await executor.run(call, values, tools)
         if tool.per_minute and caller.is_limited:  # An inner call too, or a runner would be a way round it.
             executor.limits.of_tool(tool.name, tool.per_minute).charge(caller.identity)
-        is_write = not (tool.is_read_only or call.is_dry_run)
+        is_write = tool.writes and not call.is_dry_run
         if is_write and is_charged:
             self._limits.writes.charge(caller.identity)
         async with executor.limits.slot(caller, is_slow=tool.slow, is_inner=bool(call.outer)):

@@ -18,7 +18,9 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.call import Call
 from edgemcp.guard.changes import Changes
 from edgemcp.guard.context import Context, Tools
+from edgemcp.guard.downloads import Downloads
 from edgemcp.guard.limits import Limits
+from edgemcp.guard.offers import Offers
 from edgemcp.guard.running import run_tool
 from edgemcp.guard.write import Write
 from edgemcp.guard.write_lock import WriteLock
@@ -65,6 +67,7 @@ class LocalExecutor:
     journal: Journal
     watch: Watch
     children: Children
+    downloads: Downloads
     keeps_journal: bool = True
     is_remote = False
 
@@ -83,7 +86,7 @@ class LocalExecutor:
         slots = None if tool.slow or call.is_stop else self.limits.camera
         camera = self.camera.for_call(slots, None if tool.changes_store else write)
         shared = (self.changes, self.journal, self.watch, self.children, write, self.keeps_journal)
-        context = Context(call.caller, tools, self.settings(), camera, *shared)
+        context = Context(call.caller, tools, self.settings(), camera, *shared, offers=Offers(self.downloads, call))
         values, about = await _resolved(call, context, values)
         result = await (_run_write(call, context, write, values) if write else run_tool(call, context, values))
         if isinstance(result, Outcome):

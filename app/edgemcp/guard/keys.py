@@ -103,7 +103,16 @@ class Keys:
         matches = [row for row in rows for digest in digests if hmac.compare_digest(digest, row["hash"])]
         if not matches:
             raise KeyRefusedError("This key is not valid.")
-        row = matches[0]
+        return await self._grant(matches[0], address)
+
+    async def current(self, key_id: str, address: str | None) -> Grant:
+        """What a key that was admitted earlier allows at this moment. Raises if it would be refused."""
+        row = next((row for row in await self._rows() if row["hash"].startswith(key_id)), None)
+        if row is None:
+            raise KeyRefusedError("The key has been revoked.")
+        return await self._grant(row, address)
+
+    async def _grant(self, row: sqlite3.Row, address: str | None) -> Grant:
         if (terms := _policy_of(row)) is None:
             raise KeyRefusedError("This key's record is damaged. The administrator has to make a new key.", row["name"])
         if objection := terms.objection_to(address, self._clock.latest()):

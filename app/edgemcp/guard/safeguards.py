@@ -2,6 +2,7 @@
 
 from edgemcp.guard.approvals import Approvals
 from edgemcp.guard.audit import Audit
+from edgemcp.guard.downloads import Downloads
 from edgemcp.guard.limits import Limits
 from edgemcp.guard.policy import Policy
 from edgemcp.storage.clock import Clock
@@ -15,4 +16,5 @@ class Safeguards:
         self.limits = Limits(policy.settings)
         self.clock = Clock(database.path.with_name("clock.json"))
         self.audit = Audit(database, self.clock)
+        self.downloads = Downloads(policy, self.audit)
         self.approvals = Approvals(database, self.clock)

@@ -1,6 +1,8 @@
 """Posts MCP messages to an EdgeMCP over HTTP. The stdio bridge and the fleet both use it."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,7 +11,12 @@ from yarl import URL
 
 from edgemcp.errors import Code, EdgeError
 from edgemcp.net.body import read_capped
+from edgemcp.net.download import SUFFIXES, Body, download_url
 from edgemcp.net.tls import Trust, distrust
+
+_DOWNLOAD_TIMEOUT = aiohttp.ClientTimeout(sock_connect=10, sock_read=150)
+"""The far end may wait for its turn, and then for a camera that takes a minute to begin an export."""
+_DOWNLOAD_REFUSALS = {403: Code.PERMISSION_DENIED, 404: Code.NOT_FOUND, 429: Code.BUSY, 503: Code.BUSY}
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,36 @@ class McpClient:
         if body is None:
             raise UnansweredError(Code.BAD_REPLY, f"sent over {self._max_reply_bytes >> 20} MB")
         return McpReply(response.status, response.content_type, body)
+
+    @asynccontextmanager
+    async def download(self, ticket: str) -> AsyncIterator[Body]:
+        """Streams a download of this EdgeMCP. Only the ticket is taken from its URL, so no other host is ever asked."""
+        url = download_url(self._url, ticket)
+        try:
+            response = await self._session.get(url, timeout=_DOWNLOAD_TIMEOUT, allow_redirects=False)
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise await _download_failure(url, error) from None
+        async with response:
+            if response.status != 200 or response.content_type not in SUFFIXES:
+                reason = f"It answered HTTP {response.status}."
+                with suppress(aiohttp.ClientError, TimeoutError, ValueError, LookupError, TypeError, RecursionError):
+                    reason = str(json.loads(await read_capped(response, 4096) or b"")["error"])
+                code = _DOWNLOAD_REFUSALS.get(response.status, Code.BAD_REPLY)
+                raise EdgeError(code, f"{url.origin()} gave no clip. {reason}")
+            yield Body(response.content_type, _chunks(response))
+
+
+async def _chunks(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+    try:
+        async for chunk in response.content.iter_chunked(2**16):
+            yield chunk
+    except (aiohttp.ClientError, TimeoutError):
+        raise EdgeError(Code.BAD_REPLY, f"The download from {response.url.origin()} broke off.") from None
+
+
+async def _download_failure(url: URL, error: Exception) -> EdgeError:
+    failure = await _explain(url.origin(), error)
+    return failure if isinstance(failure, EdgeError) else EdgeError(failure.code, f"{url.origin()} {failure.what}.")
 
 
 async def _explain(url: URL, error: Exception) -> EdgeError | UnansweredError:

@@ -1,7 +1,10 @@
-"""Relays a stdio client's messages to an EdgeMCP on HTTP, unchanged, so the far end decides everything."""
+"""Relays a stdio client's messages to an EdgeMCP on HTTP, so the far end decides everything.
+
+Only the URLs of clips are changed, to local ones: the user's player may not trust the camera's certificate.
+"""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
@@ -14,11 +17,14 @@ from yarl import URL
 
 from edgemcp.common.json import Json
 from edgemcp.errors import EdgeError
+from edgemcp.net.download import ticket_in
 from edgemcp.net.mcp_client import McpClient, UnansweredError
 from edgemcp.net.tls import Trust
 from edgemcp.protocol.stdio import stdio_streams
 
 Answer = types.JSONRPCResponse | types.JSONRPCError
+LocalUrl = Callable[[McpClient, str], Awaitable[str]]
+"""Gives the loopback URL that relays the download with this ticket."""
 
 _TIMEOUT = aiohttp.ClientTimeout(total=58, sock_connect=10)
 _MAX_REPLY_BYTES = 32 * 2**20
@@ -33,7 +39,8 @@ _STATUS_HINTS = {
 
 
 class Bridge:
-    def __init__(self, client: McpClient, url: URL, key: str | None) -> None:
+    def __init__(self, client: McpClient, url: URL, key: str | None, local_url: LocalUrl) -> None:
+        self._local_url = local_url
         self._client = client
         self._url = url
         self._own_headers = {"Accept": "application/json, text/event-stream"}
@@ -53,10 +60,20 @@ class Bridge:
             answer = types.jsonrpc_message_adapter.validate_json(response.body, by_name=False)
             if isinstance(answer, types.JSONRPCResponse) and request.method == "initialize":
                 self._negotiated = answer.result.get("protocolVersion")
+            if isinstance(answer, types.JSONRPCResponse) and request.method == "tools/call":
+                await self._relay_clips(answer.result)
             if isinstance(answer, Answer):
                 return answer.model_copy(update={"id": request.id})
         hint = _STATUS_HINTS.get(response.status, "That is not an MCP reply.")
         return _failure(request, f"{self._url} answered HTTP {response.status}. {hint}")
+
+    async def _relay_clips(self, result: Json) -> None:
+        match result:
+            case {"structuredContent": {"clips": list(clips)}, "content": [{"text": str()} as text]}:
+                for clip in clips:
+                    if isinstance(clip, dict) and (ticket := ticket_in(clip.get("url"))):
+                        local = await self._local_url(self._client, ticket)
+                        text["text"], clip["url"] = text["text"].replace(clip["url"], local), local
 
     def _headers(self, request: types.JSONRPCRequest) -> dict[str, str]:
         params: dict[str, Any] = request.params or {}
@@ -74,7 +91,9 @@ def _failure(request: types.JSONRPCRequest, message: str) -> Answer:
     return types.JSONRPCError(jsonrpc="2.0", id=request.id, error=error)
 
 
-async def bridge_stdio(url: URL, key: str | None, trust: Trust, starts_move: Callable[[str, Json], bool]) -> None:
+async def bridge_stdio(
+    url: URL, key: str | None, trust: Trust, starts_move: Callable[[str, Json], bool], local_url: LocalUrl
+) -> None:
     """Relays until the client has closed our input and every call under way is answered. Moves are stopped then.
 
     `starts_move` is given a tool's name and arguments. The far end is stateless, so it needs no notifications:
@@ -87,7 +106,7 @@ async def bridge_stdio(url: URL, key: str | None, trust: Trust, starts_move: Cal
         outgoing,
         asyncio.TaskGroup() as tasks,
     ):
-        bridge = Bridge(client, url, key)
+        bridge = Bridge(client, url, key, local_url)
 
         async def answer(request: types.JSONRPCRequest, relay: asyncio.Task[Answer]) -> None:
             try:

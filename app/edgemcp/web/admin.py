@@ -10,12 +10,15 @@ from edgemcp.access import Caller
 from edgemcp.common.live_log import LiveLog
 from edgemcp.common.redaction import redact
 from edgemcp.guard.dispatcher import Dispatcher
+from edgemcp.guard.keys import Keys
 from edgemcp.guard.safeguards import Safeguards
+from edgemcp.net import download
 from edgemcp.protocol.http import Endpoint
 from edgemcp.web.api.backup import BackupApi
 from edgemcp.web.api.console import ConsoleApi
 from edgemcp.web.backend import Backend
 from edgemcp.web.callers import administrator, charge_request, note, refuse_origin
+from edgemcp.web.downloads import DownloadRoute
 from edgemcp.web.listener import AGENT_PORT
 from edgemcp.web.origin import reached_at, refuse_foreign_host
 from edgemcp.web.pages import page_routes
@@ -34,10 +37,12 @@ class Admin:
     backend: Backend
     control: SettingsApplier
     live_log: LiveLog
+    keys: Keys
 
     def application(self) -> web.Application:
         routes: Routes = {
             "/mcp": {"POST": self._mcp},
+            download.ROUTE: {"GET": DownloadRoute(self.safeguards, self.keys, "admin", proxied=True).handle},
             "/status.cgi": {"GET": self._status},
             "/settings.cgi": {"GET": self._settings, "POST": self._change_settings},
             "/log.cgi": {"GET": self._log},

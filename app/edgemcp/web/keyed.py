@@ -1,4 +1,4 @@
-"""The application for clients that hold a key. It has no route but MCP."""
+"""The application for clients that hold a key. It has no route but MCP and the downloads."""
 
 from dataclasses import dataclass
 
@@ -9,10 +9,12 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.dispatcher import Dispatcher
 from edgemcp.guard.keys import KeyRefusedError, Keys
 from edgemcp.guard.safeguards import Safeguards
+from edgemcp.net import download
 from edgemcp.protocol.http import Endpoint
 from edgemcp.web.callers import charge_request, refuse_origin
+from edgemcp.web.downloads import DownloadRoute
 from edgemcp.web.origin import client_address, reached_at
-from edgemcp.web.routing import application, failure, read_body
+from edgemcp.web.routing import Routes, application, failure, read_body
 
 _CHALLENGE = 'Bearer realm="EdgeMCP"'
 
@@ -29,15 +31,25 @@ class Keyed:
 
     def application(self) -> web.Application:
         # Every method, so that a request without a key gets 401 whatever it is.
-        routes = {self.path: dict.fromkeys(("POST", "GET", "DELETE"), self._mcp)}
+        routes: Routes = {
+            self.path: dict.fromkeys(("POST", "GET", "DELETE"), self._mcp),
+            download.ROUTE: {"GET": self._download},
+        }
         return application(
             routes, lambda request: refuse_origin(self.safeguards, request, self.name, proxied=self.proxied)
         )
 
-    async def _mcp(self, request: web.Request) -> web.Response:
-        # The settings file may have been edited or damaged since the port was opened.
+    def _require_open(self) -> None:
+        """The settings file may have been edited or damaged since the port was opened."""
         if not (self.proxied or self.safeguards.policy.settings().direct_port_enabled):
-            return failure(503, "The direct port is switched off.")
+            raise EdgeError(Code.NOT_CONFIGURED, "The direct port is switched off.")
+
+    async def _download(self, request: web.Request) -> web.StreamResponse:
+        self._require_open()
+        return await DownloadRoute(self.safeguards, self.keys, self.name, self.proxied).handle(request)
+
+    async def _mcp(self, request: web.Request) -> web.Response:
+        self._require_open()
         address = client_address(request, proxied=self.proxied)
         scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
         offered = (bearer if scheme.lower() == "bearer" else "", request.headers.get("X-EdgeMCP-Key", ""))

@@ -51,7 +51,7 @@ async def fleet_apply(
             raise EdgeError(error.code, error.message, _LOST_PAGE) from None
         return Outcome(fit(page.data))
     found, arguments = site.camera_tool(ctx.caller, tool), arguments or {}
-    if found.is_read_only or found.destructive or found.runs_plans:
+    if not found.writes or found.destructive or found.runs_plans:
         message = f"fleet_apply takes only a write that can be set back, and not {tool}."
         raise EdgeError(Code.PERMISSION_DENIED, message, "Use fleet_query to read, or call it on one camera.")
     if "dry_run" in arguments:
