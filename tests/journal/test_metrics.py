@@ -57,7 +57,10 @@ async def test_what_is_sampled(agent, sampling, simulator):
     async with agent.core.journaling():
         await sampling()
         found = await latest(agent)
-    assert found["temperature.CPU"] == (44, "°C") and found["storage.SD_DISK.free"] == (23_000_000, "kB")
+    assert found["temperature.CPU"] == (44, "°C") and found["storage.SD_DISK.free"] == (
+        pytest.approx(60_970_000, abs=10_000),
+        "kB",
+    )
     assert (found["count.Parking occupancy (3)"][0], found["occupancy.Parking occupancy (4)"][0]) == (58, 4)
     assert {"count.people_counter.in", "count.3d_counter.out", "occupancy.3d_counter"} <= found.keys()
     assert any(name.startswith("occupancy.queue.") for name in found) and "storage.NetworkShare.free" not in found
@@ -77,7 +80,7 @@ async def test_a_failed_read_is_a_missing_sample(agent, sampling, simulator):
         await sampling()
         after = await summaries()
         assert [a["samples"] > b["samples"] for a, b in zip(after, before, strict=True)] == [False, False, True]
-        assert (after[0]["min"], after[1]["min"]) == (44, 23_000_000)
+        assert (after[0]["min"], after[1]["min"]) == (44, pytest.approx(60_970_000, abs=10_000))
         simulator.fault = None
         await sampling()
         assert (await summaries())[0]["samples"] > after[0]["samples"]

@@ -28,15 +28,16 @@ from edgemcp.simulator.apis.event_bus import EventBus
 from edgemcp.simulator.apis.io_ports import IoPorts
 from edgemcp.simulator.apis.object_analytics import TOPICS, ObjectAnalytics
 from edgemcp.simulator.apis.recording_services import ContinuousRecording
-from edgemcp.simulator.apis.storage import Recordings
+from edgemcp.simulator.apis.storage import Disks, Recordings
+from edgemcp.simulator.apis.surroundings import DAWN, DUSK, Surroundings
 from edgemcp.simulator.device import Device
+from edgemcp.simulator.visitors import Visitor
 from edgemcp.vapix.client import Camera
 
 _MINUTE, _DAY = 60_000, 86_400_000
 _HANDOVER_MS = 5000
 """The made-up listening lasts until the real one has begun. Nothing happens in the yard meanwhile."""
 _ALARM_SECONDS = 4
-_RECORDED_KB_A_SECOND = 200
 _START = attrgetter("start")
 _VISITS_BY_HOUR = (0, 0, 0, 0, 0, 1, 3, 8, 11, 7, 6, 6, 9, 7, 6, 7, 10, 8, 3, 1, 1, 0, 0, 0)
 _COLOURS = {
@@ -44,6 +45,12 @@ _COLOURS = {
     "car": ("black", "white", "gray", "blue", "red"),
     "truck": ("blue", "red", "green"),
 }
+_FROM_GATE = ((0.44, 0.585), (0.42, 0.72), (0.40, 0.84), (0.38, 0.97))
+_TO_BAY = ((0.44, 0.6), (0.46, 0.76), (0.6, 0.78), (0.76, 0.7))
+_PROWLING = ((0.42, 0.84), (0.55, 0.92), (0.62, 0.8), (0.45, 0.76), (0.36, 0.88), (0.58, 0.86), (0.72, 0.68))
+_ACROSS = ((0.44, 0.78), (0.54, 0.9))
+_LINGER = timedelta(seconds=2)
+"""A visitor is in view this long before its first alarm and after its last."""
 
 _APP = "tnsaxis:CameraApplicationPlatform"
 _YARD, _BAY = f"{_APP}/VMD/Camera1Profile1", f"{_APP}/VMD/Camera1Profile2"
@@ -61,6 +68,11 @@ class _Visit:
     colour: str
     topics: tuple[str, ...]
     """What it sets off, in that order."""
+
+    @property
+    def visitor(self) -> Visitor:
+        path = _PROWLING if _LOITERING in self.topics else _TO_BAY if {_BAY, _DOOR} & {*self.topics} else _FROM_GATE
+        return Visitor(self.kind, self.colour, moment(self.start, UTC) - _LINGER, moment(self.end, UTC) + _LINGER, path)
 
 
 class _Transcript(Feed):
@@ -87,6 +99,8 @@ class Past:
     def furnish_camera(self) -> None:
         """The camera was off in the journal's gap, so its recordings have the same one."""
         device, (before, after) = self._device, self._spells
+        device.api(Surroundings).light = None
+        device.api(Surroundings).visitors = [visit.visitor for visit in self._visits]
         if device.has(ContinuousRecording):
             device.api(Recordings).state.clear()  # Its stock ones tell of events that this past lacks.
             device.api(Recordings).add(moment(before[0], UTC), moment(before[1], UTC), kind="continuous")
@@ -163,7 +177,10 @@ class Past:
             source = {"VideoSourceConfigurationToken": "1"}
             yield start, Event(_DAY_NIGHT, source=source, data={"day": "0"}, operation="Initialized")
             for day in (0, 1):
-                for at, is_day in ((self._at(day, 6, 34), "1"), (self._at(day, 19, 48), "0")):
+                for at, is_day in (
+                    (self._at(day, DAWN.hour, DAWN.minute), "1"),
+                    (self._at(day, DUSK.hour, DUSK.minute), "0"),
+                ):
                     if start <= at < end:
                         yield at, Event(_DAY_NIGHT, source=source, data={"day": is_day}, operation="Changed")
 
@@ -216,7 +233,7 @@ class Past:
             mean = now.value - self._warmth(self._now)
             return lambda at: round(mean + self._warmth(at), 2)
         curves: dict[str, Callable[[int], float]] = {
-            "storage.SD_DISK.free": lambda at: now.value + (self._now - at) // 1000 * _RECORDED_KB_A_SECOND,
+            "storage.SD_DISK.free": lambda at: self._device.api(Disks).free_kb("SD_DISK", moment(at, UTC)),
             "count.Entrance count": lambda at: len(self._counted(at)),
             "occupancy.Parking occupancy": self._parked,
         }
@@ -253,8 +270,11 @@ async def keep_yard_busy(device: Device) -> None:
             device.api(IoPorts).run(0, [("closed", _ALARM_SECONDS * 1000), ("open", 0)])
         elif (analytics := device.api(ObjectAnalytics)).is_running:
             kind = chance.choice(("human", "car"))
+            colour, now = chance.choice(_COLOURS[kind]), device.now()
+            leaves = now + timedelta(seconds=_ALARM_SECONDS) + _LINGER
+            device.api(Surroundings).visitors.append(Visitor(kind, colour, now - _LINGER, leaves, _ACROSS))
             analytics.trigger(_INTRUSION_ID, kind=kind)
             await asyncio.sleep(_ALARM_SECONDS)
             analytics.trigger(_INTRUSION_ID, active=False)
             if device.has(DataHub):
-                device.api(DataHub).finish_track(kind.title(), chance.choice(_COLOURS[kind]), seconds=_ALARM_SECONDS)
+                device.api(DataHub).finish_track(kind.title(), colour, seconds=_ALARM_SECONDS)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from edgemcp.simulator.apis.recording_services import ContinuousRecording
+from edgemcp.simulator.apis.surroundings import Surroundings
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES
 from edgemcp.simulator.server import Simulator
@@ -26,4 +27,5 @@ def recording_camera(number: int) -> Simulator:
     """A fixed camera that has recorded for a week without a gap."""
     device = Device(replace(PROFILES["q1656"], serial=f"00408C52{number:04X}"))
     device.api(ContinuousRecording).add(datetime.now(UTC) - timedelta(days=7))
+    device.api(Surroundings).light = None
     return Simulator(device)

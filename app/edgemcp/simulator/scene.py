@@ -1,8 +1,9 @@
-"""Draws the yard as a JPEG. The same shot always gives the same bytes."""
+"""Draws the yard as a JPEG or a frame of video. The same shot always gives the same bytes."""
 
 import io
 import math
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,6 +14,7 @@ from edgemcp.simulator.lens import Aim
 
 _HORIZON, _ZENITH = (208, 226, 240), (72, 134, 210)
 _GRAIN_TILE, _GRAIN_DEPTH = 256, 20
+_LAMP_POWER = {"night": 1.0, "dark": 0.25, "black": 0.0}
 _INKS = {
     "black": (0, 0, 0, 255),
     "white": (255, 255, 255, 255),
@@ -34,8 +36,19 @@ class TextOverlay:
 
 
 @dataclass(frozen=True)
-class Shot:
+class View:
+    """What reaches the sensor."""
+
     aim: Aim
+    light: str
+    figures: tuple[yard.Face, ...]
+    blur: float
+    """The radius as a share of the width."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    view: View
     size: tuple[int, int]
     """Before rotation."""
     caption: str
@@ -46,26 +59,19 @@ class Shot:
     contrast: int
     colour: int
     """Like brightness and contrast a level from 0 to 100, of which 50 changes nothing."""
-    blur: float
-    """The radius as a share of the width."""
     overlays: tuple[TextOverlay, ...] = ()
 
 
 @lru_cache(maxsize=4)
 def jpeg(shot: Shot) -> bytes:
-    width, height = shot.size
-    # Pillow's polygons have hard edges, which show at small sizes: draw those larger and shrink them.
-    scale = 2 if width <= 1920 else 1
-    picture = _draw_yard(shot.aim, width * scale, height * scale).reduce(scale)
-    if shot.blur:
-        picture = picture.filter(ImageFilter.BoxBlur(shot.blur * width))
+    picture = _draw_view(shot.view, shot.size)
     picture = ImageChops.add(picture, _grain(shot.size), offset=-_GRAIN_DEPTH // 2)
     picture = _adjust(picture, shot)
     picture = picture.rotate(-shot.rotation, expand=True)
     if shot.mirrored:
         picture = ImageOps.mirror(picture)
-    size = max(9, height // 50)
-    _label(picture, shot.caption, (size, picture.height - size), size, "ld", (0, 0, 0))
+    if shot.view.light != "black":
+        _caption(picture, shot.caption, shot.size[1])
     for overlay in shot.overlays:
         _draw_overlay(picture, overlay)
     file = io.BytesIO()
@@ -73,33 +79,75 @@ def jpeg(shot: Shot) -> bytes:
     return file.getvalue()
 
 
-@lru_cache(maxsize=4)
-def backdrop(aim: Aim, size: tuple[int, int]) -> Image.Image:
-    return _draw_yard(aim, *size)
+@lru_cache(maxsize=2)
+def frame(view: View, size: tuple[int, int], caption: str) -> Image.Image:
+    """A frame of video. It has no grain, which is costly to encode. The caller must not change it."""
+    picture = _draw_view(view, size).copy()
+    _caption(picture, caption, size[1])
+    return picture
+
+
+@lru_cache(maxsize=2)
+def _draw_view(view: View, size: tuple[int, int]) -> Image.Image:
+    picture = _backdrop(view.aim, size).copy()
+    _draw_faces(picture, view.aim, view.figures)
+    if view.blur:
+        picture = picture.filter(ImageFilter.BoxBlur(view.blur * size[0]))
+    if view.light != "day":
+        picture = ImageChops.multiply(picture.convert("L"), _lamp(size, _LAMP_POWER[view.light])).convert("RGB")
+    return picture
+
+
+@lru_cache(maxsize=3)
+def _backdrop(aim: Aim, size: tuple[int, int]) -> Image.Image:
+    # Pillow's polygons have hard edges, which show at small sizes: draw those larger and shrink them.
+    scale = 2 if size[0] <= 1920 else 1
+    return _draw_yard(aim, size[0] * scale, size[1] * scale).reduce(scale)
+
+
+@lru_cache(maxsize=2)
+def _lamp(size: tuple[int, int], power: float) -> Image.Image:
+    """How much light falls where: most on the ground in front of the camera."""
+    distance = Image.radial_gradient("L").resize(size, Image.Resampling.BILINEAR, (20, 0, 236, 160))
+    return distance.point(lambda far: round(power * (24 + 231 * math.exp(-((far / 95) ** 2)))))
+
+
+def _caption(picture: Image.Image, text: str, height: int) -> None:
+    size = max(9, height // 50)
+    _label(picture, text, (size, picture.height - size), size, "ld", (0, 0, 0))
 
 
 def _draw_yard(aim: Aim, width: int, height: int) -> Image.Image:
     picture = Image.new("RGB", (width, height))
     draw, focal = ImageDraw.Draw(picture), aim.focal_length * width
-
-    def project(point: yard.Point) -> tuple[float, float]:
-        return width / 2 + focal * point[0] / point[2], height / 2 + focal * point[1] / point[2]
-
     for row in range(0, height, 4):
         elevation = aim.tilt + math.degrees(math.atan((height / 2 - row) / focal))
         share = min(max(elevation / 30, 0), 1) ** 0.7
         sky = tuple(round(low + (high - low) * share) for low, high in zip(_HORIZON, _ZENITH, strict=True))
         draw.rectangle((0, row, width, row + 3), sky)
-    slopes = (width / 2 + 2) / focal, (height / 2 + 2) / focal
-    for face in yard.faces():
-        corners = _clip([aim.see(corner) for corner in face.corners], slopes)
-        if len(corners) > 2:
-            draw.polygon([project(corner) for corner in corners], face.colour)
+    _draw_faces(picture, aim, yard.faces())
+    slopes = _slopes(picture, focal)
     for text, place in yard.SIGNS.items():
         seen = aim.see(place)
         if _clip([seen], (slopes[0] * 1.3, slopes[1] * 1.3)):
-            _label(picture, text, project(seen), min(focal / seen[2], height / 14), "mm", (22, 48, 92))
+            _label(picture, text, _project(picture, focal, seen), min(focal / seen[2], height / 14), "mm", (22, 48, 92))
     return picture
+
+
+def _draw_faces(picture: Image.Image, aim: Aim, faces: Iterable[yard.Face]) -> None:
+    draw, focal = ImageDraw.Draw(picture), aim.focal_length * picture.width
+    for face in faces:
+        corners = _clip([aim.see(corner) for corner in face.corners], _slopes(picture, focal))
+        if len(corners) > 2:
+            draw.polygon([_project(picture, focal, corner) for corner in corners], face.colour)
+
+
+def _project(picture: Image.Image, focal: float, point: yard.Point) -> tuple[float, float]:
+    return picture.width / 2 + focal * point[0] / point[2], picture.height / 2 + focal * point[1] / point[2]
+
+
+def _slopes(picture: Image.Image, focal: float) -> tuple[float, float]:
+    return (picture.width / 2 + 2) / focal, (picture.height / 2 + 2) / focal
 
 
 def _clip(corners: list[yard.Point], slopes: tuple[float, float]) -> list[yard.Point]:

@@ -1,4 +1,4 @@
-"""Encodes pictures as a Matroska stream of a set bit rate. PyAV is loaded only when there is video to make."""
+"""Encodes pictures as a Matroska or MP4 stream of a set bit rate. PyAV is loaded only when there is video to make."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -24,6 +24,10 @@ class Codec(NamedTuple):
 
 _FAST = {"preset": "ultrafast", "tune": "zerolatency", "crf": "24"}
 _X265 = "log-level=none:scenecut=0:open-gop=0:pools=none:frame-threads=1:info=0"
+_MUXING = {
+    "matroska": {"flush_packets": "1"},
+    "mp4": {"flush_packets": "1", "movflags": "empty_moov+default_base_moof+frag_every_frame"},
+}
 CODECS = {
     "h264": Codec("libx264", "video/x-h264", _FAST, (b"\0\0\0\1\x0c", b"\x80")),
     "hevc": Codec("libx265", "video/x-h265", _FAST | {"x265-params": _X265}, (b"\0\0\0\1\x4c\1", b"\x80")),
@@ -73,8 +77,8 @@ class _Pipe(io.RawIOBase):
         return taken
 
 
-def matroska(
-    video: VideoFormat, start: datetime, pictures: Iterable["Image"], *, loop: bool = False
+def encode(
+    video: VideoFormat, start: datetime, pictures: Iterable["Image"], *, container: str = "matroska", loop: bool = False
 ) -> Iterator[bytes]:
     """Yields the bytes that each frame adds to the file, which are often none, and then the file's end.
 
@@ -83,9 +87,11 @@ def matroska(
     import av  # noqa: PLC0415
 
     pipe, codec = _Pipe(), CODECS[video.codec]
-    with av.open(pipe, "w", format="matroska", options={"flush_packets": "1"}) as file:
+    with av.open(pipe, "w", format=container, options=_MUXING[container]) as file:
         file.metadata["creation_time"] = f"{start.astimezone(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
-        limits = dict.fromkeys(("maxrate", "bufsize"), f"{video.kbit_per_second}k") if "crf" in codec.options else {}
+        # An encoder may overspend by its buffer once. A loop would repeat that, so it gets half of each.
+        kbit = max(1, video.kbit_per_second // 2) if loop else video.kbit_per_second
+        limits = dict.fromkeys(("maxrate", "bufsize"), f"{kbit}k") if "crf" in codec.options else {}
         stream = cast("VideoStream", file.add_stream(codec.encoder, video.fps, codec.options | limits))
         stream.width, stream.height = video.size
         stream.pix_fmt = codec.pixels

@@ -188,3 +188,43 @@ def _office() -> list[Face]:
 def _tower() -> list[Face]:
     legs = [face for y in (-6, -2.3) for face in _box(_STEEL, (-44.3, -44), (y, y + 0.3), (0, 11))]
     return [*legs, _oval(_CONCRETE, (-44, -4, 12.6), 7, 5.6), _wall(_BLUE, (-44, -44), (-7.4, -0.6), (12.2, 13))]
+
+
+def ground_point(pan: float, tilt: float) -> Point:
+    """Where the lens's line of sight meets the ground. The tilt is below the horizon."""
+    return _around(pan, EYE[2] / math.tan(math.radians(-tilt)), 0)
+
+
+def person(place: Point, clothes: Colour, seconds: float) -> list[Face]:
+    """Someone who has walked for so long, drawn larger than life so as to be plain in a small picture."""
+    x, y, _ = place
+    swing = 0.2 * math.sin(seconds * 4 + 1)
+
+    def limb(colour: Colour, top: float, end: float, z: Span, half: float) -> Face:
+        corners = (end - half, z[0]), (end + half, z[0]), (top + half, z[1]), (top - half, z[1])
+        return Face(colour, tuple((x + aside, y, up) for aside, up in corners))
+
+    return [
+        _flat((70, 72, 78), (x - 0.55, x + 0.55), (y - 0.2, y + 0.3)),
+        *(limb(_DARK, side * 0.15, side * (0.22 + swing), (0, 1.3), 0.13) for side in (-1, 1)),
+        *(limb(_shade(clothes, 0.8), side * 0.36, side * (0.55 - swing / 2), (1.2, 2.15), 0.09) for side in (-1, 1)),
+        limb(clothes, 0, 0, (1.2, 2.2), 0.32),
+        _oval(_shade(clothes, 0.8), (x, y, 2.48), 0.54, 0.64),
+        _oval((232, 190, 160), (x, y, 2.43), 0.36, 0.42),
+    ]
+
+
+def vehicle(place: Point, paint: Colour, *, is_truck: bool) -> list[Face]:
+    """A car or a truck that faces south, with the middle of its bumper at the place."""
+    x, y, _ = place
+    half, bonnet, roof = (1.25, 1.9, 2.9) if is_truck else (0.95, 1.0, 1.6)
+    body, cabin = (x - half, x + half), (x - half + 0.12, x + half - 0.12)
+    cabin_length = (y, y + 2) if is_truck else (y + 1.1, y + 3.4)
+    return [
+        *_box(_DARK, cabin, (y + 0.2, y + 4), (0, 0.4)),
+        *(_box(paint, body, (y + 2.2, y + 8), (0.8, 3.8)) if is_truck else []),
+        *_box(paint, body, (y, y + (2 if is_truck else 4.3)), (0.35, bonnet)),
+        *_box(_GLASS, cabin, cabin_length, (bonnet, roof)),
+        _flat(_shade(paint, 1.08), cabin, cabin_length, roof),
+        *(_wall((255, 250, 214), (at, at + 0.4), (y, y), (0.6, 0.85)) for at in (x - half + 0.1, x + half - 0.5)),
+    ]

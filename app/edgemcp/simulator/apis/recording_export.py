@@ -20,7 +20,7 @@ from edgemcp.simulator.apis.storage import Disks, Recording, Recordings, time_ar
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.json_cgi import CgiError
 from edgemcp.simulator.profiles import MODERN
-from edgemcp.simulator.video import VideoFormat, matroska
+from edgemcp.simulator.video import VideoFormat, encode
 from edgemcp.simulator.wire import Request, Routes, StreamedReply, element, html_reply, in_thread, xml_reply
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class RecordingExport(Api):
             export = self._find(request.args, "exportformat")
         except CgiError as error:
             return html_reply(400, "400 Bad Request") if error.code == _NOT_FOUND else _failure(error)
-        chunks = matroska(export.video, export.start, self._pictures(export))
+        chunks = encode(export.video, export.start, self._pictures(export))
         reply = StreamedReply(in_thread(_damaged(chunks) if self.flaw == "damaged" else chunks), "video/x-matroska")
         name = re.sub(r"[^\w.-]", "_", request.args.get("filename", export.recording.id), flags=re.ASCII)
         reply.headers["Content-Disposition"] = f'attachment; filename="{name}.mkv"'

@@ -6,18 +6,22 @@ from typing import TYPE_CHECKING
 
 from aiohttp import web
 
+from edgemcp.simulator.apis.clock import Clock
 from edgemcp.simulator.apis.optics import IR_CUT_FILTER, SHARP_FOCUS, Lens
 from edgemcp.simulator.apis.overlays import Overlays
 from edgemcp.simulator.apis.ptz import Ptz
+from edgemcp.simulator.apis.surroundings import Surroundings
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.lens import Aim
-from edgemcp.simulator.profiles import MODERN
 from edgemcp.simulator.wire import Request, Routes, html_reply
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from edgemcp.simulator.scene import View
+
 _DEPTH_OF_FIELD = 0.03
+_SMEARED_LENS = 0.012
 _NAMED_SIZES = {"4CIF": "704x576", "CIF": "352x288"}
 
 
@@ -25,10 +29,30 @@ class Snapshot(Api):
     def routes(self) -> Routes:
         return {"/axis-cgi/jpg/image.cgi": self._handle}
 
-    def recorded(self, _: datetime, channel: int, size: tuple[int, int]) -> "Image":
+    def recorded(self, at: datetime, channel: int, size: tuple[int, int]) -> "Image":
+        """A frame of a recording. The camera keeps no past of its motors, so it is at home and in focus."""
         from edgemcp.simulator import scene  # noqa: PLC0415 - only a picture needs Pillow
 
-        return scene.backdrop(self._aim(channel)[0], size)
+        head = self.device.api(Ptz).state.get(channel) if self.device.has(Ptz) else None
+        view = self._view(head.origin if head and head.origin else Aim(), at, 0)
+        return scene.frame(view, size, f"SIMULATED    {self.device.api(Clock).local(at):%Y-%m-%d  %H:%M:%S}")
+
+    def live(self, channel: int, size: tuple[int, int]) -> "Image":
+        from edgemcp.simulator import scene  # noqa: PLC0415 - only a picture needs Pillow
+
+        aim, caption = self._aim(channel)
+        return scene.frame(self._present_view(aim), size, caption)
+
+    def _present_view(self, aim: Aim) -> "View":
+        defocus = max(abs(self.device.api(Lens).position("focus") - SHARP_FOCUS) - _DEPTH_OF_FIELD, 0) / 60
+        return self._view(aim, self.device.now(), defocus)
+
+    def _view(self, aim: Aim, at: datetime, defocus: float) -> "View":
+        from edgemcp.simulator import scene  # noqa: PLC0415 - only a picture needs Pillow
+
+        around = self.device.api(Surroundings)
+        blur = _SMEARED_LENS if around.is_blurred else defocus
+        return scene.View(aim, around.light_at(at), around.figures_at(at), blur)
 
     async def _handle(self, request: Request) -> web.Response:
         from edgemcp.simulator import scene  # noqa: PLC0415 - only a picture needs Pillow
@@ -61,7 +85,7 @@ class Snapshot(Api):
             if shows_text
         )
         shot = scene.Shot(
-            aim,
+            self._present_view(aim),
             (width, height),
             caption,
             rotation=int(setting("Rotation")),
@@ -70,7 +94,6 @@ class Snapshot(Api):
             brightness=int(tree["ImageSource.I0.Sensor.Brightness"]),
             contrast=int(tree["ImageSource.I0.Sensor.Contrast"]),
             colour=0 if grey else int(tree["ImageSource.I0.Sensor.ColorLevel"]),
-            blur=max(abs(self.device.api(Lens).position("focus") - SHARP_FOCUS) - _DEPTH_OF_FIELD, 0) / 60,
             overlays=overlays,
         )
         return web.Response(body=await asyncio.to_thread(scene.jpeg, shot), content_type="image/jpeg")
@@ -91,10 +114,3 @@ class Snapshot(Api):
             pan, tilt, zoom = ptz.position(channel)
             return ptz.aim(channel), f"SIMULATED    pan  {pan:z.1f}    tilt  {tilt:z.1f}    zoom  {zoom:.0f}"
         return Aim(magnification=self.device.api(Lens).position("zoom")), "SIMULATED"
-
-
-class MediaStream(Api):
-    """It is only announced: the simulator makes no video."""
-
-    profiles = MODERN
-    discovery = {"media-cgi": "1.0"}

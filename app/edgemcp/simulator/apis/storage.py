@@ -38,13 +38,16 @@ _HISTORY = (
 
 
 class Disks(Api):
-    """Its state holds the attributes of each disk, and those of its health under `health`."""
+    """Its state holds the attributes of each disk, and those of its health under `health`.
+
+    The free space follows from the recordings, unless the state has a `freesize`.
+    """
 
     profiles = MODERN
     discovery = {"disk-management": "1.0"}
 
     def install(self) -> None:
-        card = {"totalsize": 61_000_000, "freesize": 23_000_000, "status": "OK", "filesystem": "ext4", "group": "S0"}
+        card = {"totalsize": 61_000_000, "status": "OK", "filesystem": "ext4", "group": "S0"}
         share = {"totalsize": 0, "freesize": 0, "status": "disconnected", "filesystem": "cifs", "group": "S1"}
         self.state = {
             "SD_DISK": card | _DISK | {"health": {"wear": 8}},
@@ -60,13 +63,27 @@ class Disks(Api):
     def is_usable(self, disk: str) -> bool:
         return disk in self.state and self.state[disk]["status"] == "OK"
 
+    def free_kb(self, disk: str, at: datetime) -> int:
+        """What the recordings leave at that time, once the disk has cleaned up by age and by level."""
+        attributes, recordings = self.state[disk], self.device.api(Recordings)
+        oldest = at - timedelta(days=attributes["cleanupmaxage"] or 36500)
+        used = sum(
+            max((min(each.stop or at, at) - max(each.start, oldest)).total_seconds(), 0)
+            * recordings.video_of(each).bytes_per_second
+            for each in recordings.state
+            if each.disk == disk
+        )
+        total: int = attributes["totalsize"]
+        return total - min(round(used / 1024), total * int(attributes["cleanuplevel"]) // 100)
+
     def _list(self, request: Request) -> web.Response:
         asked = request.args.get("diskid", "")
         names = list(self.state) if asked == "all" else asked.split(",")
         if not all(name in self.state for name in names):
             return failure("error", "Missing or invalid diskid")
         listed = {name: {key: value for key, value in self.state[name].items() if key != "health"} for name in names}
-        disks = [element("disk", diskid=name, **listed[name]) for name in names]
+        now = self.device.now()
+        disks = [element("disk", diskid=name, **{"freesize": self.free_kb(name, now)} | listed[name]) for name in names]
         return xml_reply(element("root", element("disks", *disks, numberofdisks=len(disks))))
 
     def _health(self, _: Request) -> web.Response:
