@@ -22,7 +22,7 @@ def snap(http):
 
 async def test_the_same_state_gives_the_same_bytes(snap):
     first = await snap()
-    scene.jpeg.cache_clear()
+    scene.forget_pictures()
     assert await snap() == first
 
 

@@ -16,9 +16,9 @@ def landmark(monkeypatch):
     board = yard.Face((255, 0, 255), ((0, 48, 3.5), (3, 48, 3.5), (3, 48, 5.5), (0, 48, 5.5)))
     monkeypatch.setattr(yard, "faces", lambda *_: [board])
     monkeypatch.setattr(yard, "SIGNS", {})
-    scene.jpeg.cache_clear()
+    scene.forget_pictures()
     yield
-    scene.jpeg.cache_clear()
+    scene.forget_pictures()
 
 
 async def board_in(agent, tool, **arguments):

@@ -87,6 +87,12 @@ def frame(view: View, size: tuple[int, int], caption: str) -> Image.Image:
     return picture
 
 
+def forget_pictures() -> None:
+    """Empties the caches, for a test that changes the yard itself."""
+    for cached in (jpeg, frame, _draw_view, _backdrop):
+        cached.cache_clear()
+
+
 @lru_cache(maxsize=2)
 def _draw_view(view: View, size: tuple[int, int]) -> Image.Image:
     picture = _backdrop(view.aim, size).copy()
