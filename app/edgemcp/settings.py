@@ -109,6 +109,10 @@ class Settings(BaseModel):
     journal_megabytes: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=_MOST_JOURNAL_MEGABYTES)] = 50
     journal_plates: bool = False
     journal_thumbnails: bool = False
+    journal_picture_megabytes: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=_MOST_JOURNAL_MEGABYTES)] = (
+        Field(default_factory=lambda values: values["journal_megabytes"])
+    )
+    """A file that lacks it held its pictures within `journal_megabytes`. A lower default would delete some."""
     vision_url: Annotated[str, AfterValidator(_web_url)] = ""
     """The base of an OpenAI-compatible API."""
     vision_model: str = ""
@@ -177,6 +181,7 @@ _NEVER_NULL = (
     "journalEnabled",
     "journalDays",
     "journalMegabytes",
+    "journalPictureMegabytes",
     "allowedParameters",
 )
 """Null in the file means the default, except for these, whose default may allow or delete more than was meant."""

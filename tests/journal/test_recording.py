@@ -150,7 +150,9 @@ async def test_thumbnails_are_kept_only_on_request(agent, watching, simulator):
     async with asyncio.timeout(30):
         while len((result := await agent.raw("events_recap", thumbnails=True)).content) < 2:
             await asyncio.sleep(0.02)
-    assert picture_in(result).size == (320, 180) and json.loads(result.content[-1].text)["incidents"][0]["picture"] == 1
+    assert (
+        picture_in(result).size == (1280, 720) and json.loads(result.content[-1].text)["incidents"][0]["picture"] == 1
+    )
 
 
 async def test_waiting(agent, watching):

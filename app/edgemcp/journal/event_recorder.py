@@ -5,25 +5,23 @@ import time
 from contextlib import suppress
 
 from edgemcp.camera.events.subscription import subscribe
+from edgemcp.camera.video.frames import read_frame
 from edgemcp.errors import EdgeError
 from edgemcp.journal.clock import CameraClock, millis
 from edgemcp.journal.episodes import Episodes
 from edgemcp.journal.feed import Feed
 from edgemcp.journal.kinds import DETECTIONS
 from edgemcp.journal.labels import Labels
+from edgemcp.journal.pictures import LONGEST_SIDE
 from edgemcp.journal.reclassify import reclassify
 from edgemcp.journal.store import EVENTS, Journal
 from edgemcp.journal.topics import meaning_of
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.image import read_jpeg
-from edgemcp.vapix.exchange import Arguments
 
 ROUND_SECONDS = 3
 """Each round ends with proof that the camera is there, and a commit. A crash loses at most one."""
 _RELABEL_SECONDS, _RELABEL_FOR_NEW_TOPIC_SECONDS = 600, 30
 _THUMBNAIL_EVERY_MS = 10_000
-_THUMBNAIL: Arguments = {"resolution": "320x180", "compression": 50}
-_LARGEST_THUMBNAIL = 60_000
 # After a crash, what was open is known only up to the last commit.
 _END_LEFTOVERS = """
     UPDATE {} SET end_unknown = 1, end = max(start, coalesce(
@@ -93,8 +91,7 @@ class _Thumbnails:
             self._task.cancel()
 
     async def _store(self, start: int, view: int) -> None:
-        with suppress(EdgeError):  # The incident then says that it has no thumbnail.
-            picture = await read_jpeg(self._camera, "/axis-cgi/jpg/image.cgi", {**_THUMBNAIL, "camera": view})
-            if len(picture.content) <= _LARGEST_THUMBNAIL:
-                insert = "INSERT INTO thumbnails (start, jpeg, view, taken) VALUES (?, ?, ?, ?)"
-                self._feed.add(insert, start, picture.content, view, self._clock.now())
+        with suppress(EdgeError):  # The recording then stands in for it.
+            picture = await read_frame(self._camera, view, LONGEST_SIDE)
+            insert = "INSERT INTO thumbnails (start, jpeg, view, taken) VALUES (?, ?, ?, ?)"
+            self._feed.add(insert, start, picture.content, view, self._clock.now())

@@ -12,6 +12,7 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.event_recorder import record_events
 from edgemcp.journal.feed import HEARTBEAT_SECONDS
 from edgemcp.journal.metric_recorder import record_metrics
+from edgemcp.journal.pictures import prune_pictures
 from edgemcp.journal.schema import forget_before, prune
 from edgemcp.journal.store import EVENTS, METRICS, TRACKS, Journal
 from edgemcp.journal.track_recorder import record_tracks
@@ -88,4 +89,5 @@ async def tidy(journal: Journal, camera: Camera, aged: Sequence[tuple[int, int]]
     most_bytes = settings.journal_megabytes * 1_000_000
     for since, cutoff in aged:
         await database.run(partial(forget_before, cutoff=cutoff, since=since))
+    await database.run(lambda db: prune_pictures(db, settings.journal_picture_megabytes * 1_000_000))
     await database.run(lambda db: prune(db, most_bytes))

@@ -3,6 +3,8 @@
 import hashlib
 import sqlite3
 
+from edgemcp.journal.pictures import picture_bytes
+
 # Samples are ordered by time, so that a round writes one page and not one for each metric.
 # Never edit one that is released; add the next.
 MIGRATIONS = (
@@ -86,11 +88,12 @@ def bytes_used(db: sqlite3.Connection) -> int:
 
 
 def prune(db: sqlite3.Connection, most_bytes: int) -> None:
+    """Pictures have a quota of their own, and do not count towards `most_bytes`."""
     db.execute(_FORGET_UNUSED_STREAMS)
-    # Each round takes the oldest tenth of the table that holds most; pictures weigh about a hundred rows each.
-    weights = {"events": 1, "baselines": 1, "samples": 0.3, "tracks": 2, "thumbnails": 100, "shed": 0.5}
+    # Each round takes the oldest tenth of the table that holds most.
+    weights = {"events": 1, "baselines": 1, "samples": 0.3, "tracks": 2, "shed": 0.5}
     for _ in range(60):
-        if bytes_used(db) <= most_bytes:
+        if (used := bytes_used(db)) <= most_bytes or used - picture_bytes(db) <= most_bytes:
             break
         counts = {table: db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in weights}
         table = max(counts, key=lambda name: counts[name] * weights[name])

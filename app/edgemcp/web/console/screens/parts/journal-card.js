@@ -41,6 +41,7 @@ export function journalCard(settings, signal, onChange) {
         field("Megabytes at most", numberInput("journalMegabytes", 10000), "Beyond this, the oldest is deleted.")),
       choice("Keep licence plates", { name: "journalPlates" }, "Those already kept stay until they expire or you erase."),
       choice("Keep thumbnails", { name: "journalThumbnails" }, "Pictures of detections, which can show people."),
+      field("Megabytes of thumbnails", numberInput("journalPictureMegabytes", 10000), "On top of the journal's own. Beyond this, the oldest thumbnails are deleted, and no events."),
     ], changed),
     row(button("Erase the journal", erase, { className: "danger" })),
     output);
