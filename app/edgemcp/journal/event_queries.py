@@ -188,6 +188,8 @@ class Incident:
     is_open: bool = False
     streams: Counter[int] = field(default_factory=Counter)
     data: set[str] = field(default_factory=set)
+    longest: dict[int, tuple[int, int]] = field(default_factory=dict)
+    """The start and end of each stream's longest event."""
 
 
 def incidents(selection: Selection, quiet_ms: int) -> tuple[list[Incident], int | None]:
@@ -205,6 +207,9 @@ def incidents(selection: Selection, quiet_ms: int) -> tuple[list[Incident], int 
         if last >= current.end:
             current.end, current.is_open = last, end is None or bool(end_unknown)
         current.streams[stream] += 1
+        other = current.longest.get(stream)
+        if other is None or last - start > other[1] - other[0]:
+            current.longest[stream] = (start, last)
         if data and len(current.data) < 20:
             current.data.add(data)
     return found, None

@@ -7,9 +7,9 @@ from edgemcp.common.names import pick
 from edgemcp.common.times import FORMS
 from edgemcp.tools import Context, arg
 
-Start = Annotated[str, arg(f"The period's start, at most 31 days before its end: {FORMS}.")]
-End = Annotated[str, arg("Its end, written like start. A date alone is that day's first moment.")]
-View = Annotated[str | None, arg("Only this view area, by number from 1 or by name. Default: all.", max_length=200)]
+Start = Annotated[str, arg(f"At most 31 days before end: {FORMS}.")]
+End = Annotated[str, arg("Written like start. A date alone is 00:00 that day.")]
+View = Annotated[str | None, arg("View area number (from 1) or name. Default: all.", max_length=200)]
 
 
 async def chosen_view(ctx: Context, camera: str | None) -> int | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sqlite3
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
@@ -9,7 +10,6 @@ from typing import Annotated, Any, Literal
 
 from edgemcp.catalog.paging import (
     MAX_RESULT_BYTES,
-    fill_page,
     from_cursor,
     next_by_cursor,
     take_within_bytes,
@@ -32,18 +32,17 @@ from edgemcp.journal.event_queries import (
 from edgemcp.journal.kinds import Kind, Occurrence
 from edgemcp.journal.lineups import Question
 from edgemcp.journal.store import EVENTS
-from edgemcp.media.picture import Picture
-from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
+from edgemcp.tools import READONLY, Context, Paged, Result, arg, tool
 from edgemcp.tools.history import End, Start, View, chosen_view
-from edgemcp.vapix.dialects.image import parse_jpeg
+from edgemcp.tools.history.hit_pictures import HitPictures, Pictures, with_unavailable
+from edgemcp.tools.history.picture_sources import Subject
 
 TOOLSET = "history"
 
-_THUMBNAILS = 8
 _ROOM = MAX_RESULT_BYTES - 14_000
 
 Kinds = Annotated[list[Kind] | None, arg("Only these kinds. `object` is Object Analytics: people and vehicles.")]
-Scenario = Annotated[str | None, arg("Only this scenario, profile or port, by the name that the owner gave it.")]
+Scenario = Annotated[str | None, arg("Only this scenario, profile or port, by name.")]
 
 
 @tool(READONLY, evidence=None)
@@ -59,21 +58,26 @@ async def events_search(
         str | None, arg("From a truncated result, to go on.", pattern=r"^\d{1,15}(_\d{1,15}){2}$")
     ] = None,
     camera: View = None,
+    pictures: Pictures = False,
 ) -> Result:
     """What happened and when: past alarms and detections (motion, people, vehicles, doors, tampering), each with its
-    start and end. An empty list means "nothing" only for the part of the period that `coverage` has no gap in.
+    start and end. An empty list means "nothing" only where `coverage` has no gap.
     """
 
     def search(selection: Selection) -> Result:
         after = from_cursor(cursor)
         rows = list(islice(selection.rows(newest_first=order == "newest", after=after), limit + 1))
-        events = fill_page(map(selection.shown, rows), _ROOM, limit)
+        events = hit_pictures.page(map(selection.shown, rows), _ROOM, limit)
+        subjects[:] = (_event_subject(selection, row) for row in rows)
         result: Result = {"events": events, "total": selection.total()}
         if len(events) < len(rows):
             result |= truncated("events", len(events), **next_by_cursor(to_cursor(position(rows[len(events) - 1]))))
         return result | ({} if cursor else _carried_over(selection))
 
-    return await _ask(ctx, start, end, Question(kind or ()), scenario, camera, search)
+    hit_pictures = HitPictures(ctx, wanted=pictures)
+    subjects: list[Subject] = []
+    answer = await _ask(ctx, start, end, Question(kind or ()), scenario, camera, search)
+    return with_unavailable(answer, await hit_pictures.attach(answer["events"], subjects))
 
 
 @tool(READONLY, evidence=None, paged=Paged("groups"))
@@ -104,10 +108,11 @@ async def events_recap(
     start: Start = "-24h",
     end: End = "now",
     kind: Kinds = None,
-    thumbnails: Annotated[bool, arg(f"Attach a picture of the first {_THUMBNAILS} incidents that have one.")] = False,
+    thumbnails: Annotated[bool, arg("Same as pictures.")] = False,
     quiet_seconds: Annotated[int, arg("A pause longer than this ends an incident.", ge=0, le=3600)] = 30,
-    limit: Annotated[int, arg("The most incidents to return.", ge=1, le=100)] = 40,
+    limit: Annotated[int, arg("The most to return.", ge=1, le=100)] = 40,
     camera: View = None,
+    pictures: Pictures = False,
 ) -> Result:
     """A summary of what happened overnight or while someone was away: overlapping detections merged into incidents,
     oldest first. recording_link gives the video of one. `coverage` says which part of the period was heard.
@@ -115,7 +120,7 @@ async def events_recap(
 
     def recap(selection: Selection) -> Result:
         found, unread = incidents(selection, quiet_seconds * 1000)
-        shown = fill_page((_incident(selection, each) for each in found), _ROOM, limit)
+        shown = hit_pictures.page((_incident(selection, each) for each in found), _ROOM, limit)
         result: Result = {
             "incidents": shown,
             "total" if unread is None else "at_least": selection.coverage.known(len(found)),
@@ -123,17 +128,17 @@ async def events_recap(
         if (following := found[len(shown)].start if len(shown) < len(found) else unread) is not None:
             hint = f"Call again with start={format_time(moment(following, selection.zone), 'milliseconds')}."
             result |= truncated("incidents", len(shown), hint)
-        pictures = _attach_thumbnails(selection, found, shown) if thumbnails and keeps_thumbnails else 0
-        if thumbnails and not pictures:
-            result["note"] = (
-                "None of these has a thumbnail." if keeps_thumbnails else "The operator keeps no thumbnails."
-            )
+        subjects[:] = (_incident_subject(selection, each) for each in found[: len(shown)])
         return result | _carried_over(selection)
 
-    keeps_thumbnails = ctx.settings.journal_thumbnails
-    if thumbnails and not _may_see(ctx):
-        raise EdgeError(Code.PERMISSION_DENIED, "This key withholds images.", "Ask without thumbnails.")
-    return await _ask(ctx, start, end, Question(kind or (), only_detections=True), None, camera, recap)
+    hit_pictures = HitPictures(ctx, wanted=pictures or thumbnails)
+    subjects: list[Subject] = []
+    answer = await _ask(ctx, start, end, Question(kind or (), only_detections=True), None, camera, recap)
+    problems = await hit_pictures.attach(answer["incidents"], subjects)
+    if thumbnails and not any("picture" in each for each in answer["incidents"]):
+        is_keeping = ctx.settings.journal_thumbnails
+        answer["note"] = "None of these has a thumbnail." if is_keeping else "The operator keeps no thumbnails."
+    return with_unavailable(answer, problems)
 
 
 @tool(READONLY, evidence=None, example={"timeout_seconds": 0.05})
@@ -232,15 +237,14 @@ def _incident(selection: Selection, incident: Incident) -> dict[str, Any]:
     return facts | {name: value for name, value in extras.items() if value}
 
 
-def _attach_thumbnails(selection: Selection, found: list[Incident], shown: list[dict[str, Any]]) -> int:
-    """Gives the first incidents their pictures, and returns how many got one."""
-    pictures = 0
-    for incident, entry in zip(found, shown, strict=False):
-        row = selection.db.execute(
-            "SELECT * FROM thumbnails WHERE start BETWEEN ? AND ? ORDER BY start", (incident.start, incident.end)
-        ).fetchone()
-        if row and pictures < _THUMBNAILS and (picture := parse_jpeg(row["jpeg"])):
-            pictures += 1
-            taken = None if row["taken"] is None else moment(row["taken"], selection.zone)
-            entry |= {"picture": pictures, "image": Picture(picture, "journal", taken, row["view"])}
-    return pictures
+def _event_subject(selection: Selection, row: sqlite3.Row) -> Subject:
+    end = row["end"] if row["end"] is not None else selection.bounds[1] if selection.is_live else row["start"]
+    return Subject.of_event(row["start"], end, selection.streams[row["stream"]]["view"] or selection.question.view)
+
+
+def _incident_subject(selection: Selection, incident: Incident) -> Subject:
+    """Goes by its longest event that names a view area, since the incident's own middle may be a pause."""
+    events = [(*span, selection.streams[stream]["view"]) for stream, span in incident.longest.items()]
+    start, end, view = max(events, key=lambda event: (event[2] is not None, event[1] - event[0]))
+    longest = Subject.of_event(start, end, view or selection.question.view)
+    return replace(longest, start=incident.start, end=incident.end, is_merged=True)

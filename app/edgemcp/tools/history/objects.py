@@ -5,12 +5,14 @@ from typing import Annotated, Literal
 
 from edgemcp.camera.analytics.tracks import require_tracks
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, from_cursor, next_by_cursor, to_cursor, truncated
+from edgemcp.catalog.paging import MAX_RESULT_BYTES, from_cursor, next_by_cursor, to_cursor, truncated
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.store import TRACKS
 from edgemcp.journal.track_queries import Search, Wanted, has_tracks, shown
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.tools.history import End, Start, View, chosen_view
+from edgemcp.tools.history.hit_pictures import HitPictures, Pictures
+from edgemcp.tools.history.picture_sources import Subject
 from edgemcp.tools.history.videos import videos_of
 
 TOOLSET = "history"
@@ -38,6 +40,7 @@ async def objects_search(
     limit: Annotated[int, arg("The most to return.", ge=1, le=50)] = 20,
     cursor: Annotated[str | None, arg("From a truncated result, to go on.", pattern=r"^-?\d{1,15}_\d{1,15}$")] = None,
     camera: View = None,
+    pictures: Pictures = False,
 ) -> Result:
     """Find people and vehicles seen in a past period by class, colour (color) and time in view: "a white truck
     yesterday evening". Each hit links to its recording. A track is stored only when it ends, so what is still in view
@@ -45,6 +48,7 @@ async def objects_search(
     """
     if min_seconds is not None and max_seconds is not None and min_seconds > max_seconds:
         raise EdgeError(Code.INVALID_ARGUMENT, "min_seconds is more than max_seconds.")
+    hit_pictures = HitPictures(ctx, wanted=pictures)
     period = await ctx.journal.period(ctx.camera, start, end)
     view, problems = await chosen_view(ctx, camera), await _require_source(ctx)
 
@@ -56,7 +60,9 @@ async def objects_search(
     coverage, (total, undecided), rows = await ctx.journal.read_period(ctx.camera, TRACKS, period, find)
     spans = [(row["start"], row["end"], row["camera"]) for row in rows[:limit]]
     videos, unread = await videos_of(ctx, spans, period.start.tzinfo)
-    hits = fill_page((shown(row, period.start.tzinfo) | video for row, video in zip(rows, videos, strict=False)), _ROOM)
+    entries = (shown(row, period.start.tzinfo) | video for row, video in zip(rows, videos, strict=False))
+    hits = hit_pictures.page(entries, _ROOM)
+    unread += await hit_pictures.attach(hits, (Subject.of_track(*span) for span in spans))
     result: Result = {"coverage": coverage.as_json(), "objects": hits, "total": coverage.known(total)}
     result |= ctx.journal.offline_note() | ({"camera": view} if view else {})
     result |= {"undecided": undecided, "note": _NOTE + _UNDECIDED} if undecided else {"note": _NOTE}

@@ -12,6 +12,7 @@ from edgemcp.camera.recording.recordings import Recording, link_facts
 from edgemcp.journal.clock import moment
 from edgemcp.tools import Context, EdgeError, Result
 
+NO_RECORDING = "The camera's own storage has no recording of this view then."
 _LINKS_PER_HIT = 3
 _AROUND_A_MOMENT_MS = 10_000
 
@@ -29,7 +30,7 @@ async def videos_of(
     if recordings is None:
         return [{"has_video": False, "note": NOT_LOCAL}] * len(spans), []
     problems = unknown_ends(recordings)
-    absent: Result = {"has_video": False, "note": "The camera's own storage has no recording of this view then."}
+    absent: Result = {"has_video": False, "note": NO_RECORDING}
     if problems:
         absent = {"has_video": None}
     origin = await attempt(public_origin(ctx.camera, ctx.caller, None)) if recordings else None
@@ -38,11 +39,14 @@ async def videos_of(
         origin = None
     videos = []
     for start, end, view in spans:
-        same_view = [each for each in recordings if view is None or each.source in (None, "Quad", str(view))]
-        links = _links(same_view, start, end, zone, origin)
+        links = _links(of_view(recordings, view), start, end, zone, origin)
         more = {"more_recordings": len(links) - _LINKS_PER_HIT} if len(links) > _LINKS_PER_HIT else {}
         videos.append({"has_video": True, "recordings": links[:_LINKS_PER_HIT], **more} if links else absent)
     return videos, problems
+
+
+def of_view(recordings: Sequence[Recording], view: int | None) -> list[Recording]:
+    return [each for each in recordings if view is None or each.source in (None, "Quad", str(view))]
 
 
 def _links(recordings: list[Recording], start: int, end: int, zone: tzinfo | None, origin: URL | None) -> list[Result]:

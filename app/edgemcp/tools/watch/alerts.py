@@ -8,10 +8,12 @@ from functools import partial
 from typing import Annotated, Literal
 
 from edgemcp.camera.writing.plan import Step
-from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, next_by_cursor, size_of, truncated
+from edgemcp.catalog.paging import MAX_RESULT_BYTES, next_by_cursor, size_of, truncated
 from edgemcp.common.times import FORMS, Period, parse_period
 from edgemcp.journal.clock import millis
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, arg, tool
+from edgemcp.tools.history.hit_pictures import HitPictures, Pictures
+from edgemcp.tools.history.picture_sources import Subject
 from edgemcp.tools.history.videos import videos_of
 from edgemcp.tools.watch import MonitorFilter, UseCaseFilter, admit_steps, shows_images
 from edgemcp.watch.delivery import outbox
@@ -55,6 +57,7 @@ async def alert_query(
     status: Annotated[Status | None, arg("Only such observations.")] = None,
     limit: Annotated[int, arg("The most to return.", ge=1, le=100)] = 20,
     before_id: Annotated[int | None, arg("From a truncated result, to go on.", ge=1, le=2**53)] = None,
+    pictures: Pictures = False,
 ) -> Result:
     """Get the alerts that monitors have raised, newest first, each with its observation, the event that triggered it,
     its delivery and its recording link. `coverage` and `observations` say when monitors were not watching or failed
@@ -63,6 +66,9 @@ async def alert_query(
     table: Table = "observations" if show == "observations" else "alerts"
     if (status and table == "alerts") or (unacknowledged and show in ("stats", "observations")):
         raise EdgeError(Code.INVALID_ARGUMENT, f"{'status' if status else 'unacknowledged'} is not for show={show}.")
+    if pictures and show == "stats":
+        raise EdgeError(Code.INVALID_ARGUMENT, "pictures is not for show=stats.")
+    hit_pictures = HitPictures(ctx, wanted=pictures)
     now = await ctx.journal.now(ctx.camera)
     roster, offline = await ctx.watch.refresh(force=True), ctx.journal.offline_note()
     asked = _period(date or ("today" if show == "date" and not start else None), start, end, now)
@@ -84,7 +90,7 @@ async def alert_query(
     values += [value for value in tests.values() if value is not None]
     coverages = await monitor_coverages(ctx.watch, ctx.camera, request, period, table)
     figures = partial(Figures, period=period, request=request, coverages=coverages)
-    return await _listed(ctx, table, (where, values), limit, figures) | offline
+    return await _listed(ctx, table, (where, values), limit, figures, hit_pictures) | offline
 
 
 def _period(date: str | None, start: str | None, end: str | None, now: datetime) -> Period | None:
@@ -101,11 +107,12 @@ async def _listed(
     selection: tuple[str, list[object]],
     limit: int,
     figures_of: Callable[[sqlite3.Connection], Figures],
+    hit_pictures: HitPictures,
 ) -> Result:
     (where, values), zone, images = selection, ctx.journal.clock.zone, shows_images(ctx)
     shows = {"shows_images": images, "shows_plates": images and ctx.settings.journal_plates}
 
-    def read(db: sqlite3.Connection) -> tuple[list[Result], Result]:
+    def read(db: sqlite3.Connection) -> tuple[list[Result], list[Subject | str], Result]:
         if table == "alerts":
             found = read_alerts(db, where, values, limit + 1, zone, **shows)
             states = outbox.states(db, "alert", [each["id"] for each in found])
@@ -114,18 +121,32 @@ async def _listed(
             found = [shown_observation(row, zone, **shows) for row in read_observations(db, where, values, limit + 1)]
         figures = figures_of(db)
         counts = "observations" if table == "alerts" else "counts"
-        return found, {"coverage": figures.coverage(), counts: figures.observation_counts()}
+        return (
+            found,
+            [_subject(db, table, each) for each in found],
+            {"coverage": figures.coverage(), counts: figures.observation_counts()},
+        )
 
-    found, result = await ctx.watch.run(read)
+    found, subjects, result = await ctx.watch.run(read)
     real = [each for each in found[:limit] if table == "alerts" and not each.get("test")]
     moments = [(at := millis(datetime.fromisoformat(each["time"])), at, each["camera"]) for each in real]
     videos, unread = await videos_of(ctx, moments, zone)
     for alert, video in zip(real, videos, strict=True):
         alert["video"] = video
-    shown = fill_page(found, MAX_RESULT_BYTES - size_of(result) - _ROOM_FOR_NOTES, limit)
+    shown = hit_pictures.page(found, MAX_RESULT_BYTES - size_of(result) - _ROOM_FOR_NOTES, limit)
+    unread += await hit_pictures.attach(shown, subjects)
     if len(shown) < len(found):
         result |= truncated(table, len(shown), **next_by_cursor(shown[-1]["id"], "before_id"))
     return {table: shown} | result | ({"unavailable": unread} if unread else {})
+
+
+def _subject(db: sqlite3.Connection, table: Table, entry: Result) -> Subject | str:
+    if entry.get("test"):
+        return "A test alert is about nothing that the camera saw."
+    # The entry's own time is cut to the second, and so can be before what it tells of.
+    query = f"SELECT time FROM {table} WHERE id = ?"  # noqa: S608 - one of two names
+    (time,) = db.execute(query, (entry["id"],)).fetchone()
+    return Subject.of_event(time, time, entry["camera"])
 
 
 async def _take_back(ctx: Context, ids: list[int], who: str, time: int) -> Result:

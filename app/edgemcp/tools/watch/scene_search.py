@@ -4,12 +4,14 @@ import sqlite3
 from typing import Annotated
 
 from edgemcp.camera.parts import gather_parts
-from edgemcp.catalog.paging import MAX_RESULT_BYTES, fill_page, size_of, truncated
+from edgemcp.catalog.paging import MAX_RESULT_BYTES, size_of, truncated
 from edgemcp.common.times import parse_period
 from edgemcp.journal.coverage import Coverage
 from edgemcp.journal.store import TRACKS
 from edgemcp.tools import READONLY, Context, Result, arg, tool
 from edgemcp.tools.history import End, Start
+from edgemcp.tools.history.hit_pictures import HitPictures, Pictures
+from edgemcp.tools.history.picture_sources import Subject
 from edgemcp.tools.history.videos import videos_of
 from edgemcp.watch.queries.figures import Figures
 from edgemcp.watch.queries.search import Found, in_descriptions, in_tracks, words_of
@@ -34,11 +36,13 @@ async def scene_search(
     query: Annotated[str, arg('Plain words, such as "white truck". No operators, and no times.', max_length=500)],
     start: Start = "-7d",
     end: End = "now",
+    pictures: Pictures = False,
 ) -> Result:
     """Full-text search of past scenes: the descriptions that monitors stored, and the class and colours of object
     tracks. Gives the newest hits that have every word, or else the nearest partial ones, each with a link to its
     recording. `coverage` says which part of the period was watched. At most 6 calls a minute.
     """
+    hit_pictures = HitPictures(ctx, wanted=pictures)
     words = words_of(query)
     period = parse_period(start, end, await ctx.journal.now(ctx.camera))
     seen: list[Coverage] = []
@@ -70,7 +74,8 @@ async def scene_search(
         hit.facts | ({"missing_words": hit.missing} if hit.missing else {}) | video
         for hit, video in zip(hits, videos, strict=False)
     )
-    listed = fill_page(entries, MAX_RESULT_BYTES - 3000 - size_of(coverage))
+    listed = hit_pictures.page(entries, MAX_RESULT_BYTES - 3000 - size_of(coverage))
+    unread += await hit_pictures.attach(listed, (Subject.of_track(*hit.span) for hit in hits))
     member = "partial_hits" if hits and not total else "hits"
     result: Result = {"words": words, "coverage": coverage, "hits": [], member: listed} | ctx.journal.offline_note()
     result["total"] = total if total or any(each.known(0) == 0 for each in seen) else None
