@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from mcp import Client
 
+from edgemcp.common.time_phrases import read_phrase
 from edgemcp.demo.history import Past
 from edgemcp.journal.clock import millis
 from edgemcp.journal.schema import TABLES
@@ -112,6 +113,11 @@ async def test_it_holds_at_any_time(agent, simulator, local):
     assert tracks == await rows(agent, motion)
     white_trucks = await rows(agent, "SELECT start FROM tracks WHERE class = 'truck' AND colours = ' white '")
     assert white_trucks == [(millis(midnight.replace(hour=19, minute=12, second=20)),)]
+    ((fence,),) = await rows(
+        agent, "SELECT start FROM events JOIN streams ON id = stream WHERE scenario = 'North fence'"
+    )
+    night = read_phrase("last night", now)
+    assert millis(night.start) < fence < millis(night.end)
 
 
 async def test_a_journal_gets_one_past(agent, simulator):

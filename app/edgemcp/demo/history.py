@@ -49,8 +49,8 @@ _FROM_GATE = ((0.44, 0.585), (0.42, 0.72), (0.40, 0.84), (0.38, 0.97))
 _TO_BAY = ((0.44, 0.6), (0.46, 0.76), (0.6, 0.78), (0.76, 0.7))
 _PROWLING = ((0.42, 0.84), (0.55, 0.92), (0.62, 0.8), (0.45, 0.76), (0.36, 0.88), (0.58, 0.86), (0.72, 0.68))
 _ACROSS = ((0.44, 0.78), (0.54, 0.9))
-_LINGER = timedelta(seconds=2)
-"""A visitor is in view this long before its first alarm and after its last."""
+_LINGER = timedelta(seconds=4)
+"""A visitor is in view this long before its first alarm and after its last, so the key frame before shows it."""
 
 _APP = "tnsaxis:CameraApplicationPlatform"
 _YARD, _BAY = f"{_APP}/VMD/Camera1Profile1", f"{_APP}/VMD/Camera1Profile2"
