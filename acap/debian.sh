@@ -61,3 +61,15 @@ unpack_binaries() {
     for deb in "$downloads"/*.deb; do dpkg-deb --extract "$deb" "$1"; done
     rm -r "$downloads"
 }
+
+# unpack_source PACKAGE FOLDER PATTERN: upstream's code with Debian's patches, from the first whose name matches.
+unpack_source() (
+    mkdir "$2.src" "$2" && cd "$2.src" || exit
+    private_apt apt-get source --download-only --only-source "$1=$(source_version "$1")" >&2
+    tar -xf ./*.orig.tar.?z --strip-components=1 -C "$2"
+    tar -xf ./*.debian.tar.xz
+    [ -e debian/patches/series ] || exit 0
+    sed -n "/$3/,\$p" debian/patches/series | sed 's/#.*//' | while read -r name _; do
+        [ -z "$name" ] || patch --silent --strip=1 --directory "$2" <"debian/patches/$name"
+    done
+)

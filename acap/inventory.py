@@ -1,4 +1,4 @@
-"""inventory.py STAGE COMPONENTS: collects the wheels' licences and writes the package's CycloneDX SBOM."""
+"""inventory.py STAGE COMPONENTS...: collects the wheels' licences and writes the package's CycloneDX SBOM."""
 
 import json
 import re
@@ -42,7 +42,7 @@ def _from_wheel(folder: Path, licences: Path) -> dict[str, Any]:
     return component | {"licenses": [{"license": {"name": text}} for text in names]}
 
 
-def main(stage: Path, components: Path) -> None:
+def main(stage: Path, *components: Path) -> None:
     setup = setup_of(load(stage / "manifest.json"))
     wheels = [
         path for path in sorted((stage / SITE_PACKAGES).glob("*.dist-info")) if not path.name.startswith("edgemcp-")
@@ -53,7 +53,7 @@ def main(stage: Path, components: Path) -> None:
         "version": 1,
         "metadata": {"component": {"type": "application", "name": setup["appName"], "version": setup["version"]}},
         "components": [
-            *map(_from_debian, components.read_text(encoding="utf-8").splitlines()),
+            *(_from_debian(line) for path in components for line in path.read_text(encoding="utf-8").splitlines()),
             *(_from_wheel(folder, stage / "licenses") for folder in wheels),
         ],
     }

@@ -25,23 +25,13 @@ libgcc $(dpkg-query --show --showformat '${Version}' libgcc-s1-arm64-cross) GPL-
 key=$({ echo "$components" && dpkg-query --show libc6-dev-arm64-cross && cat "$here/compile.sh"; } | sha256sum | cut -c-16)
 runtime=$CACHE/runtime-$key
 
-# unpack_source PACKAGE FOLDER: upstream's code with Debian's security fixes, and without Debian's own layout.
-unpack_source() {
-    mkdir "$work/$1.src" "$work/$2" && cd "$work/$1.src"
-    private_apt apt-get source --download-only --only-source "$1=$(source_version "$1")" >&2
-    tar -xf ./*.orig.tar.?z --strip-components=1 -C "$work/$2"
-    tar -xf ./*.debian.tar.xz
-    sed -n '/^CVE-/,$p' debian/patches/series | sed 's/#.*//' | while read -r name _; do
-        [ -z "$name" ] || patch --silent --strip=1 --directory "$work/$2" <"debian/patches/$name"
-    done
-}
-
 if [ ! -e "$runtime/components.txt" ]; then
     echo "Compiling the runtime, once. It takes about 15 minutes on two cores; the log is $runtime.log" >&2
     work=$CACHE/work
     rm -rf "$work" "$runtime" && mkdir -p "$work/prefix" "$runtime"
-    (unpack_source python3.13 python)
-    (unpack_source openssl openssl)
+    # The patches before the security fixes impose Debian's own layout.
+    unpack_source python3.13 "$work/python" ^CVE-
+    unpack_source openssl "$work/openssl" ^CVE-
     unpack_binaries "$work/prefix" libsqlite3-dev zlib1g-dev libffi-dev libffi8
     find "$work/prefix" -name '*.so*' -delete # So that they are linked statically.
     "$here/compile.sh" "$work" "$runtime" >"$runtime.log" 2>&1 || fail "compiling failed:

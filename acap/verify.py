@@ -16,7 +16,7 @@ from acap.inventory import SITE_PACKAGES
 from acap.manifest import ROOT, file_name, load, setup_of
 from acap.pack import ORDER
 
-MAX_PACKED, MAX_INSTALLED = 28_000_000, 80_000_000
+MAX_PACKED, MAX_INSTALLED = 30_000_000, 85_000_000
 GLIBC = (2, 36)
 """The newest version that a file may ask for. AXIS OS 12 is reported to have 2.39."""
 
@@ -24,8 +24,10 @@ _PROGRAMS = ("edgemcp", "python/bin/python3")
 _REQUIRED = (*ORDER, *_PROGRAMS, "html/index.html", f"{SITE_PACKAGES}/edgemcp/cli/acap.pyc")
 _FROM_GLIBC = re.compile(r"(libc|libm|libdl|libpthread|librt|libutil|ld-linux-aarch64)\.so\.\d")
 _STRAY = re.compile(
-    r"(^|/)(tests?|simulator|__pycache__|PIL|rich|pygments|localdata|\.[^/]*)(/|$)|\.(py|pyi|c|h|a|orig|log|key)$|~$"
+    r"(^|/)(tests?|simulator|edgemcp/(demo|fleet)|__pycache__|rich|pygments|localdata|\.[^/]*)(/|$)"
+    r"|\.(py|pyi|c|h|a|orig|log|key)$|~$"
 )
+_FFMPEG = f"{SITE_PACKAGES}/av.libs/"
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,16 @@ def elf_problems(name: str, content: bytes, shipped: set[str]) -> Iterator[str]:
         yield f"{name} needs glibc {floor[0]}.{floor[1]}"
 
 
+def _library_names(package: Package) -> Iterator[str]:
+    """The names that the loader knows the shipped libraries by: their file names, and their sonames once loaded."""
+    for name, content in package.files.items():
+        if re.fullmatch(rf"(lib|{SITE_PACKAGES}/\w+\.libs)/[^/]+", name):
+            yield name.rpartition("/")[2]
+            elf: Any = ELFFile(io.BytesIO(content))
+            for segment in elf.iter_segments("PT_DYNAMIC"):
+                yield from (tag.soname for tag in segment.iter_tags("DT_SONAME"))
+
+
 def glibc_floor(content: bytes) -> tuple[int, int]:
     return max(((2, int(minor)) for minor in re.findall(rb"\0GLIBC_2\.(\d+)", content)), default=(2, 0))
 
@@ -103,10 +115,12 @@ def problems_of(package: Package) -> list[str]:
     if missing := [f"{name} is missing" for name in _REQUIRED if name not in package.entries]:
         return missing
     problems = [*_layout_problems(package), *_version_problems(package)]
-    shipped = {name.removeprefix("lib/") for name in package.files if name.startswith("lib/")}
+    shipped = set(_library_names(package))
     for name, content in package.files.items():
         if content.startswith(b"\x7fELF"):
             problems += elf_problems(name, content, shipped)
+        if name.startswith(_FFMPEG) and b" license: LGPL version 2.1 or later\0" not in content:
+            problems.append(f"{name} is not a library of FFmpeg under the LGPL 2.1")
         if str(ROOT / "build").encode() in content:
             problems.append(f"{name} holds the path of this build")
     return problems

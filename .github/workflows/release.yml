@@ -36,7 +36,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: release
-      - run: gh release create "$GITHUB_REF_NAME" --notes-file "NOTES-${GITHUB_REF_NAME#v}.md" ./*.eap ./*.whl SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --notes-file "NOTES-${GITHUB_REF_NAME#v}.md" ./*.eap ./*.whl ffmpeg-source.tar SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

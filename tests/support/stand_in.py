@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import secrets
+import shlex
 import shutil
 import socket
 import subprocess
@@ -54,6 +55,7 @@ def build_root(root, eap):
     """Only glibc, a shell and the package. All but localdata is root's, so the app can write nowhere else."""
     for folder in ("lib", "bin", "dev", "var/run/dbus", f"{HOME}/localdata"):
         (root / folder).mkdir(parents=True)
+    (root / "dev/null").touch()  # `inside` mounts the device on it.
     for library in _GLIBC:
         shutil.copy(f"/usr/aarch64-linux-gnu/lib/{library}", root / "lib")
     fetch = '. acap/debian.sh && unpack_binaries "$0" busybox-static'
@@ -71,6 +73,7 @@ def inside(root, *command):
     rule = Path("/usr/lib/binfmt.d/qemu-aarch64.conf").read_text().strip()
     script = (
         'mount -t binfmt_misc none /proc/sys/fs/binfmt_misc && printf %s "$0" >/proc/sys/fs/binfmt_misc/register && '
+        f"mount --bind /dev/null {shlex.quote(str(root))}/dev/null && "
         f'exec unshare --map-user={NOBODY} --map-group={NOBODY} "$@"'
     )
     drop = ("setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups")

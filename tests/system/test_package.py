@@ -4,6 +4,7 @@ import copy
 import hashlib
 import json
 import sys
+import tarfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,7 +30,23 @@ def test_the_release_is_whole(eap, package):
     assert f"{hashlib.sha256(eap.read_bytes()).hexdigest()}  {eap.name}" in eap.with_name("SHA256SUMS").read_text()
     assert eap.name in eap.with_name(f"NOTES-{__version__}.md").read_text()
     names = {component["name"] for component in json.loads(package.files["sbom.cdx.json"])["components"]}
-    assert names >= {"python3.13", "openssl", "sqlite3", "mcp", "aiohttp"} and not names & {"pillow", "rich"}
+    assert names >= {"python3.13", "openssl", "sqlite3", "mcp", "aiohttp", "av", "pillow"} and "rich" not in names
+
+
+def test_ffmpeg_comes_with_its_licence_and_its_source(eap, package):
+    [ffmpeg] = [each for each in json.loads(package.files["sbom.cdx.json"])["components"] if each["name"] == "ffmpeg"]
+    assert ffmpeg["licenses"] == [{"expression": "LGPL-2.1-or-later"}]
+    licence = package.files["licenses/ffmpeg.txt"]
+    assert b"GNU LESSER GENERAL PUBLIC LICENSE" in licence and b"covered by patents" in licence
+    with tarfile.open(eap.with_name("ffmpeg-source.tar")) as source:
+        assert {"compile-ffmpeg.sh", f"source/ffmpeg_{ffmpeg['version'].partition(':')[2]}.dsc"} < {*source.getnames()}
+
+
+def test_verifying_finds_a_gpl_build_of_ffmpeg(package):
+    [name] = [name for name in package.files if "/libavcodec-" in name]
+    gpl = package.files[name].replace(b"LGPL version 2.1 or later", b"GPL version 2 or later\0\0\0")
+    problems = problems_of(replace(package, files=package.files | {name: gpl}))
+    assert problems == [f"{name} is not a library of FFmpeg under the LGPL 2.1"]
 
 
 async def test_a_second_build_elsewhere_gives_the_same_bytes(eap, package, tmp_path):
