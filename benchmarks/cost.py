@@ -16,6 +16,7 @@ import aiohttp
 
 from benchmarks.clients import NEW, OLD, Client, child, edgemcp
 from benchmarks.measures import bytes_written, cpu_seconds, peak_mb, resident_mb
+from benchmarks.stills import print_still_costs
 from edgemcp.simulator.login import Login
 from tests.support.process import PROGRAM, ROOT, free_port, running
 
@@ -80,6 +81,9 @@ class Bench:
                     await asyncio.gather(*(ours.call(era=(OLD, NEW)[number % 2]) for _ in range(4)))
                 marks.append(f"{resident_mb(ours.pid):.1f}")
             print(f"memory: {peak_mb(ours.pid):.1f} MB peak after {MANY_CALLS:,} calls; by tenths {' '.join(marks)}")
+
+    async def still(self):
+        await print_still_costs()
 
     async def idle(self):
         async with self.ours() as plain, self.ours() as watching:
@@ -156,4 +160,4 @@ async def main(parts):
 
 if __name__ == "__main__":
     (ROOT / "build").mkdir(exist_ok=True)
-    asyncio.run(main(sys.argv[1:] or ("requests", "start", "latency", "memory", "idle")))
+    asyncio.run(main(sys.argv[1:] or ("requests", "start", "latency", "still", "memory", "idle")))

@@ -1,12 +1,14 @@
 """Views, times and placeholders are said in one way in every tool. A new tool joins these tests by existing."""
 
 import re
+from datetime import timedelta
 
 import pytest
 
 from edgemcp.catalog.undo import _is_valid
 from edgemcp.catalog.validation import coerce, validate
 from edgemcp.errors import EdgeError
+from edgemcp.simulator.apis.storage import Recordings
 from tests.support.catalog import CATALOG, each_tool
 
 PLACEHOLDERS = ("", " ", "null", "None", "undefined", "N/A", [], {})
@@ -103,7 +105,9 @@ async def test_an_overlay_takes_camera_beside_its_params(agent):
 
 # A clip cannot be as long as these periods. The test of its links covers a phrase.
 @each_tool(lambda tool: {"start", "end"} <= tool.schema["properties"].keys() and not tool.offers_clips)
-async def test_a_period_gives_its_end_and_the_result_says_which(tool, agent):
+async def test_a_period_gives_its_end_and_the_result_says_which(tool, agent, simulator):
+    afternoon = simulator.device.now().replace(hour=15) - timedelta(days=1)
+    simulator.device.api(Recordings).add(afternoon, afternoon + timedelta(seconds=2))
     others = {name: value for name, value in tool.example.items() if name not in ("start", "end")}
     result = await agent.call(tool.name, **others, start="yesterday afternoon", end="")
     assert [result["read_as"][edge][11:19] for edge in ("start", "end")] == ["12:00:00", "18:00:00"]

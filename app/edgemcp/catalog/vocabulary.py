@@ -173,6 +173,7 @@ SYNONYMS = {
     "recording": "footage, recorded, video from, clips, to the card, to the sd, writing video, saving video",
     "recording coverage gaps": "missing footage, missing video, holes, all night, whole time, interrupted",
     "recording playback export": "download, play back, watch the recording, video of",
+    "still pictures recorded": "stills, frame from, picture from, image from, photo from, looked like, look like at",
     "url": "a link, the link, address, embed, feed, paste",
     "rtsp url": "vlc, nvr, vms, frigate, blue iris, milestone, synology, ffmpeg",
     "mjpeg url": "browser, web page, website, dashboard",

@@ -119,25 +119,20 @@ async def _still(child: Child, camera: Camera, wanted: _Wanted, shape: Json, sec
     late = EdgeError(Code.CAMERA_ERROR, f"The export did not deliver the picture in {allowed:.0f} s.", _ASK_FOR_LESS)
     try:
         async with asyncio.timeout(allowed) as waiting:
-            opens = _first_frame_time((await read_export_properties(camera, *span)).start, wanted.recording)
+            opens = (await read_export_properties(camera, *span)).start
+            if opens is None:
+                raise EdgeError(Code.BAD_REPLY, "The camera does not say when its export begins, so it has no times.")
             async with open_export(camera, *span) as chunks:
                 # To interrupt the job would leave the child unusable, so from here the limit ends its input instead.
                 content = _limited(chunks, waiting.when(), late)
                 waiting.reschedule(None)
                 budget = {"cpu_seconds": CPU_SECONDS, "seconds": seconds / left / 2}
-                arguments = shape | budget | {"offset": (at - opens).total_seconds()}
+                arguments = shape | budget | {"moment": round(at.timestamp(), 3), "stated_start": opens.timestamp()}
                 (output,) = await child.run("edgemcp.media.jobs.stills:still", arguments, content)
     except TimeoutError:
         raise late from None
-    shown = opens + timedelta(seconds=output.facts["offset"])
-    return Picture(whole_jpeg(output.content), "recording", shown.astimezone(wanted.moment.tzinfo), wanted.view)
-
-
-def _first_frame_time(stated: datetime | None, recording: Recording) -> datetime:
-    if stated is None:
-        raise EdgeError(Code.BAD_REPLY, "The camera does not say when its export begins, so no picture can be dated.")
-    # The list of recordings has the fraction of a second that an export's properties can lack.
-    return (recording.start if stated == recording.start.replace(microsecond=0) else stated).astimezone(UTC)
+    shown = datetime.fromtimestamp(output.facts["time"], wanted.moment.tzinfo)
+    return Picture(whole_jpeg(output.content), "recording", shown, wanted.view)
 
 
 async def _limited(chunks: AsyncIterator[bytes], deadline: float | None, late: EdgeError) -> AsyncIterator[bytes]:

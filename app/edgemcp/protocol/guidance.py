@@ -58,9 +58,9 @@ _PROMPTS = {
     "what_happened": (
         "Find out what happened in a period",
         "Find out what happened at this camera in the period that I name, or else in the last 24 hours. Use "
-        "events_recap, then objects_search for who or what it was, recording_link for the video of what matters, and "
-        "recording_coverage. Tell it in time order. For every gap in the coverage, say that nothing is known of it, "
-        "not that nothing happened.",
+        "events_recap, then objects_search for who or what it was, recording_frames to see what matters, "
+        "recording_link for its video, and recording_coverage. Tell it in time order. For every gap in the coverage, "
+        "say that nothing is known of it, not that nothing happened.",
     ),
     "tune_image": (
         "Improve the picture",

@@ -25,17 +25,17 @@ async def read_frame(camera: Camera, view: int, longest_side: int = 768) -> Jpeg
 
 
 async def read_compressed_to_fit(
-    camera: Camera, options: Arguments, compression: int | None = None
+    camera: Camera, options: Arguments, compression: int | None = None, most_bytes: int = MAX_BYTES
 ) -> tuple[Jpeg, int | None] | None:
-    """Returns a picture within MAX_BYTES and the compression that it took, or None if none is enough."""
+    """Returns a picture within `most_bytes` and the compression that it took, or None if none is enough."""
     for level in (compression, *(harder for harder in HARDER_COMPRESSION if harder > (compression or 0))):
-        if frame := await read_jpeg_within(camera, IMAGE_PATH, {**options, "compression": level}, MAX_BYTES):
+        if frame := await read_jpeg_within(camera, IMAGE_PATH, {**options, "compression": level}, most_bytes):
             return frame, level
     return None
 
 
-def too_large(hint: str) -> EdgeError:
-    message = f"The camera's picture is over the limit of {MAX_BYTES} bytes even when compressed hard."
+def too_large(hint: str, most_bytes: int = MAX_BYTES) -> EdgeError:
+    message = f"The camera's picture is over the limit of {most_bytes} bytes even when compressed hard."
     return EdgeError(Code.CAMERA_ERROR, message, hint)
 
 

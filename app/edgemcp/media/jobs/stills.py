@@ -3,7 +3,9 @@
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, BinaryIO, cast
 
 import av
@@ -27,12 +29,12 @@ _NO_PROBING = {"probesize": "32", "skip_frame": "all"}
 
 @dataclass(frozen=True)
 class _Group:
-    """A key frame and the frames that depend on it, not yet decoded. Times are seconds after the file's first frame."""
+    """A key frame and the frames that depend on it, not yet decoded. Times are Unix times."""
 
     codec: str
     extradata: bytes | None
     packets: list[av.Packet]
-    seconds_of: Callable[[int | None], float]
+    time_of: Callable[[int | None], float]
 
 
 class _Source:
@@ -55,27 +57,28 @@ class _Source:
 def still(
     source: BinaryIO,
     *,
-    offset: float,
+    moment: float,
+    stated_start: float,
     cpu_seconds: float,
     seconds: float,
     longest_side: int,
     most_bytes: int,
     region: Sequence[float] | None = None,
 ) -> Outputs:
-    """Yields the picture that shows `offset` seconds after the first, with its real offset.
+    """Yields the picture of a moment, with the time that it shows. `stated_start` is the camera's for the first frame.
 
-    It is an earlier picture if decoding that far takes more than `cpu_seconds`, or `seconds` by the clock.
+    It is an earlier picture if decoding that far takes more than `cpu_seconds`, `seconds` by the clock, or the memory.
     """
     try:
-        group = _read_group(_Source(source), offset)
+        group = _read_group(_Source(source), moment, stated_start)
         cpu_end, end = time.process_time() + cpu_seconds, time.monotonic() + seconds
-        frame = _decode(group, offset, lambda: time.process_time() < cpu_end and time.monotonic() < end)
+        frame = _decode(group, moment, lambda: time.process_time() < cpu_end and time.monotonic() < end)
         picture = _as_picture(frame, longest_side, region)
     except MemoryError:
         raise
     except av.FFmpegError as error:
         raise _damaged("cannot be decoded") from error
-    yield {"offset": group.seconds_of(frame.pts)}, encoded(picture, longest_side, most_bytes)
+    yield {"time": group.time_of(frame.pts)}, encoded(picture, longest_side, most_bytes)
 
 
 def _damaged(what: str) -> EdgeError:
@@ -83,7 +86,7 @@ def _damaged(what: str) -> EdgeError:
     return EdgeError(Code.BAD_REPLY, message, "Try a time a little earlier or later; storage_status checks the card.")
 
 
-def _read_group(source: _Source, offset: float) -> _Group:
+def _read_group(source: _Source, moment: float, stated_start: float) -> _Group:
     with av.open(cast("Any", source), "r", format="matroska", options=_NO_PROBING) as container:
         if not container.streams.video:
             raise _damaged("holds no video")
@@ -95,48 +98,61 @@ def _read_group(source: _Source, offset: float) -> _Group:
         first = next(packets, None)
         if first is None or not first.is_keyframe:
             raise _damaged("does not open with a key frame")
-        origin, tick = first.pts, stream.time_base
+        start, origin, tick = _exact_start(container.metadata, stated_start), first.pts, stream.time_base
 
-        def seconds_of(pts: int | None) -> float:
+        def time_of(pts: int | None) -> float:
             if pts is None or origin is None or tick is None:
                 raise _damaged("has a frame without a time")
-            return float((pts - origin) * tick)
+            return round(start + float((pts - origin) * tick), 3)
 
-        held = _packets_up_to(first, packets, offset, seconds_of)
-        return _Group(stream.codec_context.name, stream.codec_context.extradata, held, seconds_of)
+        held = _packets_up_to(first, packets, moment, time_of)
+        return _Group(stream.codec_context.name, stream.codec_context.extradata, held, time_of)
+
+
+def _exact_start(header: dict[str, str], stated: float) -> float:
+    """The camera states whole seconds. The header's date is exact but undocumented, so it counts only if it agrees."""
+    with suppress(KeyError, ValueError):
+        exact = datetime.fromisoformat(header["creation_time"]).timestamp()
+        if abs(exact - stated) < 1:
+            return exact
+    return stated
 
 
 def _packets_up_to(
-    first: av.Packet, rest: Iterator[av.Packet], offset: float, seconds_of: Callable[[int | None], float]
+    first: av.Packet, rest: Iterator[av.Packet], moment: float, time_of: Callable[[int | None], float]
 ) -> list[av.Packet]:
-    """Returns the packets from the last key frame before `offset` up to it, or as many of them as may be held."""
-    held, size, latest, longest_step = [first], first.size, 0.0, 0.0
+    """Returns the packets from the last key frame before `moment` up to it, or as many of them as may be held."""
+    held, size, latest, longest_step = [first], first.size, time_of(first.pts), 0.0
     for packet in rest:
-        at = seconds_of(packet.pts)
-        # B-frames are stored after a later frame, so the first frame past the offset is not yet the end.
-        if at > latest > offset:
+        at = time_of(packet.pts)
+        # B-frames are stored after a later frame, so the first frame past the moment is not yet the end.
+        if at > latest > moment:
             return held
-        if packet.is_keyframe and at <= offset:
+        if packet.is_keyframe and at <= moment:
             held, size = [], 0
         elif size > _HELD_BYTES or len(held) > _HELD_PACKETS:
             return held
         held.append(packet)
         size, longest_step, latest = size + packet.size, max(longest_step, at - latest), max(latest, at)
-    if offset - latest > longest_step + _END_TOLERANCE_SECONDS:
-        raise _damaged(f"ends {offset - latest:.0f} s before the time asked for")
+    if moment - latest > longest_step + _END_TOLERANCE_SECONDS:
+        raise _damaged(f"ends {moment - latest:.0f} s before the time asked for")
     return held
 
 
-def _decode(group: _Group, offset: float, has_budget: Callable[[], bool]) -> av.VideoFrame:
+def _decode(group: _Group, moment: float, has_budget: Callable[[], bool]) -> av.VideoFrame:
     shown = None
-    for frame in _frames(group):
-        if shown and group.seconds_of(frame.pts) > offset:
-            break
-        if frame.is_corrupt or _is_unfinished(frame):
-            raise _damaged("has a frame that decodes only in part")
-        shown = frame
-        if not has_budget():
-            break
+    try:
+        for frame in _frames(group):
+            if shown and group.time_of(frame.pts) > moment:
+                break
+            if frame.is_corrupt or _is_unfinished(frame):
+                raise _damaged("has a frame that decodes only in part")
+            shown = frame
+            if not has_budget():
+                break
+    except MemoryError:
+        if shown is None:
+            raise
     if shown is None:
         raise _damaged("holds no whole picture")
     return shown

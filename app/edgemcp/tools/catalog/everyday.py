@@ -12,7 +12,6 @@ EVERYDAY = (
     "set_image_settings",
     "autofocus",
     "ptz_move",
-    "ptz_absolute_move",
     "ptz_query",
     "ptz_preset_list",
     "ptz_preset_goto",

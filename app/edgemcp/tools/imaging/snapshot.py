@@ -1,17 +1,22 @@
 """A still picture of a size that clients accept."""
 
 import re
+import sys
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from edgemcp.camera.video.frames import MAX_BYTES, RESOLUTION_NAME, read_compressed_to_fit, small_resolution, too_large
 from edgemcp.camera.video.views import list_views, view_number
 from edgemcp.common.json import without_none
+from edgemcp.media.editing import resized
 from edgemcp.media.picture import Picture
+from edgemcp.media.region import Region
 from edgemcp.tools import READONLY, VIDEO, Context, Result, View, arg, tool
 
 TOOLSET = "imaging"
 
 _LONGEST_SIDE = 1280
+_UNCROPPED_BYTES = 4_000_000
 _RESOLUTION = rf"^(\d+[xX]\d+|{RESOLUTION_NAME})$"
 
 
@@ -24,12 +29,15 @@ async def take_snapshot(
     camera: View = "1",
     compression: Annotated[float | None, arg("Higher is smaller and coarser.", ge=0, le=100)] = None,
     rotation: Annotated[Literal[0, 90, 180, 270] | None, arg("Degrees; many models take only their own.")] = None,
+    region: Annotated[Region | None, arg("Only this part, cut from the full resolution.")] = None,
 ) -> Result:
     """Look through the camera: a JPEG picture of the live view, as it is now."""
     view = await view_number(ctx.camera, camera)
     asked = None if compression is None else round(compression)
     options = {"camera": view, "rotation": rotation}
     size = re.sub(r"(?<=\d)X(?=\d)", "x", resolution) if resolution else None
+    if region:
+        return await _cropped(ctx, view, options | {"resolution": size}, asked, region)
     found = await read_compressed_to_fit(ctx.camera, options | {"resolution": size}, asked) if size else None
     is_shrunk = bool(size) and not found
     if not found:
@@ -47,6 +55,18 @@ async def take_snapshot(
         made = "has a lower resolution" if is_shrunk else "is compressed harder"
         facts["note"] = f"The picture was over {MAX_BYTES // 1000} KB, which clients drop, so this one {made}."
     return {"image": Picture.live(picture, view, ctx.known_zone), **facts}
+
+
+async def _cropped(ctx: Context, view: int, options: Result, compression: int | None, region: Region) -> Result:
+    size = options["resolution"] or await small_resolution(ctx.camera, view, sys.maxsize)
+    found = await read_compressed_to_fit(ctx.camera, options | {"resolution": size}, compression, _UNCROPPED_BYTES)
+    if not found:
+        raise too_large("Ask for a smaller resolution to cut the region from.", _UNCROPPED_BYTES)
+    whole, used = found
+    part = replace(await resized(ctx.children, whole, _LONGEST_SIDE, MAX_BYTES, region), served_at=whole.served_at)
+    facts = without_none(camera=view, width=part.width, height=part.height, bytes=len(part.content), compression=used)
+    where = {"region": region.shown(), "cut_from": f"{whole.width}x{whole.height}"}
+    return {"image": Picture.live(part, view, ctx.known_zone), **facts, **where}
 
 
 @tool(READONLY, evidence="device", needs=VIDEO)
