@@ -72,7 +72,8 @@ def run_job(root, job, content, **arguments):
 
 
 def still(root, content):
-    return run_job(root, STILL, content, offset=1, cpu_seconds=200, seconds=200, longest_side=1280, most_bytes=10**5)
+    limits = {"cpu_seconds": 200, "seconds": 200, "longest_side": 1280, "most_bytes": 10**5}
+    return run_job(root, STILL, content, moment=1, stated_start=0, **limits)
 
 
 def export(encoder, size):
@@ -95,7 +96,7 @@ def export(encoder, size):
 @pytest.mark.parametrize("encoder", ["libx264", "libx265", "mjpeg"])
 def test_it_decodes_a_4k_still(root, encoder):
     facts, jpeg = still(root, export(encoder, UHD))
-    assert facts == {"offset": 1}
+    assert facts == {"time": 1}
     picture = Image.open(io.BytesIO(jpeg))
     assert (picture.format, picture.size) == ("JPEG", (1280, 720))
     assert picture.getpixel((640, 360)) == pytest.approx(COLOURS[1], abs=8)
