@@ -1,8 +1,10 @@
+import asyncio
 import hashlib
 import json
 import logging
 from contextlib import asynccontextmanager
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import aiohttp
 import pytest
@@ -162,3 +164,25 @@ async def test_a_fleet_serves_clips_by_key_and_by_login(tmp_path):
         assert (await site.server.http.get(by_key)).status == 403
         await site.server.core.keys.revoke("test")
         assert (await site.server.http.get(url)).status == 403
+
+
+async def test_a_client_that_leaves_ends_the_source_and_is_audited(server, clients, monkeypatch):
+    flushed, audit = asyncio.Event(), server.core.safeguards.audit
+
+    async def chunks():
+        yield b"one"
+        await asyncio.Event().wait()
+
+    response = await server.http.get(await link_to(server, await clients.key(), chunks))
+    assert await response.content.readexactly(3) == b"one"
+    with monkeypatch.context() as patch:
+        patch.setattr(audit, "flush", AsyncMock(side_effect=flushed.set))
+        response.close()
+        await flushed.wait()
+    assert [(outcome, facts["bytes"]) for outcome, facts in await audited(server)] == [("BROKEN", 3)]
+
+
+async def test_a_link_keeps_to_its_keys_networks(server, clients):
+    url = await link(clients, await clients.key(networks=["127.0.0.0/8"]))
+    through_proxy = url.with_port(server.url.port)
+    assert (await server.http.get(through_proxy, headers={"X-Forwarded-For": "192.0.2.7"})).status == 403
