@@ -183,7 +183,7 @@ async def test_without_video_the_nearest_is_named(agent, record):
 async def test_storage_status(agent):
     card, share = (await agent.call("storage_status"))["disks"]
     oldest = {"diskid": "SD_DISK", "sortorder": "ascending", "maxnumberofresults": "1", "recordingid": "all"}
-    assert agent.sent("record/list.cgi") == [oldest] and agent.sent("gethealth.cgi") == [{}]
+    assert agent.sent("record/list.cgi")[0] == oldest and agent.sent("gethealth.cgi") == [{}]
     assert (card["state"], card["wear_percent"], card["days_kept"], card["max_age_days"]) == ("healthy", 8, 0.83, 7)
     assert share["state"] == "not_connected" and not share.keys() & {"wear_percent", "free_kb", "days_kept"}
 

@@ -7,6 +7,7 @@ import pytest
 from edgemcp.camera.health import checks as health
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.store import Journal
+from edgemcp.media.picture_quality import Figures
 from edgemcp.simulator.apis.applications import Applications, Package
 from edgemcp.simulator.apis.certificates import Certificates
 from edgemcp.simulator.apis.network import Ntp
@@ -31,6 +32,16 @@ def profile():
 
 
 @pytest.fixture(autouse=True)
+def good_picture(monkeypatch):
+    """Saves a child process for each test. test_image_check.py has the picture's findings."""
+
+    async def measure_view(*_):
+        return Figures(45, 60, 0, 0, 90, 55)
+
+    monkeypatch.setattr("edgemcp.media.picture_health.measure_view", measure_view)
+
+
+@pytest.fixture(autouse=True)
 def journal(monkeypatch):
     """What the journal answers when asked for its last event."""
     journal = SimpleNamespace(last=ago(minutes=5))
@@ -48,7 +59,7 @@ async def test_a_healthy_camera(agent):
     result = await agent.call("health_check")
     assert agent.sent("streamstatus.cgi", "getAllStreams") == agent.sent("ntp.cgi", "getNTPInfo") == [{}]
     assert result["verdict"] == "ok" and "unavailable" not in result
-    checks = "storage recording clock temperature apps licences certificates last_event"
+    checks = "storage recording clock temperature apps licences certificates picture last_event"
     assert [finding["check"] for finding in result["findings"]] == checks.split()
 
 

@@ -64,9 +64,10 @@ _PROMPTS = {
     ),
     "tune_image": (
         "Improve the picture",
-        "Look with take_snapshot and read get_image_settings. Say what is wrong with the picture, if anything. Then "
-        "change one thing at a time with set_image_settings or autofocus, look again, and set back what did not "
-        "help. End with each setting's old and new value.",
+        "Look with take_snapshot, measure with image_check and read get_image_settings. Say what is wrong with the "
+        "picture, if anything. Then change one thing at a time with set_image_settings or autofocus, look and measure "
+        "again, and set back what did not help. stream_measure shows what a change costs in bit rate. End with the "
+        "old and new value of each setting and figure.",
     ),
 }
 

@@ -27,8 +27,15 @@ QUIET_HOURS = 24
 _Apps = Awaitable[list[dict[str, Any]]]
 
 
-async def check_health(camera: Camera, last_event: Callable[[], Awaitable[datetime | None]] | None = None) -> Report:
-    """`last_event` asks a journal; without one that check is left out. Raises if the camera tells nothing."""
+async def check_health(
+    camera: Camera,
+    last_event: Callable[[], Awaitable[datetime | None]] | None = None,
+    picture: Callable[[], Awaitable[list[Finding]]] | None = None,
+) -> Report:
+    """Runs every check, and raises if the camera tells nothing.
+
+    `last_event` asks a journal, and `picture` judges the live view. A check that is not handed in is left out.
+    """
     disks, apps = ensure_future(disk_states(camera)), ensure_future(read_apps(camera))
     findings = await run_checks(
         storage=check_storage(camera, disks),
@@ -38,6 +45,7 @@ async def check_health(camera: Camera, last_event: Callable[[], Awaitable[dateti
         apps=_stopped_apps(apps),
         licences=_licences(apps),
         certificates=_certificates(camera),
+        **({"picture": picture()} if picture else {}),
     )
     if last_event:
         findings.append(_events(await attempt(last_event())))

@@ -54,6 +54,8 @@ class Disk:
     max_age_days: int | float | None = None
     """Older video is deleted."""
     wear_percent: int | float | None = None
+    deletes_oldest: bool | None = None
+    """Whether old video makes room for new."""
 
     @property
     def is_present(self) -> bool:
@@ -108,9 +110,14 @@ def _disk(listed: dict[str, Any]) -> Disk:
     disk = Disk(listed["diskid"], _state(listed), listed["status"])
     if not disk.is_readable:
         return disk
-    age = number(listed.get("cleanupmaxage", "0"), "cleanupmaxage") if listed.get("cleanuppolicy") == "fifo" else 0
+    deletes_oldest = {"fifo": True, "none": False}.get(listed.get("cleanuppolicy", ""))
+    age = number(listed.get("cleanupmaxage", "0"), "cleanupmaxage") if deletes_oldest else 0
     return replace(
-        disk, total_kb=listed.get("totalsize_kb"), free_kb=listed.get("freesize_kb"), max_age_days=age or None
+        disk,
+        total_kb=listed.get("totalsize_kb"),
+        free_kb=listed.get("freesize_kb"),
+        max_age_days=age or None,
+        deletes_oldest=deletes_oldest,
     )
 
 

@@ -1,13 +1,15 @@
 """One verdict on the camera."""
 
 from edgemcp.camera.health.checks import check_health
+from edgemcp.media.picture_health import check_picture
 from edgemcp.tools import READONLY, Context, Result, tool
 from edgemcp.tools.device.advice import NTP_HELP, Help, explain
 
 TOOLSET = "device"
 
 NOT_CHECKED = (
-    "the picture (focus, dirt, a blocked or turned lens)",
+    "the picture of any view area but the first",
+    "slight defocus, and a partly blocked or turned lens",
     "whether analytics detect what they should",
     "gaps in earlier recordings",
     "whether a VMS or recorder stores the video",
@@ -17,6 +19,9 @@ NOT_CHECKED = (
 )
 _HELPS = {
     "clock": NTP_HELP,
+    "picture": Help(
+        "take_snapshot shows it, and image_check measures it. Try autofocus or set_image_settings.", can_fix=True
+    ),
     "apps": Help("control_app starts an app.", can_fix=True),
     "storage": Help("storage_status says more.", can_fix=False),
     "recording": Help(
@@ -29,9 +34,11 @@ _HELPS = {
 @tool(READONLY, evidence="doc")
 async def health_check(ctx: Context) -> Result:
     """Is the camera healthy? One verdict (ok, unknown, warning or problem) with findings and next steps on storage,
-    recording or streaming, clock, temperature, stopped apps, licences, certificates and the last event's age. unknown
-    means that something could not be checked, not that it is fine. not_checked lists what it never looks at.
+    recording or streaming, a black or blurred picture, clock, temperature, stopped apps, licences, certificates and
+    the last event's age. unknown means that something could not be checked, not that it is fine. not_checked lists
+    what it never looks at.
     """
     last_event = (lambda: ctx.journal.last_event(ctx.camera)) if ctx.keeps_journal else None
     not_checked = NOT_CHECKED if last_event else (*NOT_CHECKED, "the last event's age, since no journal is kept")
-    return explain(await check_health(ctx.camera, last_event), _HELPS, not_checked)
+    report = await check_health(ctx.camera, last_event, lambda: check_picture(ctx.camera, ctx.children))
+    return explain(report, _HELPS, not_checked)

@@ -6,6 +6,7 @@ from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.camera.recording.disks import MEANINGS, Disk, days_since, disk_states, with_wear
 from edgemcp.camera.recording.recordings import oldest_recording_start
+from edgemcp.camera.recording.retention import forecast, no_forecast
 from edgemcp.common.json import without_none
 from edgemcp.common.times import format_time
 from edgemcp.tools import READONLY, Context, EdgeError, Result, tool
@@ -18,7 +19,8 @@ TOOLSET = "storage"
 async def storage_status(ctx: Context) -> Result:
     """The state of the SD card and network share: no_slot, no_card, not_connected, not_mounted, failed, read_only,
     full, worn or healthy. With free space, wear_percent (life used; null if the disk does not tell) and days_kept, the
-    age of the oldest video. max_age_days is the retention setting.
+    age of the oldest video. max_age_days is the retention setting. days_it_will_hold is estimated from the last day's
+    recordings, and limited_by says whether size or age ends it; both are null if there is no rate to go by.
     """
     disks, problems = await with_wear(ctx.camera, await disk_states(ctx.camera))
     entries = []
@@ -26,17 +28,22 @@ async def storage_status(ctx: Context) -> Result:
         entry = without_none(**asdict(disk)) | {"state": disk.state.value, "meaning": MEANINGS[disk.state]}
         if disk.is_present:
             entry["wear_percent"] = disk.wear_percent
-        kept = await attempt(_kept(ctx.camera, disk)) if disk.is_readable else {}
+        kept = await attempt(_kept(ctx.camera, disk, problems)) if disk.is_readable else {}
         if isinstance(kept, EdgeError):
             problems.append(unavailable(f"days_kept of {disk.diskid}", kept))
-            kept = {}
+            kept = no_forecast(kept.message)
         entries.append(entry | kept)
     return {"disks": entries} | without_none(unavailable=problems or None)
 
 
-async def _kept(camera: Camera, disk: Disk) -> Result:
+async def _kept(camera: Camera, disk: Disk, problems: list[dict[str, str]]) -> Result:
+    """The days that the disk holds and will hold. A forecast that fails is added to `problems`."""
     oldest = await oldest_recording_start(camera, disk.diskid)
     if oldest is None:
-        return {"oldest_recording": None, "days_kept": 0}
-    days = days_since(oldest, await camera_now(camera))
-    return {"oldest_recording": format_time(oldest), "days_kept": round(max(days, 0), 2)}
+        return {"oldest_recording": None, "days_kept": 0} | no_forecast("It has no recordings to take a rate from.")
+    now = await camera_now(camera)
+    expected = await attempt(forecast(camera, disk, oldest, now))
+    if isinstance(expected, EdgeError):
+        problems.append(unavailable(f"days_it_will_hold of {disk.diskid}", expected))
+        expected = no_forecast(expected.message)
+    return {"oldest_recording": format_time(oldest), "days_kept": round(max(days_since(oldest, now), 0), 2)} | expected

@@ -143,6 +143,11 @@ async def streamprofile_remove(
     return result
 
 
+async def find_profile(camera: Camera, name: str) -> str:
+    """The whole name of the stream profile that a name or a part of one means."""
+    return _pick(name, _by_name(await or_else(_list(camera), lambda: read_legacy_profiles(camera))))
+
+
 def _steps(camera: Camera, does: str, stored: dict[str, Json], profiles: list[Json]) -> list[Step]:
     return [
         Step(does, _subject(camera, profile["name"]), _values(stored.get(profile["name"], {})), _values(profile))
