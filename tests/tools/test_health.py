@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from edgemcp.camera.health import checks as health
+from edgemcp.camera.video.frames import read_frame
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.store import Journal
 from edgemcp.media.picture_quality import Figures
@@ -35,7 +36,8 @@ def profile():
 def good_picture(monkeypatch):
     """Saves a child process for each test. test_image_check.py has the picture's findings."""
 
-    async def measure_view(*_):
+    async def measure_view(camera, *_):
+        await read_frame(camera, 1, 320)
         return Figures(45, 60, 0, 0, 90, 55)
 
     monkeypatch.setattr("edgemcp.media.picture_health.measure_view", measure_view)

@@ -52,3 +52,8 @@ async def test_a_failed_snapshot_is_no_black_picture(agent, simulator):
     simulator.fault = Fault("500", "image.cgi")
     await agent.fails("CAMERA_ERROR", "image_check")
     assert (await picture_finding(agent))["status"] == "unknown"
+
+
+async def test_the_view_that_is_asked_for_is_measured(agent):
+    assert (await agent.call("image_check", camera="1"))["camera"] == 1
+    assert agent.sent("image.cgi") == [{"camera": "1", "resolution": "1280x720"}]
