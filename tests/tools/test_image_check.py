@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from edgemcp.media import picture_health
+from edgemcp.simulator.apis.surroundings import Surroundings
 from edgemcp.simulator.faults import Fault
 
 
@@ -30,10 +31,16 @@ async def test_figures_and_words_come_without_a_picture(agent):
     assert not agent.core.dispatcher.find("image_check").private
 
 
-async def test_a_blurred_camera_is_not_healthy(agent, monkeypatch):
-    monkeypatch.setattr("edgemcp.simulator.apis.snapshot.SHARP_FOCUS", 1.3)
+async def test_a_blurred_camera_is_not_healthy(agent, simulator):
+    simulator.device.api(Surroundings).is_blurred = True
     finding = await picture_finding(agent)
     assert finding["status"] == "warning" and "blurred" in finding["summary"] and "autofocus" in finding["next_step"]
+
+
+@pytest.mark.parametrize(("light", "status"), [("black", "warning"), ("night", "ok"), ("dark", "ok")])
+async def test_a_covered_lens_is_a_fault_and_a_night_is_none(agent, simulator, light, status):
+    simulator.device.api(Surroundings).light = light
+    assert (await picture_finding(agent))["status"] == status, await agent.call("image_check")
 
 
 async def test_a_busy_child_leaves_the_picture_unknown(agent, monkeypatch):

@@ -22,7 +22,7 @@ _NO_WHOLE_GOP = (
 )
 
 
-@tool(READONLY, evidence="doc", needs=Needs(api="media-cgi"), slow=True, example={"seconds": 1})
+@tool(READONLY, evidence="doc", needs=Needs(api="media-cgi"), slow=True, example={"profile": "Low", "seconds": 1})
 async def stream_measure(
     ctx: Context,
     camera: View = "1",
