@@ -37,7 +37,7 @@ async def test_a_blurred_camera_is_not_healthy(agent, simulator):
     assert finding["status"] == "warning" and "blurred" in finding["summary"] and "autofocus" in finding["next_step"]
 
 
-@pytest.mark.parametrize(("light", "status"), [("black", "warning"), ("night", "ok"), ("dark", "ok")])
+@pytest.mark.parametrize(("light", "status"), [("black", "warning"), ("night", "ok"), ("dark", "unknown")])
 async def test_a_covered_lens_is_a_fault_and_a_night_is_none(agent, simulator, light, status):
     simulator.device.api(Surroundings).light = light
     assert (await picture_finding(agent))["status"] == status, await agent.call("image_check")

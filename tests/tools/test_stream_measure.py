@@ -7,7 +7,9 @@ async def test_a_profile_is_measured_at_its_own_rates(agent):
     options = "resolution=640x360&fps=10&compression=0&videobitratemode=mbr&videomaxbitrate=150"
     await agent.call("streamprofile_create", profiles=[{"name": "Capped", "parameters": options}])
     result = await agent.call("stream_measure", profile="capp", seconds=1)
-    assert agent.sent("media.cgi") == [{"streamprofile": "Capped", "camera": "1", "container": "matroska", "audio": "0"}]
+    assert agent.sent("media.cgi") == [
+        {"streamprofile": "Capped", "camera": "1", "container": "matroska", "audio": "0"}
+    ]
     assert (result["codec"], result["width"], result["fps"], result["whole_gops"]) == ("h264", 640, 10, 1)
     assert result["bitrate_kbps"] == pytest.approx(150, rel=0.1) and "Zipstream" in result["note"]
 
