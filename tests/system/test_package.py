@@ -68,7 +68,7 @@ async def test_a_second_build_elsewhere_gives_the_same_bytes(eap, package, tmp_p
         ),
         (PYTHON, lambda elf: elf.replace(GNU_STACK + b"\x06", GNU_STACK + b"\x07", 1), "executable stack"),
         (PYTHON, lambda elf: elf.replace(b"GLIBC_2.17", b"GLIBC_2.41"), "needs glibc 2.41"),
-        (PYTHON, lambda elf: elf.replace(b"libm.so.6", b"libz.so.1"), "needs libz.so.1"),
+        (PYTHON, lambda elf: elf.replace(b"libm.so.6", b"libq.so.1"), "needs libq.so.1"),
         ("edgemcp", lambda script: script.replace(b"\n", b"\r\n"), "the launcher"),
         ("package.conf", lambda text: text.replace(b'MAJORVERSION="', b'MAJORVERSION="9'), "package.conf has version"),
         ("licenses/mcp.txt", lambda _: b"", "licence of mcp"),

@@ -117,3 +117,12 @@ def test_it_crops_a_jpeg(root):
 
 def test_pillow_keeps_its_font_filters_and_statistics(root):
     assert run_python(root, DRAW) == "[(0, 255)]\n"
+
+
+@pytest.mark.parametrize(("encoder", "codec"), [("libx264", "h264"), ("libx265", "hevc"), ("libsvtav1", "av1")])
+def test_it_repacks_video_and_sound_as_mp4(root, encoder, codec):
+    facts, clip = run_job(root, "edgemcp.media.jobs.remux:remux", export(encoder, (64, 64)), seconds=3)
+    assert facts == {"content_type": "video/mp4"}
+    with av.open(io.BytesIO(clip)) as mp4:
+        assert [stream.codec_context.codec.canonical_name for stream in mp4.streams] == [codec, "aac"]
+        assert len(list(mp4.decode(video=0))) == len(COLOURS)
