@@ -70,7 +70,7 @@ def _add_listeners(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_simulator(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--profile", default="everything", help="everything (the default), q1656 or minimal")
+    parser.add_argument("--profile", default="everything", help="everything (the default), q1656, minimal or factory")
     parser.add_argument(
         "--replay", type=Path, action="append", metavar="FILE", help="answer only from this capture; may be repeated"
     )

@@ -16,6 +16,8 @@ from edgemcp.simulator.parameters import ParameterTree
 from edgemcp.simulator.profiles import ALL, Profile
 from edgemcp.simulator.wire import Handler, Routes
 
+_FRESH_CLOCK_ERROR = -timedelta(days=41, hours=3, minutes=17)
+
 
 class Api:
     """One API of the camera.
@@ -64,7 +66,7 @@ class Device:
         self.reboot_seconds = reboot_seconds
         self.boot_id = str(uuid.uuid4())
         self.booted_at = time.monotonic()
-        self.clock_error = timedelta()
+        self.clock_error = _FRESH_CLOCK_ERROR if profile.is_factory_fresh else timedelta()
         """How far its clock is ahead of the host's."""
         self.factory_default()
 

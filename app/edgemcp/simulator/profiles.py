@@ -14,6 +14,8 @@ class Profile:
     """Largest first."""
     views: tuple[str, ...]
     """The names of the enabled view areas."""
+    is_factory_fresh: bool = False
+    """Nobody has set it up: it is in UTC, has no NTP server and a wrong clock, and neither records nor detects."""
 
     @property
     def is_legacy(self) -> bool:
@@ -37,9 +39,19 @@ PROFILES = {
         ),
         Profile("q1656", "Q1656", "Box Camera", "12.10.1", "00408C51A002", ("2688x1512", *_HD), ("View Area 1",)),
         Profile("minimal", "SIM-MINI", "Simulated Network Camera", "11.11.192", "00408C51A003", _HD, ("Camera",)),
+        Profile(
+            "factory",
+            "SIM-BULLET",
+            "Simulated Bullet Camera",
+            "12.11.77",
+            "00408C51A004",
+            _HD,
+            ("View Area 1",),
+            is_factory_fresh=True,
+        ),
     )
 }
 
 ALL = frozenset(PROFILES)
-MODERN = frozenset({"everything", "q1656"})
+MODERN = frozenset({"everything", "q1656", "factory"})
 EVERYTHING = frozenset({"everything"})

@@ -18,11 +18,12 @@ class Clock(Api):
     discovery = {"time-service": "1.1"}
 
     def install(self) -> None:
-        self.state = {"zone": "Europe/Stockholm"}
+        is_fresh = self.device.profile.is_factory_fresh
+        self.state = {"zone": "UTC" if is_fresh else "Europe/Stockholm"}
         members = {
             "DST.Enabled": yes_no("yes"),
             "ObtainFromDHCP": yes_no("no"),
-            "POSIXTimeZone": constant("CET-1CEST,M3.5.0,M10.5.0/3"),
+            "POSIXTimeZone": constant("UTC0" if is_fresh else "CET-1CEST,M3.5.0,M10.5.0/3"),
             "SyncSource": choice("NTP", "PC NTP None"),
         }
         self.device.parameters.define("Time", members)

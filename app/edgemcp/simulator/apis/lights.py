@@ -37,7 +37,7 @@ class Lights(Api):
     def install(self) -> None:
         lights = {"led0": _light("IR", automatic=True), "led1": _light("WHITE", automatic=False)}
         self.state = {
-            "lights": lights if self.device.profile.name in EVERYTHING else {},
+            "lights": lights if self.device.profile.name in EVERYTHING | {"factory"} else {},
             "manual": dict.fromkeys(lights, 50),
         }
         self.device.parameters.define("Properties.LightControl", {"LightControl2": constant("yes")})

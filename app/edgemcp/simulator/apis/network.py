@@ -33,6 +33,8 @@ class Ntp(Api):
             "minpoll": 6,
             "maxpoll": 10,
         }
+        if self.device.profile.is_factory_fresh:
+            self.state |= {"serversSource": "DHCP", "staticServers": []}
 
     def routes(self) -> Routes:
         methods = {"getNTPInfo": self._info, "setNTPClientConfiguration": self._configure}

@@ -44,6 +44,8 @@ class ObjectAnalytics(App, EventSource):
             "scenarios": scenarios if self.device.profile.name in EVERYTHING else scenarios[:1],
             "counts": {3: {"human": 41, "car": 17}, 4: {"human": 1, "car": 3}},
         }
+        if self.device.profile.is_factory_fresh:
+            self.state |= {"scenarios": [], "counts": {}}
 
     def app_routes(self) -> Routes:
         methods = {
