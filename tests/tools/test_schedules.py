@@ -39,3 +39,41 @@ async def test_refusals(agent):
     await agent.fails("INVALID_ARGUMENT", "eventschedule_update", id=taken)
     await agent.fails("AMBIGUOUS", "eventschedule_update", id="hours", name="Open")
     assert len((await agent.call("eventschedule_list"))["schedules"]) == 4
+
+
+@pytest.mark.parametrize(
+    ("hours", "lines"),
+    [
+        ("mon-fri 18:00-06:00", "DTSTART:19700105T180000 DTEND:19700106T060000 RRULE:FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR"),
+        ("sat,sun 00:00-24:00", "DTSTART:19700110T000000 DTEND:19700111T000000 RRULE:FREQ=WEEKLY;BYDAY=SA,SU"),
+        ("8:30 to 9:00", "DTSTART:19700105T083000 DTEND:19700105T090000 RRULE:FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA,SU"),
+        ("2026-12-31 22:00-00:00", "DTSTART:20261231T220000 DTEND:20270101T000000"),
+    ],
+)
+async def test_hours_become_a_calendar(agent, hours, lines):
+    created = await agent.call("eventschedule_create", name="Closed", hours=hours)
+    assert created["after"]["schedule"].splitlines() == lines.split()
+
+
+async def test_a_change_of_hours_is_undone(agent):
+    before = await agent.call("eventschedule_list")
+    changed = await agent.call("eventschedule_update", id="Weekends", hours="fri-sun 20:00-05:00")
+    assert changed["after"]["schedule"].endswith("BYDAY=FR,SA,SU")
+    await agent.call("undo_change", change_id=changed["change_id"])
+    assert await agent.call("eventschedule_list") == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"hours": "mon-fri 18:00-06:00, sat 00:00-24:00"}, "has 18:00-06:00 and 00:00-24:00"),
+        ({"hours": "workdays 18:00-06:00"}, "'workdays' is not a weekday"),
+        ({"hours": "08:00-08:00"}, "has no length"),
+        ({"hours": "9999-12-31 22:00-06:00"}, "out of range"),
+        ({"hours": "22:00-06:00", "schedule": NIGHT}, "not both"),
+        ({}, "Give hours"),
+    ],
+)
+async def test_hours_that_one_schedule_cannot_hold_are_refused(agent, arguments, cause):
+    error = await agent.fails("INVALID_ARGUMENT", "eventschedule_create", name="Closed", **arguments)
+    assert cause in error["message"]

@@ -1,40 +1,59 @@
 """The schedules that action rules use as conditions."""
 
 import re
+from datetime import date, datetime, time, timedelta
 from typing import Annotated
 
+from edgemcp.camera.automation.schedules import read_schedules, schedule_collection, tidy
 from edgemcp.camera.writing.change import changed_since, previewing
 from edgemcp.camera.writing.plan import Step
-from edgemcp.camera.writing.rest_items import Collection
 from edgemcp.catalog.undo import removal
 from edgemcp.common.json import Json, without_none
-from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Paged, Result, arg, tool
-from edgemcp.vapix.dialects.rest_api import RestApi
+from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
+from edgemcp.watch.setup.windows import DAYS, parse_window
 
 TOOLSET = "events"
 
-
-def _tidy(item: Json) -> Json:
-    """The camera joins the lines with a bare newline; iCalendar elsewhere has CRLF and a final one."""
-    if not isinstance(item.get("schedule"), str):
-        return item
-    return item | {"schedule": "\n".join(filter(None, map(str.strip, item["schedule"].splitlines())))}
-
-
-_API = RestApi("event-schedules", 2)
-_SCHEDULES = Collection(_API, "schedules", "schedule", names=("name",), tidy=_tidy)
-_NEEDS = Needs(rest="event-schedules")
 _NIGHT = "DTSTART:19700101T220000\nDTEND:19700102T060000\nRRULE:FREQ=DAILY"
 _RULE_PARTS = {"WEEKLY": "BYDAY", "MONTHLY": "BYDAY", "YEARLY": "BYMONTH"}
 """What a frequency takes beside INTERVAL."""
+_A_MONDAY = date(1970, 1, 5)
 
+_HOURS = arg(
+    "In place of schedule: one window in the camera's time, such as 22:00-06:00, mon-fri 18:00-06:00 or "
+    "2026-12-24 08:00-13:00. One that passes midnight belongs to the day on which it starts.",
+    max_length=200,
+)
 _NAME = arg("The name that users see.", min_length=1)
 _SCHEDULE = arg(f"iCalendar lines in the camera's time, such as {_NIGHT!r}. Without DTEND it is a pulse.")
 _Existing = Annotated[str, arg("The schedule's id or name, from eventschedule_list.")]
 
 
+def _times(schedule: str | None, hours: str | None) -> str | None:
+    """The iCalendar lines from whichever of the two was given."""
+    if hours is None:
+        return schedule
+    if schedule is not None:
+        raise EdgeError(Code.INVALID_ARGUMENT, "Give either hours or schedule, not both.")
+    if len(spans := re.findall(r"\d+:\d\d\D+\d+:\d\d", hours)) > 1:
+        message = f"A camera schedule has one start and one end time, but hours has {' and '.join(spans)}."
+        hint = "Make a schedule and a rule for each window. Days with the same times fit in one: mon,wed 08:00-12:00."
+        raise EdgeError(Code.INVALID_ARGUMENT, message, hint)
+    try:
+        window = parse_window(hours)
+        # iCalendar wants the first occurrence to be on a day that the rule names.
+        midnight = datetime.combine(window.day or _A_MONDAY + timedelta(days=min(window.weekdays)), time())
+        start = midnight + timedelta(minutes=window.start)
+        end = midnight + timedelta(days=window.end < window.start, minutes=window.end)
+    except (ValueError, OverflowError) as error:
+        raise EdgeError(Code.INVALID_ARGUMENT, f"hours: {error}.") from None
+    days = ",".join(DAYS[day][:2].upper() for day in sorted(window.weekdays))
+    repeats = "" if window.day else f"\nRRULE:FREQ=WEEKLY;BYDAY={days}"
+    return f"DTSTART:{start:%Y%m%dT%H%M%S}\nDTEND:{end:%Y%m%dT%H%M%S}{repeats}"
+
+
 def _checked(**members: str | None) -> Json:
-    item = _tidy(without_none(**members))
+    item = tidy(without_none(**members))
     lines = item.get("schedule", "DTSTART").split("\n")
     if not any(line.startswith("DTSTART") for line in lines) or any(line.startswith("BEGIN:") for line in lines):
         message = "schedule needs a DTSTART line, and takes no BEGIN:VCALENDAR or BEGIN:VEVENT around it."
@@ -67,48 +86,54 @@ def _unsupported(line: str) -> list[str]:
     return [parameter.partition("=")[0] for parameter in parameters] + zone
 
 
-@tool(READONLY, evidence="doc", needs=_NEEDS, paged=Paged("schedules"))
+@tool(READONLY, evidence="doc", paged=Paged("schedules"))
 async def eventschedule_list(ctx: Context) -> Result:
     """The schedules for action rules, such as office hours or weekends, as iCalendar lines in the camera's time. An
     INTERVAL is active for a period; a PULSE fires at moments.
     """
-    return {"schedules": await _SCHEDULES.read(ctx.camera)}
+    return {"schedules": await read_schedules(ctx.camera)}
 
 
 @tool(
     OPERATE,
     evidence="doc",
-    needs=_NEEDS,
+   
     undo=removal("eventschedule_remove", "id"),
     example={"name": "Night", "schedule": _NIGHT},
 )
 async def eventschedule_create(
     ctx: Context,
     name: Annotated[str, _NAME],
-    schedule: Annotated[str, _SCHEDULE],
+    schedule: Annotated[str | None, _SCHEDULE] = None,
+    hours: Annotated[str | None, _HOURS] = None,
     id: Annotated[str | None, arg("A new id; the camera makes one if omitted.", pattern=r"[^.\s]")] = None,
 ) -> Result:
-    """Add a recurring schedule or pulse. It does nothing until an action rule uses it."""
+    """Add a recurring schedule or pulse. Give hours or schedule. It does nothing until an action rule uses it."""
+    if schedule is None and hours is None:
+        raise EdgeError(Code.INVALID_ARGUMENT, "Give hours, such as mon-fri 18:00-06:00, or schedule.")
+    item = _checked(id=id, name=name, schedule=_times(schedule, hours))
     ctx.camera.name_subject(f'schedule "{name}"')
-    return await _SCHEDULES.add(ctx.camera, _checked(id=id, name=name, schedule=schedule))
+    return await (await schedule_collection(ctx.camera)).add(ctx.camera, item)
 
 
-@tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"id": "After Hours", "schedule": _NIGHT})
+@tool(OPERATE, evidence="doc", idempotent=True, undo=lambda _call, _before: {"hours": None}, example={"id": "After Hours", "schedule": _NIGHT})
 async def eventschedule_update(
     ctx: Context,
     id: _Existing,
     name: Annotated[str | None, _NAME] = None,
     schedule: Annotated[str | None, _SCHEDULE] = None,
+    hours: Annotated[str | None, _HOURS] = None,
 ) -> Result:
     """Rename a schedule or change its times, for every action rule that uses it."""
-    changes = _checked(name=name, schedule=schedule)
+    changes = _checked(name=name, schedule=_times(schedule, hours))
+    schedules = await schedule_collection(ctx.camera)
 
     async def send(item: Json) -> None:
         ctx.camera.name_subject(_subject(item))
         with previewing(steps=[Step("Change a schedule, for every action rule that uses it.", "", item, changes)]):
-            await _API.set(ctx.camera, *_SCHEDULES.path(item), data=changes)
+            await schedules.api.set(ctx.camera, *schedules.path(item), data=changes)
 
-    return await _SCHEDULES.update(
+    return await schedules.update(
         ctx.camera,
         id,
         changes,
@@ -123,17 +148,18 @@ def _subject(item: Json) -> str:
 
 async def _restore(ctx: Context, item: Json) -> Result:
     """It gets its old id, by which action rules know it."""
-    if taken := [each for each in await _SCHEDULES.read(ctx.camera) if each["id"] == item["id"]]:
+    schedules = await schedule_collection(ctx.camera)
+    if taken := [each for each in await schedules.read(ctx.camera) if each["id"] == item["id"]]:
         raise changed_since(None, taken[0])
     ctx.camera.name_subject(_subject(item))
     with previewing(steps=[Step("Put a schedule back under its old id.", "", after=item)]):
-        return await _SCHEDULES.add(ctx.camera, item)
+        return await schedules.add(ctx.camera, item)
 
 
 @tool(
     OPERATE,
     evidence="doc",
-    needs=_NEEDS,
+   
     destructive=True,
     idempotent=True,
     restore=_restore,
@@ -141,11 +167,12 @@ async def _restore(ctx: Context, item: Json) -> Result:
 )
 async def eventschedule_remove(ctx: Context, id: _Existing) -> Result:
     """Remove a schedule. The camera allows this even if an action rule uses it, and that rule is then left broken."""
-    found = await _SCHEDULES.find(ctx.camera, id, whole=True)
+    schedules = await schedule_collection(ctx.camera)
+    found = await schedules.find(ctx.camera, id, whole=True)
     ctx.camera.name_subject(_subject(found))
     does = "Remove a schedule. An action rule that uses it is left broken."
     with previewing(steps=[Step(does, "", found, removes=True)]):
-        result = await _SCHEDULES.remove(ctx.camera, found["id"])
+        result = await schedules.remove(ctx.camera, found["id"])
     item = {name: result["before"].get(name) for name in ("id", "name", "schedule")}
     if all(item.values()):
         ctx.undo_with(item=item)
