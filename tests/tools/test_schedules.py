@@ -1,5 +1,7 @@
 import pytest
 
+from edgemcp.simulator.faults import Fault
+
 NIGHT = "DTSTART:19700101T220000\nDTEND:19700102T060000\nRRULE:FREQ=DAILY"
 PULSE = "DTSTART:19700101T000000\nRRULE:FREQ=MINUTELY;INTERVAL=10"
 
@@ -77,3 +79,16 @@ async def test_a_change_of_hours_is_undone(agent):
 async def test_hours_that_one_schedule_cannot_hold_are_refused(agent, arguments, cause):
     error = await agent.fails("INVALID_ARGUMENT", "eventschedule_create", name="Closed", **arguments)
     assert cause in error["message"]
+
+
+async def test_a_camera_without_rest_has_its_schedules_in_soap(agent, simulator):
+    by_rest = await agent.call("eventschedule_list")
+    simulator.faults.append(Fault("404", "/config/"))
+    assert await agent.call("eventschedule_list") == by_rest
+    created = await agent.call("eventschedule_create", name="<Night>", schedule=NIGHT)
+    assert created["after"] == {"id": created["id"], "name": "<Night>", "schedule": NIGHT, "scheduleType": "INTERVAL"}
+    await agent.fails("NOT_SUPPORTED", "eventschedule_update", id="<Night>", name="Dark", dry_run=True)
+    removed = await agent.call("eventschedule_remove", id="<Night>")
+    await agent.call("undo_change", change_id=removed["change_id"])
+    await agent.call("undo_change", change_id=created["change_id"])
+    assert await agent.call("eventschedule_list") == by_rest

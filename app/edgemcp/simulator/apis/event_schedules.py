@@ -1,14 +1,19 @@
-"""The REST API for the schedules that action rules use."""
+"""The schedules that action rules use, in REST and in SOAP."""
 
 import re
 import uuid
 from typing import Any
+from xml.etree.ElementTree import Element
 
 from aiohttp import web
 
-from edgemcp.simulator.json_cgi import Params
+from edgemcp.simulator.json_cgi import ErrorCodes, Params
 from edgemcp.simulator.rest import Operations, RestApi, created, text
+from edgemcp.simulator.wire import element
 
+SOAP_OPERATIONS = ("GetScheduledEvents", "AddScheduledEvent", "RemoveScheduledEvent")
+_SOAP_CODES = ErrorCodes()
+_ICAL = "http://www.axis.com/vapix/ws/ical1"
 _WORKDAYS = "RRULE:FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR"
 _BUILT_IN = {
     "weekdays": ("Weekdays", f"DTSTART:19700105T000000\nDTEND:19700105T235959\n{_WORKDAYS}"),
@@ -61,3 +66,20 @@ class EventSchedules(RestApi):
             raise data.invalid(name)
         changes: dict[str, Any] = {"name": data.get("name", str)} if "name" in data else {}
         item |= changes | (_timing(data) if "schedule" in data else {})
+
+    def soap(self, operation: str, call: Element) -> list[Element]:
+        """The content of the reply to one of `SOAP_OPERATIONS`. A `CgiError` stands for a fault."""
+        if operation == "GetScheduledEvents":
+            return [element("aev:ScheduledEvents", *map(_as_xml, self.state["schedules"]))]
+        if operation == "RemoveScheduledEvent":
+            self.remove_item("schedules", call.findtext("{*}EventID", ""))
+            return []
+        paths = {"id": "{*}EventID", "name": "{*}Name", "schedule": f"{{*}}Schedule/{{*}}ICalendar[@Dialect='{_ICAL}']"}
+        found = {name: call.findtext(f"{{*}}NewScheduledEvent/{path}") for name, path in paths.items()}
+        self._add(Params({"data": {name: value for name, value in found.items() if value is not None}}, _SOAP_CODES))
+        return [element("aev:EventID", self.state["schedules"][-1]["id"])]
+
+
+def _as_xml(item: dict[str, str]) -> Element:
+    times = element("aev:Schedule", element("aev:ICalendar", item["schedule"], Dialect=_ICAL))
+    return element("aev:ScheduledEvent", element("aev:EventID", item["id"]), element("aev:Name", item["name"]), times)

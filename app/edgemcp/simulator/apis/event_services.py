@@ -16,7 +16,9 @@ from defusedxml.ElementTree import fromstring
 from edgemcp.simulator.apis.action_rules import ActionRules
 from edgemcp.simulator.apis.certificates import Certificates
 from edgemcp.simulator.apis.event_bus import EventBus
+from edgemcp.simulator.apis.event_schedules import SOAP_OPERATIONS, EventSchedules
 from edgemcp.simulator.device import Api
+from edgemcp.simulator.json_cgi import CgiError
 from edgemcp.simulator.topics import Items, Notification, Topic
 from edgemcp.simulator.wire import Request, Routes, element, text_reply
 
@@ -88,6 +90,12 @@ class EventServices(Api):
         for name, read in self._reads().items():
             if operation(name) is not None:
                 return element(f"{name}Response", read())
+        for name in SOAP_OPERATIONS:
+            if (call := operation(f"aev:{name}")) is not None and self.device.has(EventSchedules):
+                try:
+                    return element(f"aev:{name}Response", *self.device.api(EventSchedules).soap(name, call))
+                except CgiError as error:
+                    raise _FaultError("ter:InvalidArgVal", str(error)) from None
         if (call := operation("tev:CreatePullPointSubscription")) is not None:
             return self._create(_seconds(call, "tev:InitialTerminationTime"), request)
         if (call := operation("tev:PullMessages")) is not None:

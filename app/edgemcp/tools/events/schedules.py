@@ -97,7 +97,6 @@ async def eventschedule_list(ctx: Context) -> Result:
 @tool(
     OPERATE,
     evidence="doc",
-   
     undo=removal("eventschedule_remove", "id"),
     example={"name": "Night", "schedule": _NIGHT},
 )
@@ -116,7 +115,13 @@ async def eventschedule_create(
     return await (await schedule_collection(ctx.camera)).add(ctx.camera, item)
 
 
-@tool(OPERATE, evidence="doc", idempotent=True, undo=lambda _call, _before: {"hours": None}, example={"id": "After Hours", "schedule": _NIGHT})
+@tool(
+    OPERATE,
+    evidence="doc",
+    idempotent=True,
+    undo=lambda _call, _before: {"hours": None},
+    example={"id": "After Hours", "schedule": _NIGHT},
+)
 async def eventschedule_update(
     ctx: Context,
     id: _Existing,
@@ -159,7 +164,6 @@ async def _restore(ctx: Context, item: Json) -> Result:
 @tool(
     OPERATE,
     evidence="doc",
-   
     destructive=True,
     idempotent=True,
     restore=_restore,
