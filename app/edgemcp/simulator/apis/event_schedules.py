@@ -12,7 +12,7 @@ from edgemcp.simulator.rest import Operations, RestApi, created, text
 from edgemcp.simulator.wire import element
 
 SOAP_OPERATIONS = ("GetScheduledEvents", "AddScheduledEvent", "RemoveScheduledEvent")
-_SOAP_CODES = ErrorCodes()
+_SOAP_CODES = ErrorCodes(version=0, bad_json=0, method=0, missing=0, invalid=0)  # A fault has no number.
 _ICAL = "http://www.axis.com/vapix/ws/ical1"
 _WORKDAYS = "RRULE:FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR"
 _BUILT_IN = {
