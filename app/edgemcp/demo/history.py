@@ -32,6 +32,7 @@ from edgemcp.simulator.apis.storage import Disks, Recordings
 from edgemcp.simulator.apis.surroundings import DAWN, DUSK, Surroundings
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.visitors import Visitor
+from edgemcp.simulator.walks import walk_in_yard
 from edgemcp.vapix.client import Camera
 
 _MINUTE, _DAY = 60_000, 86_400_000
@@ -48,7 +49,8 @@ _COLOURS = {
 _FROM_GATE = ((0.44, 0.585), (0.42, 0.72), (0.40, 0.84), (0.38, 0.97))
 _TO_BAY = ((0.44, 0.6), (0.46, 0.76), (0.6, 0.78), (0.76, 0.7))
 _PROWLING = ((0.42, 0.84), (0.55, 0.92), (0.62, 0.8), (0.45, 0.76), (0.36, 0.88), (0.58, 0.86), (0.72, 0.68))
-_ACROSS = ((0.44, 0.78), (0.54, 0.9))
+_AT_GATE = (0.44, 0.56)
+_PASSING_SECONDS, _PROWLING_SECONDS = 12, 24
 _LINGER = timedelta(seconds=4)
 """A visitor is in view this long before its first alarm and after its last, so the key frame before shows it."""
 
@@ -265,16 +267,15 @@ async def make_history(device: Device, journal: Journal, camera: Camera) -> str:
 async def keep_yard_busy(device: Device) -> None:
     chance = random.Random(1)  # noqa: S311 - no secret
     while True:
-        await asyncio.sleep(chance.uniform(20, 40 - _ALARM_SECONDS))
+        await asyncio.sleep(chance.uniform(20 - _PASSING_SECONDS, 40 - _PROWLING_SECONDS))
         if not device.has(ObjectAnalytics):
             device.api(IoPorts).run(0, [("closed", _ALARM_SECONDS * 1000), ("open", 0)])
-        elif (analytics := device.api(ObjectAnalytics)).is_running:
+            await asyncio.sleep(_PASSING_SECONDS)
+        elif device.api(ObjectAnalytics).is_running:
             kind = chance.choice(("human", "car"))
-            colour, now = chance.choice(_COLOURS[kind]), device.now()
-            leaves = now + timedelta(seconds=_ALARM_SECONDS) + _LINGER
-            device.api(Surroundings).visitors.append(Visitor(kind, colour, now - _LINGER, leaves, _ACROSS))
-            analytics.trigger(_INTRUSION_ID, kind=kind)
-            await asyncio.sleep(_ALARM_SECONDS)
-            analytics.trigger(_INTRUSION_ID, active=False)
+            colour = chance.choice(_COLOURS[kind])
+            path = chance.choice((_FROM_GATE, _TO_BAY, _PROWLING) if kind == "human" else (_FROM_GATE, _TO_BAY))
+            seconds = _PROWLING_SECONDS if path is _PROWLING else _PASSING_SECONDS
+            await walk_in_yard(device, (_AT_GATE, *path), seconds, kind=kind, colour=colour)
             if device.has(DataHub):
-                device.api(DataHub).finish_track(kind.title(), colour, seconds=_ALARM_SECONDS)
+                device.api(DataHub).finish_track(kind.title(), colour, seconds=seconds)

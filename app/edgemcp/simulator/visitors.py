@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from edgemcp.simulator.lens import Aim
-from edgemcp.simulator.yard import Face, ground_point, person, vehicle
+from edgemcp.simulator.yard import Face, Point, ground_point, person, vehicle
 
 Spot = tuple[float, float]
 """Where someone stands, in fractions from the left and the top of the first view area at its home position."""
@@ -18,7 +18,11 @@ _COLOURS = {
     "green": (50, 140, 84),
     "yellow": (240, 200, 48),
 }
-_HEIGHT_IN_WIDTHS = 9 / 16
+HEIGHT_IN_WIDTHS = 9 / 16
+
+
+def ground_at(spot: Spot) -> Point:
+    return ground_point(*Aim().towards(spot[0] - 0.5, (spot[1] - 0.5) * HEIGHT_IN_WIDTHS))
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Visitor:
     def faces(self, at: datetime) -> list[Face]:
         if (spot := self.spot(at)) is None:
             return []
-        place = ground_point(*Aim().towards(spot[0] - 0.5, (spot[1] - 0.5) * _HEIGHT_IN_WIDTHS))
+        place = ground_at(spot)
         if self.kind == "human":
             return person(place, _COLOURS[self.colour], (at - self.start).total_seconds())
         return vehicle(place, _COLOURS[self.colour], is_truck=self.kind == "truck")

@@ -1,10 +1,13 @@
 """AXIS Object Analytics: its scenarios, counts and alarms."""
 
 import asyncio
+from collections import Counter
+from functools import partial
 from typing import Any
 
 from edgemcp.simulator.apis.event_bus import EventBus, EventSource
 from edgemcp.simulator.app import App, Package
+from edgemcp.simulator.detection import Scenario
 from edgemcp.simulator.json_cgi import ErrorCodes, JsonCgi, Params
 from edgemcp.simulator.profiles import EVERYTHING, MODERN
 from edgemcp.simulator.scenario_limits import LONG_STOCK_NAME, capabilities, check_configuration, wanted_kinds
@@ -40,6 +43,10 @@ class ObjectAnalytics(App, EventSource):
     package = Package("objectanalytics", "AXIS Object Analytics", version="1.24.30", bundled=True)
 
     def install(self) -> None:
+        self._present: dict[int, dict[object, str]] = {}
+        """By scenario, the visitors that keep its alarm on or occupy its area, and their kinds."""
+        self._thresholds: dict[int, asyncio.TimerHandle] = {}
+        """The thresholds that are passed, each with the timer of its delay."""
         area = {"type": "includeArea", "vertices": [[-0.9, -0.9], [-0.9, 0.4], [0.9, 0.4], [0.9, -0.9]]}
         line = {"vertices": [[-0.3, -0.2], [0.2, -0.2]]}
         counting = line | {"type": "countingLine", "countingDirection": "leftToRight"}
@@ -97,6 +104,56 @@ class ObjectAnalytics(App, EventSource):
         ]
 
     @property
+    def is_watching(self) -> bool:
+        is_active = self.state.get("device", {}).get("isActive") is not False
+        return is_active and self.is_running and self.device.is_up
+
+    def report(self, scenario: Scenario, visitor: object, kind: str | None) -> None:
+        """Notes that a visitor of this kind sets off or occupies the scenario, or with None that it does not."""
+        present = self._present.setdefault(scenario["id"], {})
+        if present.get(visitor) == kind:
+            return
+        if kind:
+            present[visitor] = kind
+        else:
+            del present[visitor]
+        if scenario["type"] == "occupancyInArea":
+            self._announce(scenario, self._occupants(scenario["id"]))
+            self._check_threshold(scenario)
+        elif len(present) == (1 if kind else 0):
+            self.trigger(scenario["id"], active=bool(kind), kind=kind or "")
+
+    def count(self, scenario: Scenario, kind: str) -> None:
+        """Counts a crossing of the scenario's line."""
+        counts = self.state["counts"][scenario["id"]]
+        counts[kind] = counts.get(kind, 0) + 1
+        self._announce(scenario, self._totals(scenario["id"]) | {"reason": kind})
+
+    def _announce(self, scenario: Scenario, data: dict[str, Any]) -> None:
+        items = {name: str(value) for name, value in data.items()}
+        self.device.api(EventBus).fire(f"{TOPICS}/Device1Scenario{scenario['id']}", items)
+
+    def _check_threshold(self, scenario: Scenario) -> None:
+        number, settings = scenario["id"], scenario.get("thresholdConfiguration") or {}
+        if not settings.get("enabled"):
+            return
+        total, leaf = self._occupants(number)["total"], f"{number}Threshold"
+        is_passed = any(
+            total > each["level"] if each["type"] == "moreThan" else total < each["level"]
+            for each in settings["thresholds"]
+        )
+        if is_passed and number not in self._thresholds:
+            delay, begin = settings["triggerDelay"] / self.device.speed, partial(self.trigger, leaf, kind="")
+            self._thresholds[number] = asyncio.get_running_loop().call_later(delay, begin)
+        elif not is_passed and number in self._thresholds:
+            self._thresholds.pop(number).cancel()
+            self._end_alarm(leaf)
+
+    def _end_alarm(self, leaf: str) -> None:
+        if leaf in self.active_alarms():
+            self.trigger(leaf, active=False)
+
+    @property
     def _has_presets(self) -> bool:
         return self.device.profile.name in EVERYTHING
 
@@ -118,6 +175,9 @@ class ObjectAnalytics(App, EventSource):
         check_configuration(params, has_presets=self._has_presets)
         for each in self.active_alarms():
             self.trigger(each, active=False)
+        for timer in self._thresholds.values():
+            timer.cancel()
+        self._present, self._thresholds = {}, {}
         members = dict(params.values)
         scenarios, (camera,) = members.pop("scenarios"), members.pop("devices")
         # No source says whether saving resets counts. Here a scenario keeps them while its id and type stay.
@@ -130,6 +190,9 @@ class ObjectAnalytics(App, EventSource):
             if each["type"] in COUNTING
         }
         self.state.update(scenarios=scenarios, device=camera, other_members=members, counts=counts)
+        for each in scenarios:
+            if each["type"] == "occupancyInArea" and self.is_watching:
+                self._check_threshold(each)
         return {}
 
     def _send_alarm(self, params: Params) -> object:
@@ -138,24 +201,37 @@ class ObjectAnalytics(App, EventSource):
             for each in self.state["scenarios"]
             if each["type"] != "crosslinecounting"
         }
-        leaf = leaves[params.get("scenario", int, among=leaves)]
+        number = params.get("scenario", int, among=leaves)
+        leaf = leaves[number]
+
+        def end_unless_real() -> None:
+            is_real = number in self._thresholds if leaf.endswith("Threshold") else self._present.get(number)
+            if not is_real:
+                self._end_alarm(leaf)
+
         self.trigger(leaf, kind="")
-        asyncio.get_running_loop().call_later(_TEST_ALARM_SECONDS / self.device.speed, self._end_test_alarm, leaf)
+        asyncio.get_running_loop().call_later(_TEST_ALARM_SECONDS / self.device.speed, end_unless_real)
         return {}
 
-    def _end_test_alarm(self, leaf: str) -> None:
-        if leaf in self.active_alarms():
-            self.trigger(leaf, active=False)
-
-    def _counts(self, params: Params, kind: str) -> dict[str, int]:
+    def _asked(self, params: Params, kind: str) -> int:
         fitting = [scenario["id"] for scenario in self.state["scenarios"] if scenario["type"] == kind]
-        return dict(self.state["counts"][params.get("scenario", int, among=fitting)])
+        return int(params.get("scenario", int, among=fitting))
+
+    def _totals(self, number: int) -> dict[str, Any]:
+        counts = self.state["counts"][number]
+        totals = {"resetTime": f"{self.device.now():%Y-%m-%d}T00:00:00Z", "total": sum(counts.values())}
+        return totals | {_total_name(kind): count for kind, count in counts.items()}
+
+    def _occupants(self, number: int) -> dict[str, int]:
+        counts = Counter(self.state["counts"][number])
+        counts.update(self._present.get(number, {}).values())
+        return {"total": counts.total(), **counts}
+
+    def _stamped(self, counts: dict[str, Any]) -> object:
+        return {"timeStamp": f"{self.device.now():%Y-%m-%dT%H:%M:%SZ}"} | counts
 
     def _accumulated(self, params: Params) -> object:
-        counts, now = self._counts(params, "crosslinecounting"), self.device.now()
-        times = {"resetTime": f"{now:%Y-%m-%d}T00:00:00Z", "timeStamp": f"{now:%Y-%m-%dT%H:%M:%SZ}"}
-        return times | {"total": sum(counts.values())} | {_total_name(kind): n for kind, n in counts.items()}
+        return self._stamped(self._totals(self._asked(params, "crosslinecounting")))
 
     def _occupancy(self, params: Params) -> object:
-        counts = self._counts(params, "occupancyInArea")
-        return {"timeStamp": f"{self.device.now():%Y-%m-%dT%H:%M:%SZ}", "total": sum(counts.values())} | counts
+        return self._stamped(self._occupants(self._asked(params, "occupancyInArea")))
