@@ -83,7 +83,7 @@ async def test_hours_that_one_schedule_cannot_hold_are_refused(agent, arguments,
 
 async def test_a_camera_without_rest_has_its_schedules_in_soap(agent, simulator):
     by_rest = await agent.call("eventschedule_list")
-    simulator.faults.append(Fault("404", "/config/"))
+    simulator.fault = Fault("404", "/config/")
     assert await agent.call("eventschedule_list") == by_rest
     created = await agent.call("eventschedule_create", name="<Night>", schedule=NIGHT)
     assert created["after"] == {"id": created["id"], "name": "<Night>", "schedule": NIGHT, "scheduleType": "INTERVAL"}

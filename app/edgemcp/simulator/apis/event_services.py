@@ -90,12 +90,6 @@ class EventServices(Api):
         for name, read in self._reads().items():
             if operation(name) is not None:
                 return element(f"{name}Response", read())
-        for name in SOAP_OPERATIONS:
-            if (call := operation(f"aev:{name}")) is not None and self.device.has(EventSchedules):
-                try:
-                    return element(f"aev:{name}Response", *self.device.api(EventSchedules).soap(name, call))
-                except CgiError as error:
-                    raise _FaultError("ter:InvalidArgVal", str(error)) from None
         if (call := operation("tev:CreatePullPointSubscription")) is not None:
             return self._create(_seconds(call, "tev:InitialTerminationTime"), request)
         if (call := operation("tev:PullMessages")) is not None:
@@ -107,6 +101,15 @@ class EventServices(Api):
         if operation("wsnt:Unsubscribe") is not None:
             self.pull_points.pop(self._addressed(envelope)).unsubscribe()
             return element("wsnt:UnsubscribeResponse")
+        return self._schedules(envelope)
+
+    def _schedules(self, envelope: Element) -> Element:
+        for name in SOAP_OPERATIONS if self.device.has(EventSchedules) else ():
+            if (call := envelope.find(f"SOAP-ENV:Body/aev:{name}", _NAMESPACES)) is not None:
+                try:
+                    return element(f"aev:{name}Response", *self.device.api(EventSchedules).soap(name, call))
+                except CgiError as error:
+                    raise _FaultError("ter:InvalidArgVal", str(error)) from None
         raise _FaultError("ter:ActionNotSupported", "Optional action not implemented")
 
     def _drop_expired(self) -> None:
