@@ -111,7 +111,9 @@ class Device:
         """Undo whatever the block changes."""
         definitions, values = dict(self.parameters.definitions), dict(self.parameters.values)
         states = {api: copy.deepcopy(api.state) for api in self.apis.values()}
+        clock_error = self.clock_error
         yield
+        self.clock_error = clock_error
         self.parameters.definitions, self.parameters.values = definitions, values
         for api, state in states.items():
             api.state = state

@@ -76,6 +76,7 @@ _SUBSCRIPTION_OPERATIONS = (
 )
 _READING_REST_ACTIONS = re.compile(
     r"/config/rest/coordinate-conversion/\w+/spaces/[^/]+/convert"
+    r"|/config/rest/time/\w+/timeZone/iana/getTimeZoneList"
     r"|/config/rest/network-diagnostics/\w+/netstats/(tcpRetransmissions|tcpRetransmissionSpikes)"
 )
 

@@ -14,8 +14,8 @@ from edgemcp.vapix.dialects.json_api import NETWORK_ERRORS, JsonApi
 from edgemcp.vapix.dialects.rest_api import RestApi
 from edgemcp.vapix.shapes import Moment, Shape, records
 
-_CGI = JsonApi("/axis-cgi/time.cgi", errors=NETWORK_ERRORS)
-_REST = RestApi("time", 2)
+TIME_CGI = JsonApi("/axis-cgi/time.cgi", errors=NETWORK_ERRORS)
+TIME_REST = RestApi("time", 2)
 
 
 class _Time(Shape):
@@ -26,12 +26,12 @@ class _Time(Shape):
 
 async def read_time(camera: Camera) -> dict[str, Any]:
     """In the keys of time.cgi, which is deprecated, also where its successor or its forerunner answered."""
-    current = or_else(_CGI.read(camera, "getDateTimeInfo", expect="localDateTime"), lambda: _from_rest(camera))
+    current = or_else(TIME_CGI.read(camera, "getDateTimeInfo", expect="localDateTime"), lambda: _from_rest(camera))
     return await or_else(current, lambda: read_legacy_time(camera))
 
 
 async def _from_rest(camera: Camera) -> dict[str, Any]:
-    data = await _REST.read_object(camera, expect="time")
+    data = await TIME_REST.read_object(camera, expect="time")
     zones, _ = records([data.get("timeZone") or {}, data["time"]])
     active, (iana, posix) = zones.get("activeTimeZone"), records([zones.get("iana") or {}, zones.get("posix") or {}])
     clock = {key: data["time"].get(key) for key in ("dateTime", "localDateTime")}

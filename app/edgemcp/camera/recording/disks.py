@@ -7,6 +7,7 @@ from typing import Any
 
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.camera.recording.storage import read_disk_health, read_disks
+from edgemcp.common.names import pick
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.parameters.param_cgi import list_parameters, members
@@ -80,6 +81,20 @@ async def disk_states(camera: Camera) -> list[Disk]:
     if any(disk.diskid.startswith(CARD) for disk in disks):
         return disks
     return [Disk(CARD, State.NO_SLOT), *disks]
+
+
+async def pick_disk(camera: Camera, wanted: str | None, *, to_record: bool = False) -> Disk:
+    """The mounted disk with this whole id. Without an id it is the only one, or the first that can be recorded to."""
+    disks = {disk.diskid: disk for disk in await disk_states(camera)}
+    named = list(disks.values()) if wanted is None else [disks[pick(wanted, dict.fromkeys(disks), "disk", whole=True)]]
+    usable = [disk for disk in named if disk.is_readable and not (to_record and disk.state is State.READ_ONLY)]
+    if not usable:
+        states = " ".join(f"{disk.diskid}: {MEANINGS[disk.state]}" for disk in named)
+        hint = "Insert or mount an SD card, or connect a network share."
+        raise EdgeError(Code.NOT_CONFIGURED, f"No such disk is ready. {states}", hint)
+    if len(usable) > 1 and not to_record:
+        raise EdgeError(Code.AMBIGUOUS, "Say which disk.", candidates=[disk.diskid for disk in usable])
+    return usable[0]
 
 
 async def with_wear(camera: Camera, disks: list[Disk]) -> tuple[list[Disk], list[dict[str, str]]]:

@@ -1,6 +1,6 @@
 """Disks and the recordings on them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 from urllib.parse import parse_qsl
@@ -42,18 +42,30 @@ async def read_disk_health(camera: Camera) -> dict[str, dict[str, int | float]]:
 class ContinuousProfile:
     disk: str
     source: str
+    options: str
+    """The stream options, as a query string."""
+    event: str = "continuous"
+    """The `eventid` of its recordings."""
+    number: str | None = field(default=None, compare=False)
+    """The camera gives a new one each time that a profile is added."""
 
 
 async def read_continuous_profiles(camera: Camera) -> list[ContinuousProfile]:
     """What the camera is set to record round the clock."""
     found = await _CONTINUOUS.read(camera, {}, expect="continuousrecordingconfigurations")
     return [
-        ContinuousProfile(profile["diskid"], await _source_of(camera, profile.get("options", "")))
+        ContinuousProfile(
+            profile["diskid"],
+            await source_of(camera, profile.get("options", "")),
+            profile.get("options", ""),
+            profile.get("eventid") or "continuous",
+            profile.get("profile"),
+        )
         for profile in records([node.attrib for node in found], "diskid")
     ]
 
 
-async def _source_of(camera: Camera, stream_options: str) -> str:
+async def source_of(camera: Camera, stream_options: str) -> str:
     """The view area that stream options choose, themselves or through the stream profile that they name."""
     options = dict(parse_qsl(stream_options))
     if "streamprofile" in options and "camera" not in options:

@@ -15,7 +15,11 @@ class Help:
     can_fix: bool
 
 
-NTP_HELP = Help("ntp_get_info shows the servers, and ntp_set_client_configuration sets them.", can_fix=True)
+NTP_HELP = Help(
+    "ntp_get_info shows the servers, and ntp_set_client_configuration sets them. "
+    "set_time sets the time zone, and the clock where there is no server.",
+    can_fix=True,
+)
 _NO_HELP = Help("", can_fix=False)
 _BY_A_PERSON = "EdgeMCP cannot carry this out; a person must."
 

@@ -23,9 +23,11 @@ _HELPS = {
         "take_snapshot shows it, and image_check measures it. Try autofocus or set_image_settings.", can_fix=True
     ),
     "apps": Help("control_app starts an app.", can_fix=True),
-    "storage": Help("storage_status says more.", can_fix=False),
+    "storage": Help("storage_status says more, and storage_set_retention switches on the clean-up.", can_fix=False),
     "recording": Help(
-        "storage_status shows the disks, recording_coverage the gaps, and action_rule_list the rules.", can_fix=False
+        "storage_status shows the disks, recording_coverage the gaps, and action_rule_list the rules. "
+        "recording_set_continuous starts recording, or starts it again, if a disk works.",
+        can_fix=True,
     ),
     "last_event": Help("get_analytics_status shows the apps, and control_app starts one.", can_fix=True),
 }

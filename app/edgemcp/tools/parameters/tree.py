@@ -5,6 +5,7 @@ from typing import Annotated
 from edgemcp.camera.parts import unavailable
 from edgemcp.camera.writing.parameters import write_parameters
 from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
+from edgemcp.tools.parameters.better_tools import naming_better_tools
 from edgemcp.vapix.parameters.param_cgi import group_name, list_parameters, parameter_name
 
 TOOLSET = "parameters"
@@ -50,8 +51,9 @@ async def set_param(
     """Change one raw VAPIX configuration parameter. describe_params tells its range or choices, and
     whether the operator allows writing it.
     """
-    ctx.require_allowed([param])
-    return await write_parameters(ctx.camera, {param: value}, missing=Code.NOT_FOUND)
+    with naming_better_tools([param]):
+        ctx.require_allowed([param])
+        return await write_parameters(ctx.camera, {param: value}, missing=Code.NOT_FOUND)
 
 
 @tool(
@@ -66,7 +68,8 @@ async def set_params(
     ctx: Context, params: Annotated[dict[str, str], arg("New values by full name.", min_length=1, max_length=50)]
 ) -> Result:
     """Change several raw VAPIX parameters as one change. All are checked before any is written."""
-    ctx.require_allowed(params)
-    if len({parameter_name(name).lower() for name in params}) < len(params):
-        raise EdgeError(Code.INVALID_ARGUMENT, "params names one parameter twice.")
-    return await write_parameters(ctx.camera, params, missing=Code.NOT_FOUND)
+    with naming_better_tools(params):
+        ctx.require_allowed(params)
+        if len({parameter_name(name).lower() for name in params}) < len(params):
+            raise EdgeError(Code.INVALID_ARGUMENT, "params names one parameter twice.")
+        return await write_parameters(ctx.camera, params, missing=Code.NOT_FOUND)

@@ -49,7 +49,7 @@ class Definition:
     def where_to_change(self) -> str:
         """Says where a read-only parameter can be changed. Many only mirror a setting of another API."""
         if within(self.name, "Time"):
-            return "Change the clock and its zone in the camera's web interface, under System > Time and location."
+            return "The camera's web interface has the clock and its zone under System > Time and location."
         if within(self.name, "Brand") or within(self.name, "Properties"):
             return "It describes the device, and is not a setting."
         return "If it mirrors a setting, another tool or the camera's web interface may change that."
