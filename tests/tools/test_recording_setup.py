@@ -109,3 +109,15 @@ async def test_switching_the_clean_up_on_and_off_never_applies_its_old_limit(age
 async def test_no_limit_deletes_nothing(agent):
     done = await agent.call("storage_set_retention", days=0)
     assert done["after"]["days"] == 0 and "deletes" not in done
+
+
+@pytest.mark.parametrize(
+    ("query", "tool"),
+    [
+        ("record 24/7", "recording_set_continuous"),
+        ("keep footage for 30 days", "storage_set_retention"),
+        ("change the timezone", "set_time"),
+    ],
+)
+async def test_the_search_finds_them(agent, query, tool):
+    assert tool in [each["name"] for each in (await agent.call("find_tools", query=query))["tools"][:3]]
