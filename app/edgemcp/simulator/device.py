@@ -100,6 +100,11 @@ class Device:
     def api(self, kind: type[ApiT]) -> ApiT:
         return cast("ApiT", self.apis[kind])
 
+    def remove_api(self, kind: type[Api]) -> None:
+        """Takes an API away until the next factory default, as on firmware that lacks it."""
+        for path in self.apis.pop(kind).routes():
+            del self._routes[path]
+
     def handler(self, path: str) -> Handler | None:
         if path in self._routes:
             return self._routes[path]

@@ -1,14 +1,18 @@
-"""The schedules that action rules use, in REST and in SOAP."""
+"""The schedules that action rules use, in REST and in SOAP, and their events."""
 
-import re
 import uuid
+from datetime import datetime
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from aiohttp import web
 
+from edgemcp.simulator.apis.clock import Clock
+from edgemcp.simulator.apis.event_bus import EventSource
 from edgemcp.simulator.json_cgi import ErrorCodes, Params
+from edgemcp.simulator.recurrence import Recurrence
 from edgemcp.simulator.rest import Operations, RestApi, created, text
+from edgemcp.simulator.topics import Topic
 from edgemcp.simulator.wire import element
 
 SOAP_OPERATIONS = ("GetScheduledEvents", "AddScheduledEvent", "RemoveScheduledEvent")
@@ -21,20 +25,20 @@ _BUILT_IN = {
     "office_hours": ("Office Hours", f"DTSTART:19700101T080000\nDTEND:19700101T180000\n{_WORKDAYS}"),
     "after_hours": ("After Hours", f"DTSTART:19700101T180000\nDTEND:19700102T080000\n{_WORKDAYS}"),
 }
-_LINE = re.compile(r"(DTSTART|DTEND):(\d{8}T\d{6})|(RRULE):(FREQ=[A-Z]+(?:;[A-Z]+=[\w,+-]+)*)")
+INTERVAL_TOPIC = "tns1:UserAlarm/tnsaxis:Recurring/Interval"
+PULSE_TOPIC = "tns1:UserAlarm/tnsaxis:Recurring/Pulse"
 
 
 def _timing(data: Params) -> dict[str, str]:
     schedule = data.get("schedule", str)
-    lines = schedule.split("\n")
-    parts = dict(line.split(":") for line in lines if _LINE.fullmatch(line))
-    if len(parts) != len(lines) or "DTSTART" not in parts:
-        raise data.invalid("schedule")
-    is_pulse = parts.get("DTEND", parts["DTSTART"]) == parts["DTSTART"]
+    try:
+        is_pulse = Recurrence.parse(schedule).is_pulse
+    except ValueError:
+        raise data.invalid("schedule") from None
     return {"schedule": schedule, "scheduleType": "PULSE" if is_pulse else "INTERVAL"}
 
 
-class EventSchedules(RestApi):
+class EventSchedules(RestApi, EventSource):
     rest_id = "event-schedules"
     major = 2
     beta_in = frozenset({"q1656"})
@@ -45,6 +49,20 @@ class EventSchedules(RestApi):
             for key, (name, schedule) in _BUILT_IN.items()
         ]
         self.state = {"schedules": schedules}
+
+    def topics(self) -> list[Topic]:
+        now, schedules = self._local_time(), self._recurrences()
+        states = [({"id": key}, str(int(each.is_active(now)))) for key, each in schedules.items() if not each.is_pulse]
+        topics = [Topic(INTERVAL_TOPIC, "Scheduled event", ("active",), states)] if states else []
+        if any(each.is_pulse for each in schedules.values()):
+            topics.append(Topic(PULSE_TOPIC, "Recurring pulse", (), source=("id",)))
+        return topics
+
+    def _local_time(self) -> datetime:
+        return self.device.api(Clock).local(self.device.now()).replace(tzinfo=None)
+
+    def _recurrences(self) -> dict[str, Recurrence]:
+        return {item["id"]: Recurrence.parse(item["schedule"]) for item in self.state["schedules"]}
 
     def operations(self) -> Operations:
         return {

@@ -8,40 +8,21 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from xml.etree.ElementTree import Element, ParseError, tostring
+from functools import partial
+from xml.etree.ElementTree import Element, ParseError
 
 from aiohttp import web
 from defusedxml.ElementTree import fromstring
 
-from edgemcp.simulator.apis.action_rules import ActionRules
+from edgemcp.simulator.apis.action_rules_soap import SoapActionRules
 from edgemcp.simulator.apis.certificates import Certificates
 from edgemcp.simulator.apis.event_bus import EventBus
 from edgemcp.simulator.apis.event_schedules import SOAP_OPERATIONS, EventSchedules
 from edgemcp.simulator.device import Api
 from edgemcp.simulator.json_cgi import CgiError
+from edgemcp.simulator.soap import NAMESPACES, FaultError, soap_reply
 from edgemcp.simulator.topics import Items, Notification, Topic
-from edgemcp.simulator.wire import Request, Routes, element, text_reply
-
-_NAMESPACES = {
-    "SOAP-ENV": "http://www.w3.org/2003/05/soap-envelope",
-    "aa": "http://www.axis.com/vapix/ws/action1",
-    "acert": "http://www.axis.com/vapix/ws/cert",
-    "aweb": "http://www.axis.com/vapix/ws/webserver",
-    "aev": "http://www.axis.com/vapix/ws/event1",
-    "dom0": "http://www.axis.com/2009/event",
-    "ter": "http://www.onvif.org/ver10/error",
-    "tev": "http://www.onvif.org/ver10/events/wsdl",
-    "tns1": "http://www.onvif.org/ver10/topics",
-    "tnsaxis": "http://www.axis.com/2009/event/topics",
-    "tt": "http://www.onvif.org/ver10/schema",
-    "wsa5": "http://www.w3.org/2005/08/addressing",
-    "wsnt": "http://docs.oasis-open.org/wsn/b-2",
-    "wstop": "http://docs.oasis-open.org/wsn/t-1",
-}
-
-
-class _FaultError(Exception):
-    """Its arguments are the subcode and the reason."""
+from edgemcp.simulator.wire import Request, Routes, element
 
 
 class _PullPoint:
@@ -67,29 +48,29 @@ class EventServices(Api):
 
     async def _handle(self, request: Request) -> web.Response:
         try:
-            content, status = await self._run(request), 200
-        except _FaultError as fault:
-            subcode = element("SOAP-ENV:Subcode", element("SOAP-ENV:Value", fault.args[0]))
-            code = element("SOAP-ENV:Code", element("SOAP-ENV:Value", "SOAP-ENV:Sender"), subcode)
-            reason = element("SOAP-ENV:Reason", element("SOAP-ENV:Text", fault.args[1]))
-            content, status = element("SOAP-ENV:Fault", code, reason), 400
-        declarations = {f"xmlns:{prefix}": uri for prefix, uri in _NAMESPACES.items()}
-        envelope = element("SOAP-ENV:Envelope", element("SOAP-ENV:Body", content), **declarations)
-        return text_reply(tostring(envelope, encoding="unicode"), status, "application/soap+xml")
+            return soap_reply(await self._run(request))
+        except FaultError as fault:
+            return fault.reply()
 
     async def _run(self, request: Request) -> Element:
         try:
             envelope: Element = fromstring(request.body)
         except (ParseError, ValueError):
-            raise _FaultError("ter:WellFormed", "Well-formed Error") from None
+            raise FaultError("ter:WellFormed", "Well-formed Error") from None
 
-        def operation(name: str) -> Element | None:
-            return envelope.find(f"SOAP-ENV:Body/{name}", _NAMESPACES)
-
+        operation = partial(_operation, envelope)
         self._drop_expired()
         for name, read in self._reads().items():
             if operation(name) is not None:
                 return element(f"{name}Response", read())
+        if (call := operation("aa:*")) is not None:
+            return self.device.api(SoapActionRules).answer(call, request.body)
+        if (reply := self._schedules(envelope)) is not None:
+            return reply
+        return await self._run_pull_point(envelope, request)
+
+    async def _run_pull_point(self, envelope: Element, request: Request) -> Element:
+        operation = partial(_operation, envelope)
         if (call := operation("tev:CreatePullPointSubscription")) is not None:
             return self._create(_seconds(call, "tev:InitialTerminationTime"), request)
         if (call := operation("tev:PullMessages")) is not None:
@@ -101,16 +82,16 @@ class EventServices(Api):
         if operation("wsnt:Unsubscribe") is not None:
             self.pull_points.pop(self._addressed(envelope)).unsubscribe()
             return element("wsnt:UnsubscribeResponse")
-        return self._schedules(envelope)
+        raise FaultError("ter:ActionNotSupported", "Optional action not implemented")
 
-    def _schedules(self, envelope: Element) -> Element:
+    def _schedules(self, envelope: Element) -> Element | None:
         for name in SOAP_OPERATIONS if self.device.has(EventSchedules) else ():
-            if (call := envelope.find(f"SOAP-ENV:Body/aev:{name}", _NAMESPACES)) is not None:
+            if (call := envelope.find(f"SOAP-ENV:Body/aev:{name}", NAMESPACES)) is not None:
                 try:
                     return element(f"aev:{name}Response", *self.device.api(EventSchedules).soap(name, call))
                 except CgiError as error:
-                    raise _FaultError("ter:InvalidArgVal", str(error)) from None
-        raise _FaultError("ter:ActionNotSupported", "Optional action not implemented")
+                    raise FaultError("ter:InvalidArgVal", str(error)) from None
+        return None
 
     def _drop_expired(self) -> None:
         for number, point in list(self.pull_points.items()):
@@ -119,19 +100,17 @@ class EventServices(Api):
 
     def _reads(self) -> dict[str, Callable[[], Element]]:
         device = self.device
-        reads = {
+        reads: dict[str, Callable[[], Element]] = {
             "aev:GetEventInstances": lambda: _topic_set(device.api(EventBus).declared()),
-            "aa:GetActionRules": device.api(ActionRules).rules,
-            "aa:GetActionConfigurations": device.api(ActionRules).configurations,
         }
         if device.has(Certificates):
             reads["aweb:GetWebServerTlsConfiguration"] = device.api(Certificates).web_server
         return reads
 
     def _addressed(self, envelope: Element) -> str:
-        number = envelope.findtext("SOAP-ENV:Header/dom0:SubscriptionId", "", _NAMESPACES)
+        number = envelope.findtext("SOAP-ENV:Header/dom0:SubscriptionId", "", NAMESPACES)
         if number not in self.pull_points:
-            raise _FaultError("ter:InvalidArgVal", "No such subscription")
+            raise FaultError("ter:InvalidArgVal", "No such subscription")
         return number
 
     def _create(self, seconds: int, request: Request) -> Element:
@@ -154,9 +133,13 @@ class EventServices(Api):
         return element("tev:PullMessagesResponse", *_times("tev", point.expires - time.monotonic()), *messages)
 
 
+def _operation(envelope: Element, name: str) -> Element | None:
+    return envelope.find(f"SOAP-ENV:Body/{name}", NAMESPACES)
+
+
 def _whole(call: Element, name: str, pattern: str) -> int:
-    if not (found := re.fullmatch(pattern, call.findtext(name, "", _NAMESPACES))):
-        raise _FaultError("ter:InvalidArgs", f"Invalid argument: {name}")
+    if not (found := re.fullmatch(pattern, call.findtext(name, "", NAMESPACES))):
+        raise FaultError("ter:InvalidArgs", f"Invalid argument: {name}")
     return int(found[1])
 
 
