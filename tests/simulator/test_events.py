@@ -21,7 +21,7 @@ async def port(socket):
 
 async def test_each_entry_is_its_own_subscription(socket):
     assert (await configure(socket, {"topicFilter": OUTPUTS}, {"contentFilter": PORT_2}))["data"] == {}
-    assert [await port(socket) for _ in range(3)] == ["1", "2", "2"]
+    assert [await port(socket) for _ in range(4)] == ["1", "2", "2", "2"]  # The last is a virtual input.
     assert (await configure(socket, {"topicFilter": "tns1:Unknown"}))["data"] == {}
 
 

@@ -24,7 +24,8 @@ async def test_states_come_first_and_then_the_changes_of_a_port(simulator, camer
     ports, bus = simulator.device.api(IoPorts), simulator.device.api(EventBus)
     ports.set_circuit(0, "closed")
     async with asyncio.timeout(30), subscribe(connect(camera_url), "tns1:Device/tnsaxis:IO//.") as subscription:
-        first = [(event.path, event.source["port"], event.data["state"]) for event in await heard(subscription)]
+        wired = [event for event in await heard(subscription) if event.path != "Device/IO/VirtualInput"]
+        first = [(event.path, event.source["port"], event.data["state"]) for event in wired]
         assert first == [("Device/IO/Port", "0", "1"), ("Device/IO/OutputPort", "1", "0")]
         bus.fire(TAMPERING, {"tampering": "1"})
         ports.set_circuit(0, "closed")
