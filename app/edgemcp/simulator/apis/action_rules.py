@@ -1,6 +1,7 @@
 """The action rules and configurations that SOAP and REST share. Like a camera's, they hold passwords in clear."""
 
 import re
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
 from edgemcp.simulator.apis.action_templates import templates_of
@@ -73,6 +74,13 @@ class Stored:
     """Ahead of the rules' ids, so that a client that mixes them up fails."""
 
 
+class RuleListener(ABC):
+    """Mixed into an `Api` that is told when a rule is added, changed or removed."""
+
+    @abstractmethod
+    def rules_changed(self) -> None: ...
+
+
 class ActionRules(Api):
     state: Stored
 
@@ -135,11 +143,18 @@ class ActionRules(Api):
 
     def store_rule(self, number: str, rule: Rule) -> None:
         self.state.rules[number] = rule
+        self._announce_change()
 
     def remove_rule(self, number: str) -> None:
         """Removes the rule and leaves its configuration behind."""
         if self.state.rules.pop(number, None) is None:
             raise RuleError("aa:ActionRuleNotFound", f"No action rule with id '{number}' exists")
+        self._announce_change()
+
+    def _announce_change(self) -> None:
+        for api in self.device.apis.values():
+            if isinstance(api, RuleListener):
+                api.rules_changed()
 
     def _count_instances(self, condition: EventFilter) -> int:
         """How many instances of stateful events could fulfil the condition."""

@@ -22,6 +22,13 @@ class EventSource(ABC):
     def topics(self) -> list[Topic]: ...
 
 
+class EventListener(ABC):
+    """Mixed into an `Api` that hears every event, after the subscribers."""
+
+    @abstractmethod
+    def hear(self, notification: Notification) -> None: ...
+
+
 class EventBus(Api):
     state: dict[tuple[str, frozenset[tuple[str, str]]], Notification]
     """The latest that was fired for each instance of a stateful topic."""
@@ -53,10 +60,13 @@ class EventBus(Api):
         self.publish(notification)
 
     def publish(self, notification: Notification) -> None:
-        """Only tells the subscribers, for a source that keeps its states itself."""
+        """Only passes the event on, for a source that keeps its states itself."""
         for accepts, deliver in list(self.subscribers):
             if accepts(notification):
                 deliver(notification)
+        for api in self.device.apis.values():
+            if isinstance(api, EventListener):
+                api.hear(notification)
 
     def subscribe(self, accepts: Filter, deliver: Deliver) -> Callable[[], None]:
         """Delivers the present states at once. Returns what ends the subscription."""

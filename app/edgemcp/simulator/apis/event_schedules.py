@@ -1,18 +1,18 @@
 """The schedules that action rules use, in REST and in SOAP, and their events."""
 
 import uuid
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from aiohttp import web
 
 from edgemcp.simulator.apis.clock import Clock
-from edgemcp.simulator.apis.event_bus import EventSource
+from edgemcp.simulator.apis.event_bus import EventBus, EventSource
 from edgemcp.simulator.json_cgi import ErrorCodes, Params
 from edgemcp.simulator.recurrence import Recurrence
 from edgemcp.simulator.rest import Operations, RestApi, created, text
-from edgemcp.simulator.topics import Topic
+from edgemcp.simulator.topics import Notification, Topic
 from edgemcp.simulator.wire import element
 
 SOAP_OPERATIONS = ("GetScheduledEvents", "AddScheduledEvent", "RemoveScheduledEvent")
@@ -51,12 +51,32 @@ class EventSchedules(RestApi, EventSource):
         self.state = {"schedules": schedules}
 
     def topics(self) -> list[Topic]:
-        now, schedules = self._local_time(), self._recurrences()
-        states = [({"id": key}, str(int(each.is_active(now)))) for key, each in schedules.items() if not each.is_pulse]
+        schedules = self._recurrences()
+        states = [({"id": key}, state) for key, state in self._interval_states(self._local_time()).items()]
         topics = [Topic(INTERVAL_TOPIC, "Scheduled event", ("active",), states)] if states else []
         if any(each.is_pulse for each in schedules.values()):
             topics.append(Topic(PULSE_TOPIC, "Recurring pulse", (), source=("id",)))
         return topics
+
+    def note_present(self) -> None:
+        """Sets the moment from which `announce_changes` counts."""
+        self._noted_at = self._local_time()
+        self._noted_states = self._interval_states(self._noted_at)
+
+    def announce_changes(self) -> None:
+        """Sends the events of the intervals that began, ended or were removed, and of the pulses that came."""
+        bus, since, before = self.device.api(EventBus), self._noted_at, self._noted_states
+        self.note_present()
+        for key, state in (dict.fromkeys(before, "0") | self._noted_states).items():
+            if state != before.get(key, "0"):
+                bus.publish(Notification(INTERVAL_TOPIC, {"active": state}, {"id": key}, self.device.now(), "Changed"))
+        passed = min(self._noted_at - since, timedelta(seconds=5))  # Pulses that the clock jumped over are lost.
+        for key, each in self._recurrences().items():
+            if each.is_pulse and each.begins_within(passed, self._noted_at):
+                bus.fire(PULSE_TOPIC, {}, {"id": key})
+
+    def _interval_states(self, at: datetime) -> dict[str, str]:
+        return {key: str(int(each.is_active(at))) for key, each in self._recurrences().items() if not each.is_pulse}
 
     def _local_time(self) -> datetime:
         return self.device.api(Clock).local(self.device.now()).replace(tzinfo=None)
