@@ -34,6 +34,8 @@ After OUTCOME_UNKNOWN, read the state before trying again.
 To be told of something later, find or register a use case and register a monitor for it (monitor_ctl). The camera \
 watches by itself; alert_query has what it found.
 
+To set up a new camera, follow the prompt commission_camera. commissioning_check says what is still missing.
+
 Before changing raw parameters, ask describe_params. `dry_run: true` gives the plan of any write, and undo_change \
 takes the `change_id` of one that is `undoable`. APPROVAL_PENDING means that a person must approve the plan first.
 
@@ -61,6 +63,19 @@ _PROMPTS = {
         "events_recap, then objects_search for who or what it was, recording_frames to see what matters, "
         "recording_link for its video, and recording_coverage. Tell it in time order. For every gap in the coverage, "
         "say that nothing is known of it, not that nothing happened.",
+    ),
+    "commission_camera": (
+        "Set up a new camera and prove that it works",
+        "Commission this camera. First ask me for what I have not said: the time zone, an NTP server, how many days of "
+        "video to keep, where to detect what, in which hours, and what should happen then. Run commissioning_check to "
+        "see what is missing, and look with take_snapshot. Set the clock before anything records: set_time and "
+        "ntp_set_client_configuration. Then storage_set_retention and recording_set_continuous. Draw each zone with "
+        "aoa_create_scenario, on the ground where feet will be, and check it in the picture that comes back. Make the "
+        "hours with eventschedule_create; a window that passes midnight belongs to the day on which it starts, so ask "
+        "me about weekends. Join zone, hours and actions with action_rule_create. Ask me before action_rule_test, "
+        "since it really switches and records. End with commissioning_check, given the time zone and the days, and "
+        "mend what fails. Report each check, its advice, what is unknown, what a person must still try on site, and "
+        "every change_id, with which undo_change sets a change back.",
     ),
     "tune_image": (
         "Improve the picture",

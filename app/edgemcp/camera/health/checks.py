@@ -24,6 +24,7 @@ MAX_CLOCK_ERROR_SECONDS = 10
 COLDEST_CELSIUS, HOTTEST_CELSIUS = -40, 85
 QUIET_HOURS = 24
 
+_CHECK_NTP = "Check the NTP servers."
 _Apps = Awaitable[list[dict[str, Any]]]
 
 
@@ -52,21 +53,27 @@ async def check_health(
     return Report(findings)
 
 
-async def _clock(camera: Camera) -> list[Finding]:
+async def check_clock_error(camera: Camera) -> list[Finding]:
+    """A warning if the camera's clock differs from this host's, and otherwise nothing."""
     asked = time.time()
     shown = (await camera_now(camera)).timestamp()
     error = shown - min(max(shown, asked), time.time())
-    step = "Check the NTP servers."
     if abs(error) > MAX_CLOCK_ERROR_SECONDS:
         summary = f"The clock is {abs(error):.0f} s {'ahead of' if error > 0 else 'behind'} that of EdgeMCP's host."
-        return [Finding("clock", Grade.WARNING, summary, f"Find out which is wrong. {step}")]
+        return [Finding("clock", Grade.WARNING, summary, f"Find out which is wrong. {_CHECK_NTP}")]
+    return []
+
+
+async def _clock(camera: Camera) -> list[Finding]:
+    if wrong := await check_clock_error(camera):
+        return wrong
     ntp = await read_ntp(camera)
     if not ntp.enabled:
-        return [Finding("clock", Grade.WARNING, "NTP is off, so the clock drifts unless a VMS sets it.", step)]
+        return [Finding("clock", Grade.WARNING, "NTP is off, so the clock drifts unless a VMS sets it.", _CHECK_NTP)]
     if ntp.synced is None:
         return [unknown("clock", "NTP is on, but the camera does not say whether it has synchronised.")]
     if not ntp.synced:
-        return [Finding("clock", Grade.WARNING, "NTP is on, but has not synchronised since start-up.", step)]
+        return [Finding("clock", Grade.WARNING, "NTP is on, but has not synchronised since start-up.", _CHECK_NTP)]
     return [Finding("clock", Grade.OK, "The clock is synchronised by NTP.")]
 
 

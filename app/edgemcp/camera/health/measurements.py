@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from edgemcp.camera.analytics.counters import PEOPLE_COUNTER, QUEUE_MONITOR, read_occupancy, read_passages, read_queues
-from edgemcp.camera.analytics.scenarios import COUNTING, OBJECT_ANALYTICS, read_counts, read_scenarios
+from edgemcp.camera.analytics.scenarios import COUNTING, OBJECT_ANALYTICS, Scenario, read_counts, read_scenarios
 from edgemcp.camera.device.system import read_temperatures
 from edgemcp.camera.parts import attempt
 from edgemcp.camera.recording.storage import read_disks
@@ -53,6 +53,11 @@ async def _storage(camera: Camera) -> list[Reading]:
     ]
 
 
+def count_prefix(scenario: Scenario) -> str:
+    """How the name of a counting scenario's reading begins."""
+    return RUNNING_TOTAL if scenario.type == "crosslinecounting" else "occupancy."
+
+
 async def _scenarios(camera: Camera) -> list[Reading]:
     counting = {str(each.id): each for each in await read_scenarios(camera) if each.type in COUNTING}
     if not counting:
@@ -61,8 +66,7 @@ async def _scenarios(camera: Camera) -> list[Reading]:
     for key, name in _distinct({key: each.name for key, each in counting.items()}).items():
         counts = await attempt(read_counts(camera, counting[key]))
         if not isinstance(counts, EdgeError):
-            prefix = RUNNING_TOTAL if counting[key].type == "crosslinecounting" else "occupancy."
-            readings.append(Reading(prefix + name, "objects", counts["total"]))
+            readings.append(Reading(count_prefix(counting[key]) + name, "objects", counts["total"]))
     return readings
 
 

@@ -1,7 +1,6 @@
 """Whether the storage works, and whether the video goes anywhere."""
 
 from collections.abc import Awaitable
-from datetime import datetime
 
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.camera.health.findings import Finding, Grade, unknowns
@@ -37,8 +36,7 @@ async def check_storage(camera: Camera, states: Awaitable[list[Disk]]) -> list[F
 
 
 async def check_recording(camera: Camera, states: Awaitable[list[Disk]]) -> list[Finding]:
-    # Only a camera without the storage APIs has no status for any disk.
-    if any(disk.status for disk in await states) and (local := await _local(camera, await camera_now(camera))):
+    if local := await check_local_recording(camera, states):
         return [local]
     streams = records((await STREAM_STATUS.read(camera, "getAllStreams", expect="streams"))["streams"])
     addresses = {
@@ -53,8 +51,12 @@ async def check_recording(camera: Camera, states: Awaitable[list[Disk]]) -> list
     return [Finding("recording", Grade.WARNING, summary, "Check the VMS or recorder, or the camera's action rules.")]
 
 
-async def _local(camera: Camera, now: datetime) -> Finding | None:
+async def check_local_recording(camera: Camera, states: Awaitable[list[Disk]]) -> Finding | None:
     """None if the camera is not recording, is not meant to, and has not lately."""
+    # Only a camera without the storage APIs has no status for any disk.
+    if not any(disk.status for disk in await states):
+        return None
+    now = await camera_now(camera)
     profiles = await read_continuous_profiles(camera)
     ongoing = await ongoing_recordings(camera)
     # A camera with one channel may name no source.

@@ -4,9 +4,11 @@ import re
 from typing import Annotated, Any
 
 from edgemcp.camera.writing.change import change, previewing, unverifiable
+from edgemcp.camera.writing.plan import Step
 from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
+from edgemcp.tools.events import dependents
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.text_api import TextApi
 from edgemcp.vapix.parameters.param_cgi import list_parameters, members, read_group
@@ -60,15 +62,18 @@ async def mediaclip_stop(ctx: Context) -> Result:
 
 @tool(OPERATE, evidence="doc", needs=_NEEDS, destructive=True, idempotent=True, example={"clip": "Closing time"})
 async def mediaclip_remove(ctx: Context, clip: Annotated[str, arg("Number or whole name (mediaclip_list).")]) -> Result:
-    """Delete an audio clip for good. Rules that play it stop working."""
+    """Delete an audio clip for good. Rules that play it stop working; the plan and used_by name them."""
     found = await _find(ctx.camera, clip, whole=True)
     number = found["clip"]
-    with previewing(removes=found):
-        return await change(
+    users = await dependents.of_clip(ctx, found.get("Location", ""))
+    step = Step(" ".join(["Delete an audio clip for good.", *users.in_words()]), "", found, removes=True)
+    with previewing(removes=found, steps=[step]):
+        result = await change(
             lambda: _read_clip(ctx.camera, number),
             lambda _: _act(ctx.camera, "remove", "removed", clip=number),
             lambda left: left is None,
         )
+    return result | users.as_json()
 
 
 @tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"clip": "Door bell", "name": "Front door"})

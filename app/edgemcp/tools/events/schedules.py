@@ -10,6 +10,7 @@ from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.undo import removal
 from edgemcp.common.json import Json, without_none
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
+from edgemcp.tools.events import dependents
 from edgemcp.watch.setup.windows import DAYS, parse_window
 
 TOOLSET = "events"
@@ -170,14 +171,14 @@ async def _restore(ctx: Context, item: Json) -> Result:
     example={"id": "Weekends"},
 )
 async def eventschedule_remove(ctx: Context, id: _Existing) -> Result:
-    """Remove a schedule. The camera allows this even if an action rule uses it, and that rule is then left broken."""
+    """Remove a schedule. The action rules that use it are left broken; the plan and used_by name them."""
     schedules = await schedule_collection(ctx.camera)
     found = await schedules.find(ctx.camera, id, whole=True)
     ctx.camera.name_subject(_subject(found))
-    does = "Remove a schedule. An action rule that uses it is left broken."
-    with previewing(steps=[Step(does, "", found, removes=True)]):
+    users = await dependents.of_schedule(ctx, found["id"])
+    with previewing(steps=[Step(" ".join(["Remove a schedule.", *users.in_words()]), "", found, removes=True)]):
         result = await schedules.remove(ctx.camera, found["id"])
     item = {name: result["before"].get(name) for name in ("id", "name", "schedule")}
     if all(item.values()):
         ctx.undo_with(item=item)
-    return result
+    return result | users.as_json()

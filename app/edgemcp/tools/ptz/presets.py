@@ -10,6 +10,7 @@ from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.undo import UndoRule
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Result, View, arg, tool
+from edgemcp.tools.events import dependents
 from edgemcp.tools.ptz import MOVE_BACK, PTZ
 from edgemcp.tools.ptz.preset_undo import offer_undo, require_room, restore_preset
 
@@ -143,7 +144,7 @@ async def ptz_preset_remove(
     ctx: Context, name: Annotated[str, arg("The preset's whole name (ptz_preset_list).")], camera: View = "1"
 ) -> Result:
     """Delete a saved preset position. Guard tours skip a stop whose preset is gone. Deleting the home preset resets
-    home to the camera's default.
+    home to the camera's default. The plan and used_by name the action rules that go to it.
     """
     head = await Head.of(ctx.camera, camera, whole=True)
     presets = await head.presets()
@@ -151,7 +152,8 @@ async def ptz_preset_remove(
     ctx.camera.name_subject(f'preset "{presets[number]}"')
     preset = {"number": number, "name": presets[number]} | (await head.preset_position(number) or {})
     home = await attempt(home_number(head))
-    effects = await _effects_of_removal(head, number, home)
+    users = await dependents.of_preset(ctx, presets[number])
+    effects = await _effects_of_removal(head, number, home) + users.in_words()
     step = Step(" ".join(["Delete a saved preset position.", *effects]), "", preset, removes=True)
     with previewing(preset=preset, steps=[step]):
         result = await change(
@@ -160,7 +162,7 @@ async def ptz_preset_remove(
             # The default home may have the number and the name of the one that it replaces.
             lambda now: home == number or (numbered(now, number) or {}).get("name") != preset["name"],
         )
-    result |= {"preset": preset} | ({"note": " ".join(effects)} if effects else {})
+    result |= {"preset": preset} | users.as_json() | ({"note": " ".join(effects)} if effects else {})
     if home != number:
         if not isinstance(home, EdgeError):
             offer_undo(ctx, head, preset, result["after"])
