@@ -66,4 +66,6 @@ async def _has_clip(rule: Rule, camera: Camera) -> bool:
 
 
 async def _has_disk(diskid: str, camera: Camera) -> bool:
-    return any(disk.diskid == diskid and disk.state in (State.HEALTHY, State.WORN) for disk in await disk_states(camera))
+    return any(
+        disk.diskid == diskid and disk.state in (State.HEALTHY, State.WORN) for disk in await disk_states(camera)
+    )

@@ -38,7 +38,9 @@ async def _zone(camera: Camera, wanted: str | None) -> Finding:
     if wanted is None:
         if str(now.tzinfo).removeprefix("Etc/") in ("UTC", "UTC0", "GMT", "GMT0"):
             step = "Give the site's time_zone to have it compared."
-            return Finding("clock", Grade.UNKNOWN, f"{shown} That may be the factory's setting.", step, Code.NOT_CONFIGURED)
+            return Finding(
+                "clock", Grade.UNKNOWN, f"{shown} That may be the factory's setting.", step, Code.NOT_CONFIGURED
+            )
         return Finding("clock", Grade.OK, shown)
     # Two zones can agree today and differ in summer, and one zone can have several names.
     year = [now + timedelta(weeks=week) for week in range(53)]
@@ -82,7 +84,9 @@ async def accept_retention(camera: Camera, days: int | None) -> list[Finding]:
             findings.append(setting := _retention_setting(disk, days))
             if setting.grade is Grade.OK and disk.max_age_days:
                 findings.append(await _capacity(camera, disk, disk.max_age_days))
-    return findings or [unknown("retention", "The camera has no usable disk. A VMS's retention cannot be seen from here.")]
+    return findings or [
+        unknown("retention", "The camera has no usable disk. A VMS's retention cannot be seen from here.")
+    ]
 
 
 def _retention_setting(disk: Disk, days: int | None) -> Finding:
@@ -91,7 +95,9 @@ def _retention_setting(disk: Disk, days: int | None) -> Finding:
     if not disk.deletes_oldest:
         summary = f"Clean-up is off on {disk.diskid}, so recording stops when it is full."
         return Finding("retention", Grade.PROBLEM, summary, "Set how long video is kept.")
-    kept = f"{disk.diskid} keeps video " + (f"for {disk.max_age_days} days" if disk.max_age_days else "until it is full")
+    kept = f"{disk.diskid} keeps video " + (
+        f"for {disk.max_age_days} days" if disk.max_age_days else "until it is full"
+    )
     if days is not None and days != (disk.max_age_days or 0):
         agreed = f"{days} days were" if days else "no limit was"
         return Finding("retention", Grade.PROBLEM, f"{kept}, but {agreed} agreed.", "Set how long video is kept.")

@@ -4,7 +4,13 @@ from collections.abc import Awaitable, Callable
 from typing import Annotated, Literal
 
 from edgemcp.camera.device.clock import zone_named
-from edgemcp.camera.health.acceptance import accept_clock, accept_hardening, accept_recording, accept_retention, strictly
+from edgemcp.camera.health.acceptance import (
+    accept_clock,
+    accept_hardening,
+    accept_recording,
+    accept_retention,
+    strictly,
+)
 from edgemcp.camera.health.automation import check_detectors, check_rules
 from edgemcp.camera.health.findings import Finding, Grade, unknown
 from edgemcp.camera.parts import gather_parts
