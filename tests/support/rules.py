@@ -13,6 +13,7 @@ def on_schedule(key):
 
 
 def store_rule(simulator, name, start=None, action="io.toggle", **parameters):
-    stored = simulator.device.api(ActionRules).state
-    stored.configurations["90"] = Configuration(name, f"com.axis.action.fixed.{action}", parameters)
-    stored.rules["9"] = Rule(name, enabled=True, action="90", start=start or on_scenario(1))
+    store, token = simulator.device.api(ActionRules), f"com.axis.action.fixed.{action}"
+    unused = dict.fromkeys(store.templates[token].parameters, "")
+    store.state.configurations["90"] = Configuration(name, token, unused | parameters)
+    store.state.rules["9"] = Rule(name, enabled=True, action="90", start=start or on_scenario(1))
