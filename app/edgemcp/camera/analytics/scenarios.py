@@ -1,7 +1,9 @@
 """The scenarios of Object Analytics, and the profiles of VMD 4 and the Guards, with the topics of their alarms."""
 
 import re
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from edgemcp.camera.events.model import Event, bare
 from edgemcp.camera.parts import attempt
@@ -10,6 +12,8 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import Shape, number, records
+
+T = TypeVar("T")
 
 APP_TOPICS = "tnsaxis:CameraApplicationPlatform"
 COUNTING = {"crosslinecounting": "getAccumulatedCounts", "occupancyInArea": "getOccupancy"}
@@ -50,9 +54,16 @@ class AnalyticsApp:
         return f"{APP_TOPICS}/{self.node}"
 
     async def read(self, camera: Camera, method: str, params: Json | None = None, *, expect: str) -> Json:
+        return await self._in_offered_version(camera, lambda api: api.read(camera, method, params, expect=expect))
+
+    async def write(self, camera: Camera, method: str, params: Json) -> None:
+        await self._in_offered_version(camera, lambda api: api.write(camera, method, params))
+
+    async def _in_offered_version(self, camera: Camera, call: Callable[[JsonApi], Awaitable[T]]) -> T:
+        """Calls again only if the app refused the API version, and so did nothing."""
         api = JsonApi(f"/local/{self.package}/control.cgi", "1.2", _ERRORS)
         try:
-            return await api.read(camera, method, params, expect=expect)
+            return await call(api)
         except EdgeError as error:
             # Devices send this code as a number or as text.
             if str(error.details.get("camera", {}).get("code")) != "2000":
@@ -61,7 +72,7 @@ class AnalyticsApp:
             offered = [] if isinstance(answer, EdgeError) else _Versions.of(answer).api_versions
             if not (known := [version for version in offered if version.startswith("1.")]):
                 raise
-        return await replace(api, version=known[0]).read(camera, method, params, expect=expect)
+        return await call(replace(api, version=known[0]))
 
 
 OBJECT_ANALYTICS = AnalyticsApp("objectanalytics", "ObjectAnalytics")

@@ -68,3 +68,30 @@ def to_ptz_command(geometry: ViewGeometry, centre: Point, zoom_percent: int | No
     pixel = f"{min(round(centre.x * width), width - 1)},{min(round(centre.y * height), height - 1)}"
     command = {"center": pixel} if zoom_percent is None else {"areazoom": f"{pixel},{zoom_percent}"}
     return {**command, "imagewidth": width, "imageheight": height}
+
+
+def to_analytics(point: Point) -> list[float]:
+    """Returns a vertex for Object Analytics: -1 to 1 from the centre, with y up.
+
+    Axis does not document how rotation and mirroring affect vertices. They are taken to follow the snapshot.
+    """
+    return [round(2 * point.x - 1, 6), round(1 - 2 * point.y, 6)]
+
+
+def from_analytics(x: float, y: float) -> tuple[float, float]:
+    """Returns a vertex of Object Analytics as fractions of the snapshot. They may lie outside it."""
+    return round((x + 1) / 2, 6), round((1 - y) / 2, 6)
+
+
+def analytics_caveat(geometry: ViewGeometry, app_rotation: int) -> str | None:
+    """Says why a zone of Object Analytics may not lie where it is drawn. None for an upright view."""
+    reasons = [f"the view is rotated by {geometry.rotation} degrees"] if geometry.rotation else []
+    reasons += ["the view is mirrored"] if geometry.mirrored else []
+    if app_rotation != geometry.rotation:
+        reasons.append(f"Object Analytics has a rotation of {app_rotation} degrees")
+    if not reasons:
+        return None
+    return (
+        f"The place of the zone is uncertain: {' and '.join(reasons)}, and Axis does not document how that affects "
+        "zones. The picture shows what was meant. Check it in the app's own page, or have someone walk through it."
+    )

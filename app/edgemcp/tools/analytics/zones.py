@@ -1,0 +1,199 @@
+"""Creates, changes and removes the scenarios of AXIS Object Analytics."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from edgemcp.camera.analytics import blind_spots
+from edgemcp.camera.analytics.crossing import Direction
+from edgemcp.camera.analytics.scenarios import OBJECT_ANALYTICS, read_object_analytics
+from edgemcp.camera.analytics.zone_drafts import ZoneSettings, edited, new_scenario
+from edgemcp.camera.analytics.zone_limits import Limits, read_limits
+from edgemcp.camera.analytics.zone_writes import ENDS_ALARMS, find_scenario, save_scenario
+from edgemcp.camera.analytics.zones import Zone, ZoneType, describe, read_placement_caveat
+from edgemcp.camera.parts import attempt, unavailable
+from edgemcp.camera.video.coordinates import Point
+from edgemcp.camera.video.views import find_view
+from edgemcp.camera.writing.change import previewing
+from edgemcp.common.json import Json
+from edgemcp.media.drawing import Shape, snapshot_with
+from edgemcp.tools import OPERATE, Code, Context, EdgeError, Fields, Needs, Result, View, arg, tool
+from edgemcp.tools.analytics.alarms import SWITCHED_OFF
+
+TOOLSET = "analytics"
+
+_APP = Needs(apps=(OBJECT_ANALYTICS.package,))
+_MOST_POINTS = 100
+_NAME = arg("Unique. Cameras often take at most 15 characters.", max_length=200)
+_POINTS = arg(
+    "Fractions of the snapshot (take_snapshot): an area's corners in order, or a line from end to end. "
+    "Draw on the ground, where feet and wheels are.",
+    max_length=_MOST_POINTS,
+)
+_CLASSES = "human, vehicle, or where the camera has them car, bus, truck, bike. `any` alone is all motion."
+_DIRECTION = arg(
+    "For line and count: how an object moves in the picture as it crosses, by the picture's own edges. "
+    "The order of the points does not matter. A scenario watches one way only."
+)
+_SECONDS = "For an area: alarm only when an object has stayed this long (loitering)."
+_EXAMPLE = [{"x": 0.2, "y": 0.5}, {"x": 0.8, "y": 0.5}, {"x": 0.8, "y": 0.9}, {"x": 0.2, "y": 0.9}]
+
+
+class Exclusion(Fields):
+    points: Annotated[list[Point], arg("Its corners in order.", max_length=_MOST_POINTS)]
+
+
+class Size(Fields):
+    width: Annotated[int, arg("Percent of the picture's width.", ge=0, le=100)]
+    height: Annotated[int, arg("Percent of the picture's height.", ge=0, le=100)]
+
+
+async def _restore(ctx: Context, left: Json | None, old: Json | None, position: int | None) -> Result:
+    return await _save(ctx, await read_object_analytics(ctx.camera), left, old, position=position)
+
+
+@tool(
+    OPERATE,
+    evidence="client",
+    needs=_APP,
+    restore=_restore,
+    example={"name": "Loading bay", "type": "area", "points": _EXAMPLE, "classes": ["human"], "seconds": 30},
+)
+async def aoa_create_scenario(
+    ctx: Context,
+    name: Annotated[str, _NAME],
+    type: Annotated[  # noqa: A002 - the argument's name
+        ZoneType, arg("area and line raise an alarm. count counts crossings of a line, occupancy what is in an area.")
+    ],
+    points: Annotated[list[Point], _POINTS],
+    classes: Annotated[list[str] | None, arg(f"{_CLASSES} Default: human and vehicle.", max_length=20)] = None,
+    seconds: Annotated[int | None, arg(_SECONDS, ge=0, le=86400)] = None,
+    direction: Annotated[Direction | None, _DIRECTION] = None,
+    camera: View = "1",
+) -> Result:
+    """Add a detection zone to Object Analytics: an intrusion or loitering area, a line to cross, or a counter. The
+    dry run and the result show it drawn on the picture; look at it. Saving ends the active alarms of all scenarios.
+    """
+    view, _ = await find_view(ctx.camera, camera)
+    configuration, limits = await read_object_analytics(ctx.camera), await read_limits(ctx.camera)
+    new = new_scenario(configuration, limits, type, view, ZoneSettings(name, points, classes, seconds, direction))
+    notes = _limit_notes(limits)
+    if direction is None and (chosen := Zone.of(new).direction):
+        notes.append(f"No direction was given, so it is {chosen}. aoa_update_scenario can turn it round.")
+    return await _save(ctx, configuration, None, new, notes)
+
+
+@tool(
+    OPERATE,
+    evidence="client",
+    needs=_APP,
+    idempotent=True,
+    restore=_restore,
+    example={"scenario": "Yard intrusion", "min_age_seconds": 3},
+)
+async def aoa_update_scenario(
+    ctx: Context,
+    scenario: Annotated[str, arg("Id or name (aoa_get_scenarios).")],
+    name: Annotated[str | None, _NAME] = None,
+    points: Annotated[list[Point] | None, _POINTS] = None,
+    classes: Annotated[list[str] | None, arg(_CLASSES, max_length=20)] = None,
+    seconds: Annotated[int | None, arg(f"{_SECONDS} 0 alarms at once.", ge=0, le=86400)] = None,
+    direction: Annotated[Direction | None, _DIRECTION] = None,
+    exclusions: Annotated[
+        list[Exclusion] | None, arg("Areas to ignore. They replace the present ones; [] removes all.", max_length=20)
+    ] = None,
+    min_size: Annotated[Size | None, arg("Ignore smaller objects, such as animals. 0 by 0 is off.")] = None,
+    min_age_seconds: Annotated[
+        int | None, arg("Ignore objects that have been in the picture for less, such as lights. 0 is off.", ge=0)
+    ] = None,
+    sway_percent: Annotated[
+        int | None, arg("Ignore objects that move less of the picture, such as branches. 0 is off.", ge=0, le=100)
+    ] = None,
+    alarm_above: Annotated[int | None, arg("For occupancy: alarm at more objects than this. -1 is off.", ge=-1)] = None,
+) -> Result:
+    """Change a detection zone of Object Analytics: move or rename it, or cut false alarms with filters and exclusion
+    zones. What is not given stays. It is shown drawn on the picture. Saving ends the active alarms of all scenarios.
+    """
+    areas = None if exclusions is None else [each.points for each in exclusions]
+    size = (min_size.width, min_size.height) if min_size else None
+    settings = ZoneSettings(
+        name, points or None, classes or None, seconds, direction, areas, size, min_age_seconds, sway_percent, alarm_above
+    )
+    if settings == ZoneSettings():
+        raise EdgeError(Code.INVALID_ARGUMENT, "Give at least one setting to change.")
+    configuration, limits = await read_object_analytics(ctx.camera), await read_limits(ctx.camera)
+    old = find_scenario(configuration, scenario)
+    return await _save(ctx, configuration, old, edited(configuration, limits, old, settings), _limit_notes(limits))
+
+
+@tool(OPERATE, evidence="doc", needs=_APP, destructive=True, restore=_restore, example={"scenario": "Gate line"})
+async def aoa_remove_scenario(
+    ctx: Context, scenario: Annotated[str, arg("Id or whole name (aoa_get_scenarios).")]
+) -> Result:
+    """Remove a detection zone from Object Analytics. Saving ends the active alarms of all scenarios. An undo brings
+    it back under its old id, without its counts.
+    """
+    configuration = await read_object_analytics(ctx.camera)
+    return await _save(ctx, configuration, find_scenario(configuration, scenario, whole=True), None)
+
+
+async def _save(
+    ctx: Context,
+    configuration: Json,
+    old: Json | None,
+    new: Json | None,
+    notes: Sequence[str] = (),
+    position: int | None = None,
+) -> Result:
+    """Shows the change, makes it, and stores the way back."""
+    zone = Zone.of(new or old or {})
+    facts = {"id": zone.id, "name": zone.name, "before": describe(old) if old else None}
+    shown = await _show(ctx, configuration, zone, [*notes, *(_caveats(configuration, new) if new else ())])
+    if old == new:  # Saving would end alarms for nothing.
+        shown["notes"].append("The scenario is already so. Nothing was sent.")
+        return facts | {"after": facts["before"], "verified": True} | shown
+    shown["notes"].append(ENDS_ALARMS)
+    async with ctx.journal.detectors.controlling(ctx.camera, OBJECT_ANALYTICS.package, is_restart=False):
+        with previewing(**shown):
+            saved = await attempt(save_scenario(ctx.camera, old, new, position))
+    if isinstance(saved, EdgeError):
+        if saved.code is Code.OUTCOME_UNKNOWN:
+            ctx.undo_with(left=new, old=old, position=None)
+        raise saved
+    ctx.undo_with(left=saved.scenario, old=old, position=saved.position)
+    facts["after"] = describe(saved.scenario) if saved.scenario else None
+    if saved.also_changed:
+        message = f"The change was saved, but the camera also changed: {', '.join(saved.also_changed)}."
+        hint = "Check those with aoa_get_scenarios. An undo sets back only the scenario that was meant."
+        raise EdgeError(Code.CAMERA_ERROR, message, hint, **facts, verified=False)
+    return facts | {"verified": True} | shown
+
+
+async def _show(ctx: Context, configuration: Json, zone: Zone, notes: list[str]) -> Result:
+    """The zone on a snapshot, and what makes its place uncertain. A failure of either does not stop the change."""
+    view = next(iter(zone.views), 1)
+    shapes = [Shape(zone.points, zone.kind, zone.name, zone.arrow), *(Shape(a, "exclusion") for a in zone.exclusions)]
+    picture = await attempt(snapshot_with(ctx.children, ctx.camera, view, shapes, ctx.known_zone))
+    caveat = await attempt(read_placement_caveat(ctx.camera, configuration, view))
+    parts = {"picture": picture, "rotation": caveat}
+    failed = [unavailable(part, answer) for part, answer in parts.items() if isinstance(answer, EdgeError)]
+    shown: Result = {"notes": [caveat, *notes] if isinstance(caveat, str) else notes}
+    shown |= {} if isinstance(picture, EdgeError) else {"picture": picture}
+    return shown | ({"unavailable": failed} if failed else {})
+
+
+def _caveats(configuration: Json, scenario: Json) -> list[str]:
+    shown, notes = describe(scenario), []
+    if blind_spots.of_scenarios(configuration | {"scenarios": [scenario]}).switched_off:
+        notes.append(f"This scenario detects nothing. {SWITCHED_OFF}")
+    if "seconds" in shown:
+        notes.append("Axis does not document time in area; its format is that of other clients. Test it on site.")
+    if "direction" in shown:
+        notes.append(
+            "Only crossings along the arrow count; the other way needs a second scenario. "
+            "Axis does not document which side of a line is its left, so test the direction on site."
+        )
+    return notes
+
+
+def _limit_notes(limits: Limits) -> list[str]:
+    return [f"The camera's limits could not be checked first: {limits.unread}"] if limits.unread else []
