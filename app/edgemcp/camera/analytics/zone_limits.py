@@ -37,7 +37,9 @@ class Limits:
             hint = "Give one of the candidates as camera, with points from a snapshot of that view."
             raise EdgeError(Code.INVALID_ARGUMENT, message, hint, candidates=views)
         count = sum(view in Zone.of(each).views for each in configuration["scenarios"])
-        require_within(count + 1, self._scenarios, "NbrScenariosPerCamera", "The number of scenarios", has_minimum=False)
+        require_within(
+            count + 1, self._scenarios, "NbrScenariosPerCamera", "The number of scenarios", has_minimum=False
+        )
 
     def check_name(self, name: str) -> None:
         require_within(len(name), self._scenarios, "LengthName", "The number of characters in name")

@@ -10,7 +10,9 @@ from edgemcp.common.json import Json, matches_subset
 from edgemcp.common.names import pick
 from edgemcp.vapix.client import Camera
 
-ENDS_ALARMS = "Saving ends the active alarms of all scenarios and the recordings that they started, and may reset counts."
+ENDS_ALARMS = (
+    "Saving ends the active alarms of all scenarios and the recordings that they started, and may reset counts."
+)
 _SETTLE_SECONDS = 1
 _NOT_SETTINGS = ("scenarios", "status")
 
@@ -83,7 +85,9 @@ def _outline(points: list[Json]) -> str:
 def _differences(wanted: Json, after: Json) -> list[str]:
     sent, stored = _by_id(wanted), _by_id(after)
     scenarios = [key for key in sent | stored if not matches_subset(stored.get(key), sent.get(key))]
-    members = [name for name in wanted if name not in _NOT_SETTINGS and not matches_subset(after.get(name), wanted[name])]
+    members = [
+        name for name in wanted if name not in _NOT_SETTINGS and not matches_subset(after.get(name), wanted[name])
+    ]
     return [f"scenario {key}" for key in scenarios] + members
 
 

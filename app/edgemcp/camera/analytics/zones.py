@@ -126,12 +126,16 @@ def listed(parent: Json, member: str, of_type: str | None = None) -> list[Json]:
 
 def class_names(classifications: list[Json]) -> list[str]:
     """A class that is narrowed to some of its subtypes is named by those."""
-    return [name for each in classifications for name in class_names(listed(each, "subTypes")) or [each.get("type", "")]]
+    return [
+        name for each in classifications for name in class_names(listed(each, "subTypes")) or [each.get("type", "")]
+    ]
 
 
 def loitering_times(scenario: Json) -> list[Json]:
     """The time in area of each class."""
-    conditions = [each for trigger in listed(scenario, "triggers") for each in listed(trigger, "conditions", TIME_IN_AREA)]
+    conditions = [
+        each for trigger in listed(scenario, "triggers") for each in listed(trigger, "conditions", TIME_IN_AREA)
+    ]
     return [entry for condition in conditions for entry in listed(condition, "data")]
 
 

@@ -61,7 +61,7 @@ async def _restore(ctx: Context, left: Json | None, old: Json | None, position: 
 async def aoa_create_scenario(
     ctx: Context,
     name: Annotated[str, _NAME],
-    type: Annotated[  # noqa: A002 - the argument's name
+    type: Annotated[
         ZoneType, arg("area and line raise an alarm. count counts crossings of a line, occupancy what is in an area.")
     ],
     points: Annotated[list[Point], _POINTS],
@@ -116,7 +116,16 @@ async def aoa_update_scenario(
     areas = None if exclusions is None else [each.points for each in exclusions]
     size = (min_size.width, min_size.height) if min_size else None
     settings = ZoneSettings(
-        name, points or None, classes or None, seconds, direction, areas, size, min_age_seconds, sway_percent, alarm_above
+        name,
+        points or None,
+        classes or None,
+        seconds,
+        direction,
+        areas,
+        size,
+        min_age_seconds,
+        sway_percent,
+        alarm_above,
     )
     if settings == ZoneSettings():
         raise EdgeError(Code.INVALID_ARGUMENT, "Give at least one setting to change.")

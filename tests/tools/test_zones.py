@@ -1,0 +1,163 @@
+from copy import deepcopy
+
+import pytest
+
+from edgemcp.camera.analytics.zones import read_zones
+from edgemcp.errors import Code, EdgeError
+from edgemcp.simulator.apis.object_analytics import ObjectAnalytics
+from edgemcp.tools.analytics import zones
+
+CONTROL = "/local/objectanalytics/control.cgi"
+
+
+def points(*pairs):
+    return [{"x": x, "y": y} for x, y in pairs]
+
+
+YARD = points((0.25, 0.5), (0.75, 0.5), (0.75, 1), (0.25, 1))
+DOWNWARDS = points((0.5, 0.2), (0.5, 0.8))
+
+
+@pytest.fixture
+def aoa(simulator):
+    return simulator.device.api(ObjectAnalytics)
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The shapes that were to be drawn. The picture fails, which also saves a child process."""
+    shapes = []
+
+    async def fail(_children, _camera, _view, wanted, _zone):
+        shapes[:] = wanted
+        raise EdgeError(Code.BUSY, "No picture.")
+
+    monkeypatch.setattr(zones, "snapshot_with", fail)
+    return shapes
+
+
+async def test_a_loitering_area_is_previewed_saved_shown_and_undone(agent, aoa):
+    aoa.state["scenarios"][0]["unknown"] = {"kept": 1}
+    aoa.state["other_members"]["future"] = [1]
+    first = deepcopy(aoa.state["scenarios"])
+    call = {"name": "Bay", "type": "area", "points": YARD, "classes": ["human"], "seconds": 30}
+    preview = await agent.call("aoa_create_scenario", **call, dry_run=True)
+    assert preview["picture"]["number"] == 1
+    assert "ends the active alarms" in preview["plan"][0]["text"]
+    assert aoa.state["scenarios"] == first
+
+    result = await agent.call("aoa_create_scenario", **call)
+    (sent,) = agent.sent(CONTROL, "setConfiguration")
+    stay = {"type": "individualTimeInArea", "data": [{"type": "human", "time": 30, "alarmTime": 1}]}
+    area = {"type": "includeArea", "vertices": [[-0.5, 0], [0.5, 0], [0.5, -1], [-0.5, -1]], "conditions": [stay]}
+    new = {"id": 5, "name": "Bay", "type": "motion", "devices": [{"id": 1}], "triggers": [area]}
+    assert sent["scenarios"] == [*first, new | {"objectClassifications": [{"type": "human"}]}]
+    assert sent["future"] == [1]
+    assert (result["after"], result["verified"], result["picture"]["number"]) == (call | {"id": 5}, True, 1)
+    assert any("does not document time in area" in note for note in result["notes"])
+
+    await agent.call("undo_change", change_id=result["change_id"])
+    assert aoa.state["scenarios"] == first
+
+
+async def test_a_failed_picture_does_not_hide_the_write(agent, drawn):
+    result = await agent.call("aoa_create_scenario", name="Bay", type="occupancy", points=YARD, classes=["Car"])
+    assert (result["verified"], result["after"]["classes"]) == (True, ["car"])
+    assert result["unavailable"] == [{"part": "picture", "code": "BUSY", "reason": "No picture."}]
+    assert (await read_zones(agent.core.camera, 1))[-1].points == drawn[0].points
+    assert await read_zones(agent.core.camera, 2) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "direction", "sides"),
+    [
+        (DOWNWARDS, "left_to_right", "rightToLeft"),
+        (DOWNWARDS[::-1], "left_to_right", "leftToRight"),
+        (points((0.2, 0.5), (0.8, 0.5)), "top_to_bottom", "leftToRight"),
+        (points((0.2, 0.5), (0.8, 0.5)), "bottom_to_top", "rightToLeft"),
+    ],
+)
+async def test_a_direction_is_by_the_picture_whatever_the_order_of_points(agent, aoa, drawn, line, direction, sides):
+    result = await agent.call("aoa_create_scenario", name="Door", type="count", points=line, direction=direction)
+    assert aoa.state["scenarios"][-1]["triggers"][0]["countingDirection"] == sides
+    assert result["after"]["direction"] == direction
+    assert drawn[0].arrow == {"leftToRight": "left_to_right", "rightToLeft": "right_to_left"}[sides]
+    redrawn = await agent.call("aoa_update_scenario", scenario="Door", points=line[::-1])
+    assert redrawn["after"]["direction"] == direction
+
+
+async def test_what_could_not_work_is_refused_before_anything_is_sent(agent):
+    many = points(*((n / 30, (n / 30) ** 2) for n in range(21)))
+    for changes, words in [
+        ({"points": points((0, 0), (1, 1), (1, 0), (0, 1))}, "crosses itself"),
+        ({"points": points((0.1, 0.1), (0.2, 0.2), (0.3, 0.3))}, "no area"),
+        ({"points": [*YARD, YARD[0]]}, "Points 1 and 5"),
+        ({"points": many}, "at most 20"),
+        ({"points": DOWNWARDS}, "at least 3"),
+        ({"name": "A name that is too long"}, "at most 15"),
+        ({"name": "gate LINE"}, "Scenario 2 is already"),
+        ({"name": "7"}, "bare number"),
+        ({"classes": ["dog"]}, "'human'"),
+        ({"classes": ["any"], "seconds": 5}, "needs classes"),
+        ({"direction": "left_to_right"}, "only for"),
+        ({"camera": "2"}, "does not analyse"),
+        ({"type": "line", "points": DOWNWARDS, "seconds": 5}, "only for"),
+        ({"type": "line", "points": points((0, 0), (1, 0), (0.5, 0))}, "crosses itself"),
+        ({"type": "line", "points": DOWNWARDS, "direction": "top_to_bottom"}, "'right_to_left', 'left_to_right'"),
+    ]:
+        call = {"name": "Bay", "type": "area", "points": YARD} | changes
+        assert words in str(await agent.fails("INVALID_ARGUMENT", "aoa_create_scenario", **call))
+        assert agent.sent(CONTROL, "setConfiguration") == []
+
+
+async def test_filters_are_set_kept_and_taken_away(agent, aoa, drawn):
+    aoa.state["scenarios"][0]["unknown"] = 1
+    first = deepcopy(aoa.state["scenarios"])
+    filters = {"exclusions": [{"points": YARD}], "min_size": {"width": 5, "height": 8}, "sway_percent": 6, "seconds": 9}
+    result = await agent.call("aoa_update_scenario", scenario="yard", **filters)
+    assert result["after"] == result["before"] | filters
+    assert [shape.kind for shape in drawn] == ["area", "exclusion"]
+    await agent.call("aoa_update_scenario", scenario="yard", **filters)
+    assert agent.sent(CONTROL, "setConfiguration") == []
+    off = {"exclusions": [], "min_size": {"width": 0, "height": 0}, "sway_percent": 0, "seconds": 0}
+    await agent.call("aoa_update_scenario", scenario="1", **off)
+    assert aoa.state["scenarios"] == first
+    refusal = await agent.fails("INVALID_ARGUMENT", "undo_change", change_id=result["change_id"])
+    assert "changed since" in refusal["message"]
+    for scenario, changes, words in [
+        ("Gate", {"exclusions": [{"points": YARD}]}, "area and occupancy"),
+        ("yard", {"exclusions": [{"points": YARD}] * 6}, "at most 5"),
+        ("yard", {"min_age_seconds": 9999}, "at most"),
+    ]:
+        error = await agent.fails("INVALID_ARGUMENT", "aoa_update_scenario", scenario=scenario, **changes)
+        assert words in error["message"]
+
+
+@pytest.mark.usefixtures("drawn")
+async def test_a_removed_scenario_comes_back_under_its_id_and_in_its_place(agent, aoa):
+    first = deepcopy(aoa.state["scenarios"])
+    await agent.fails("NOT_FOUND", "aoa_remove_scenario", scenario="Gate")
+    result = await agent.call("aoa_remove_scenario", scenario="Gate line")
+    assert [each["id"] for each in aoa.state["scenarios"]] == [1, 3, 4]
+    await agent.call("undo_change", change_id=result["change_id"])
+    assert aoa.state["scenarios"] == first
+
+
+@pytest.mark.usefixtures("drawn")
+async def test_the_read_back_notices_an_ignored_write_and_a_lost_neighbour(agent, aoa, simulator):
+    methods, call = simulator.device.routes[CONTROL].methods, {"name": "Bay", "type": "area", "points": YARD}
+    configure = methods["setConfiguration"]
+    methods["setConfiguration"] = lambda _: {}
+    await agent.fails("NOT_APPLIED", "aoa_create_scenario", **call)
+    methods["setConfiguration"] = lambda params: (configure(params), aoa.state["scenarios"].pop(1))[0]
+    error = await agent.fails("CAMERA_ERROR", "aoa_create_scenario", **call)
+    assert error["message"] == "The change was saved, but the camera also changed: scenario 2."
+
+
+@pytest.mark.usefixtures("drawn")
+async def test_rotation_and_unread_limits_are_said(agent, simulator):
+    simulator.device.parameters["Image.I0.Appearance.Rotation"] = "180"
+    del simulator.device.routes[CONTROL].methods["getConfigurationCapabilities"]
+    notes = (await agent.call("aoa_create_scenario", name="Bay", type="area", points=YARD))["notes"]
+    assert "uncertain: the view is rotated by 180 degrees" in notes[0]
+    assert "limits could not be checked" in notes[1]
