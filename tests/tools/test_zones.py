@@ -24,6 +24,13 @@ def aoa(simulator):
 
 
 @pytest.fixture
+def methods(simulator, aoa):
+    """The app's methods, for a test to replace."""
+    simulator.device._routes[CONTROL] = cgi = aoa.app_routes()[CONTROL]
+    return cgi.methods
+
+
+@pytest.fixture
 def drawn(monkeypatch):
     """The shapes that were to be drawn. The picture fails, which also saves a child process."""
     shapes = []
@@ -144,8 +151,8 @@ async def test_a_removed_scenario_comes_back_under_its_id_and_in_its_place(agent
 
 
 @pytest.mark.usefixtures("drawn")
-async def test_the_read_back_notices_an_ignored_write_and_a_lost_neighbour(agent, aoa, simulator):
-    methods, call = simulator.device.routes[CONTROL].methods, {"name": "Bay", "type": "area", "points": YARD}
+async def test_the_read_back_notices_an_ignored_write_and_a_lost_neighbour(agent, aoa, methods):
+    call = {"name": "Bay", "type": "area", "points": YARD}
     configure = methods["setConfiguration"]
     methods["setConfiguration"] = lambda _: {}
     await agent.fails("NOT_APPLIED", "aoa_create_scenario", **call)
@@ -155,9 +162,9 @@ async def test_the_read_back_notices_an_ignored_write_and_a_lost_neighbour(agent
 
 
 @pytest.mark.usefixtures("drawn")
-async def test_rotation_and_unread_limits_are_said(agent, simulator):
+async def test_rotation_and_unread_limits_are_said(agent, simulator, methods):
     simulator.device.parameters["Image.I0.Appearance.Rotation"] = "180"
-    del simulator.device.routes[CONTROL].methods["getConfigurationCapabilities"]
+    del methods["getConfigurationCapabilities"]
     notes = (await agent.call("aoa_create_scenario", name="Bay", type="area", points=YARD))["notes"]
     assert "uncertain: the view is rotated by 180 degrees" in notes[0]
     assert "limits could not be checked" in notes[1]
