@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from edgemcp.simulator.apis.action_rules import ActionRules, Configuration, EventFilter, Rule
+from edgemcp.simulator.apis.event_bus import EventBus
 from edgemcp.simulator.apis.event_schedules import INTERVAL_TOPIC, PULSE_TOPIC
 from edgemcp.simulator.apis.io_ports import IoPorts
 from edgemcp.simulator.apis.lights import Lights
@@ -66,6 +67,15 @@ async def test_a_light_follows_the_input_and_the_schedule_in_the_cameras_zone(de
     assert is_lit(device)
     device.step_clock(3600)
     await until(lambda: not is_lit(device))
+
+
+async def test_schedules_are_heard_only_while_a_rule_uses_one(device):
+    weekends, heard = event(INTERVAL_TOPIC, id="com.axis.schedules.weekends"), []
+    device.api(EventBus).subscribe(weekends.accepts, heard.append)()
+    assert heard == []
+    add(device, "unlimited.light", {"source": "1"}, conditions=(weekends,))
+    device.api(EventBus).subscribe(weekends.accepts, heard.append)()
+    assert [each.operation for each in heard] == ["Initialized"]
 
 
 async def test_disabling_a_rule_ends_its_action(device):

@@ -33,6 +33,8 @@ class Topic:
     """The source and the state of each instance, until another is fired. A topic of pulses has none."""
     source: Sequence[str] = ()
     """The names of a pulse's source items."""
+    is_silent: bool = False
+    """Whether a new subscriber goes without its present states."""
 
 
 def alarm(path: str, nice_name: str, source: Items | None = None) -> Topic:

@@ -70,7 +70,9 @@ class EventBus(Api):
 
     def subscribe(self, accepts: Filter, deliver: Deliver) -> Callable[[], None]:
         """Delivers the present states at once. Returns what ends the subscription."""
+        silent = {topic.path for topic in self.declared() if topic.is_silent}
         for notification in filter(accepts, self.present_states()):
-            deliver(replace(notification, operation="Initialized"))
+            if notification.topic not in silent:
+                deliver(replace(notification, operation="Initialized"))
         self.subscribers.append(subscriber := (accepts, deliver))
         return lambda: self.subscribers.remove(subscriber)

@@ -42,6 +42,8 @@ class EventSchedules(RestApi, EventSource):
     rest_id = "event-schedules"
     major = 2
     beta_in = frozenset({"q1656"})
+    is_announcing = False
+    """True while a rule uses a schedule. Until then no subscriber hears of them, so no test depends on the hour."""
 
     def install(self) -> None:
         schedules = [
@@ -53,7 +55,8 @@ class EventSchedules(RestApi, EventSource):
     def topics(self) -> list[Topic]:
         schedules = self._recurrences()
         states = [({"id": key}, state) for key, state in self._interval_states(self._local_time()).items()]
-        topics = [Topic(INTERVAL_TOPIC, "Scheduled event", ("active",), states)] if states else []
+        intervals = Topic(INTERVAL_TOPIC, "Scheduled event", ("active",), states, is_silent=not self.is_announcing)
+        topics = [intervals] if states else []
         if any(each.is_pulse for each in schedules.values()):
             topics.append(Topic(PULSE_TOPIC, "Recurring pulse", (), source=("id",)))
         return topics

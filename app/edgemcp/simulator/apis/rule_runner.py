@@ -64,6 +64,7 @@ class RuleRunner(Api, EventListener, RuleListener):
             return
         schedules, was_following = self.device.api(EventSchedules), self._is_following_clock
         self._is_following_clock = self._is_installed and any(map(self._has_rule_on, (INTERVAL_TOPIC, PULSE_TOPIC)))
+        schedules.is_announcing = self._is_following_clock
         if not self._is_following_clock:
             return
         asyncio.get_running_loop().call_later(max(1 / self.device.speed, _SHORTEST_WAIT_SECONDS), self._follow_clock)
