@@ -265,7 +265,7 @@ def tool(
         moves: It runs a motor, so it is stopped when its client leaves or a stop comes.
         stops: Tells from the arguments whether a call only stops something. Such a call never waits.
         changes_store: It writes to EdgeMCP's own stores and not to the camera, after `Context.admit_write`.
-        may_remove: It is not destructive, but needs approval when a step of its plan removes something.
+        may_remove: It is not destructive, but needs approval when a step of its plan removes something or is risky.
         runs_another: It only runs the tool named by its arguments `tool` and `arguments`.
         runs_plans: It plans and applies other writes on its own camera, all under one hold of the write lock.
         restore_moves: As `moves`, for its `restore` only.

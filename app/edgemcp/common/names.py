@@ -34,6 +34,18 @@ def pick(
     raise EdgeError(missing, message, hint, candidates=candidates)
 
 
+def pick_or_only(wanted: str | None, names: Mapping[Id, object], what: str) -> Id:
+    """As `pick`, but where nothing is named, the only candidate."""
+    if wanted:
+        return pick(wanted, names, what)
+    if len(names) == 1:
+        return next(iter(names))
+    if not names:
+        raise EdgeError(Code.NOT_FOUND, f"There is no {what}.")
+    candidates = [{"id": key, "name": name} for key, name in names.items()]
+    raise EdgeError(Code.AMBIGUOUS, f"Say which {what} is meant.", candidates=candidates)
+
+
 def _is_word(key: object) -> bool:
     """A package is known by a part of its id. G1 is no part of G10, nor "cafe" of a UUID."""
     return not any(map(str.isdigit, str(key)))

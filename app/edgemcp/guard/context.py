@@ -89,6 +89,10 @@ class Context(CallContext):
         """Stores the JSON arguments with which the tool's `restore` sets back all that it has done so far."""
         self._required_write().restore_data = data
 
+    def forget_undo(self) -> None:
+        """Drops what `undo_with` stored, for a change that has been rolled back."""
+        self._required_write().restore_data = None
+
     def name_subject(self, subject: str) -> None:
         """Says what this call changes in one of our own stores, for its result, the change log and the audit."""
         self._required_write().subjects.append(subject)

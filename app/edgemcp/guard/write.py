@@ -60,7 +60,7 @@ class Write(Admission):
         for step in steps:
             named = step.as_json() | {"subject": step.subject or self.subject or "the camera"}
             shown = redact(named | {"values": [_redacted(each) for each in step.values()]}, self._secrets)
-            is_high_risk = tool.is_high_risk or (tool.may_remove and step.removes)
+            is_high_risk = tool.is_high_risk or (tool.may_remove and (step.removes or step.high_risk))
             plan.append({"text": in_words(shown), **shown, "high_risk": is_high_risk})
         return facts | {"plan": plan}
 

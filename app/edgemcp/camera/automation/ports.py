@@ -4,6 +4,7 @@ import re
 from typing import Any, Literal
 
 from edgemcp.camera.parts import or_else
+from edgemcp.common.names import pick_or_only
 from edgemcp.errors import Code
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
@@ -32,6 +33,12 @@ class _Ports(Shape):
 
 async def read_ports(camera: Camera) -> list[Port]:
     return await or_else(_read_new(camera), lambda: _read_old(camera))
+
+
+async def find_port(camera: Camera, wanted: str | None, direction: Literal["input", "output"]) -> Port:
+    """The port of this direction that has this number or name, or else the only one."""
+    ports = {port["port"]: port for port in await read_ports(camera) if port["direction"] == direction}
+    return ports[pick_or_only(wanted, {number: port.get("name", "") for number, port in ports.items()}, direction)]
 
 
 async def _read_new(camera: Camera) -> list[Port]:

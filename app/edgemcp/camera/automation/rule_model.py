@@ -1,10 +1,14 @@
 """An action rule, the same from either of the camera's two APIs, and what it refers to."""
 
+import hashlib
+import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from edgemcp.camera.events.model import bare
+from edgemcp.common.json import Json, without_none
+from edgemcp.common.redaction import Masking, is_secret_name, mask_urls
 from edgemcp.errors import Code, EdgeError
 
 SCHEDULE_TOPIC = "tns1:UserAlarm/tnsaxis:Recurring/Interval"
@@ -14,6 +18,12 @@ _TERM = re.compile(r"""SimpleItem\[([^"'\]]*(?:(?:"[^"]*"|'[^']*')[^"'\]]*)*)\]"
 _ATTRIBUTE = re.compile(r"""@(Name|Value)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _SCENARIO = re.compile(r"CameraApplicationPlatform/ObjectAnalytics/Device\d+Scenario(\d{1,9})")
 _PORT_TOPICS = ("Device/IO/Port", "Device/IO/OutputPort", "Device/IO/SupervisedPort")
+# Free text that is sent to another system, and so often holds its key.
+_MAY_HOLD_SECRETS = re.compile(r"private_key|headers|^(body|parameters|custom_params|payload)$", re.IGNORECASE)
+_MASKING = Masking(
+    hides=lambda name, _value: is_secret_name(name) or bool(_MAY_HOLD_SECRETS.search(name)),
+    other_text=lambda _name, text: mask_urls(text),  # A webhook's path is its key.
+)
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,17 @@ class RuleEvent:
         """Counted from 1."""
         return _port(self.terms.get("port", "")) if self.path in _PORT_TOPICS else None
 
+    def shown(self) -> Json:
+        return without_none(topic=self.topic or None, filter=self.filter)
+
+
+@dataclass(frozen=True)
+class Template:
+    """A kind of action that the camera offers."""
+
+    parameters: tuple[str, ...]
+    has_recipient: bool
+
 
 @dataclass(frozen=True)
 class Action:
@@ -70,6 +91,18 @@ class Action:
     def kind(self) -> str:
         """The template without its prefix and its `fixed` or `unlimited`, such as `io.toggle`."""
         return re.sub(r"^com\.axis\.action\.(fixed|unlimited)\.", "", self.template)
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """The parameters that are in use."""
+        return {name: value for name, value in self.parameters.items() if value}
+
+    @property
+    def may_hold_secret(self) -> bool:
+        return bool(_MASKING.apply(self.settings) != self.settings)
+
+    def shown(self) -> Json:
+        return without_none(name=self.name, template=self.template or None, settings=_MASKING.apply(self.settings))
 
 
 @dataclass(frozen=True)
@@ -117,6 +150,39 @@ class Rule:
     def clip(self) -> str | None:
         """The location of the audio clip that it plays."""
         return self._parameter("play.audioclip", "location")
+
+    @property
+    def digest(self) -> str:
+        """Equal for rules of one name that do the same on the same events. A copy has it too, under a new id."""
+        start = self.start and (self.start.path, self.start.terms)
+        conditions = sorted((event.path, sorted(event.terms.items())) for event in self.conditions)
+        action = self.action and (self.action.template, self.action.settings)
+        return hashlib.sha256(json.dumps([self.name, start, conditions, action], sort_keys=True).encode()).hexdigest()
+
+    def shown(self) -> Json:
+        """With its secrets masked."""
+        return without_none(
+            id=self.id or None,
+            name=self.name or None,
+            enabled=self.enabled,
+            start_event=self.start and self.start.shown(),
+            conditions=[event.shown() for event in self.conditions],
+            activation_timeout=self.timeout,
+            action=self.action and self.action.shown(),
+        )
+
+    def stored(self) -> Json:
+        """All of it, unmasked, for `from_stored`."""
+        return asdict(self) | {"conditions": [asdict(event) for event in self.conditions]}
+
+    @classmethod
+    def from_stored(cls, data: Json) -> "Rule":
+        parts: Json = {
+            "start": data["start"] and RuleEvent(**data["start"]),
+            "conditions": tuple(RuleEvent(**event) for event in data["conditions"]),
+            "action": data["action"] and Action(**data["action"]),
+        }
+        return cls(**data | parts)
 
     def _parameter(self, kind: str, name: str) -> str | None:
         return self.action.parameters.get(name) or None if self.action and self.action.kind == kind else None

@@ -4,12 +4,20 @@ from collections.abc import Mapping
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from edgemcp.camera.automation.rule_model import Action, Rule, RuleEvent
+from edgemcp.camera.automation.rule_model import Action, Rule, RuleEvent, Template
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.soap import call_soap
+from edgemcp.vapix.dialects.soap import SoapArguments, call_soap, text_element
 from edgemcp.vapix.shapes import flag, misshapen
 
 _NAMESPACE = "http://www.axis.com/vapix/ws/action1"
+_NOTIFICATION = "{http://docs.oasis-open.org/wsn/b-2}"
+_TOPIC_ATTRIBUTES = {
+    "Dialect": "http://docs.oasis-open.org/wsn/t-1/TopicExpression/Concrete",
+    # The prefixes stand in the topic's text, where the XML library does not look for them.
+    "xmlns:tns1": "http://www.onvif.org/ver10/topics",
+    "xmlns:tnsaxis": "http://www.axis.com/2009/event/topics",
+}
+_FILTER_DIALECT = "http://www.onvif.org/ver10/tev/messageContentFilter/ItemFilter"
 
 
 async def read_rules(camera: Camera) -> list[Rule]:
@@ -33,6 +41,72 @@ async def read_actions(camera: Camera) -> dict[str, Action]:
         if number := _text(node, "ConfigurationID"):
             actions[number] = Action(_text(node, "TemplateToken") or "", values, _text(node, "Name"))
     return actions
+
+
+async def read_templates(camera: Camera) -> dict[str, Template]:
+    return {
+        _text(node, "TemplateToken") or "": Template(
+            tuple(each.get("Name", "") for each in node.iterfind("{*}Parameters/{*}Parameter")),
+            has_recipient=bool(_text(node, "RecipientTemplate")),
+        )
+        for node in await _list(camera, "ActionTemplate")
+    }
+
+
+async def add_action(camera: Camera, name: str, action: Action) -> str:
+    """Returns its configuration id."""
+    values = [Element(f"{{{_NAMESPACE}}}Parameter", Name=key, Value=value) for key, value in action.parameters.items()]
+    new: SoapArguments = [("Name", name), ("TemplateToken", action.template), ("Parameters", values)]
+    return await _add(camera, "ActionConfiguration", new, "ConfigurationID")
+
+
+async def add_rule(camera: Camera, rule: Rule) -> str:
+    """Adds a rule for an action that is stored already, so no password is sent. Returns its id."""
+    conditions = [("Condition", _event_elements(event)) for event in rule.conditions]
+    members: dict[str, str | SoapArguments | None] = {
+        "Name": rule.name,
+        "Enabled": str(rule.enabled).lower(),
+        "StartEvent": _event_elements(rule.start) if rule.start else None,
+        "Conditions": conditions or None,  # The camera refuses an empty list.
+        "ActivationTimeout": rule.timeout,
+        "PrimaryAction": rule.configuration_id,
+        "FailoverAction": rule.failover_id,
+    }
+    return await _add(camera, "ActionRule", [(k, v) for k, v in members.items() if v is not None], "RuleID")
+
+
+async def remove_rule(camera: Camera, rule_id: str) -> None:
+    """Its action stays behind."""
+    await call_soap(camera, _NAMESPACE, "RemoveActionRule", [("RuleID", rule_id)], write=True)
+
+
+async def remove_action(camera: Camera, configuration_id: str) -> None:
+    await call_soap(
+        camera, _NAMESPACE, "RemoveActionConfiguration", [("ConfigurationID", configuration_id)], write=True
+    )
+
+
+async def read_unused_actions(camera: Camera) -> dict[str, Action]:
+    rules = await read_rules_without_actions(camera)
+    used = {number for rule in rules for number in (rule.configuration_id, rule.failover_id)}
+    return {number: action for number, action in (await read_actions(camera)).items() if number not in used}
+
+
+async def _add(camera: Camera, kind: str, new: SoapArguments, id_name: str) -> str:
+    answer = await call_soap(camera, _NAMESPACE, f"Add{kind}", [(f"New{kind}", new)], write=True)
+    if not (number := _text(answer.element, id_name)):
+        raise misshapen(f"it has no {id_name}")
+    return number
+
+
+def _event_elements(event: RuleEvent) -> list[Element]:
+    topic = text_element(f"{_NOTIFICATION}TopicExpression", event.topic.removesuffix("//."))
+    topic.attrib.update(_TOPIC_ATTRIBUTES)
+    if not event.filter:
+        return [topic]
+    content = text_element(f"{_NOTIFICATION}MessageContent", event.filter)
+    content.set("Dialect", _FILTER_DIALECT)
+    return [topic, content]
 
 
 async def _list(camera: Camera, kind: str) -> list[Element]:

@@ -39,6 +39,8 @@ class Step:
     removes: bool = False
     replaces_lists: bool = False
     """A list in `after` is the whole new list, so the items beyond its end go."""
+    high_risk: bool = False
+    """It needs approval as a removal does, in a tool that is declared `may_remove`."""
 
     def values(self) -> list[Json]:
         """`now` is left out where the camera does not show it."""

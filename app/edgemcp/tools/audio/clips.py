@@ -1,8 +1,8 @@
 """The audio clips stored on the camera."""
 
-import re
 from typing import Annotated, Any
 
+from edgemcp.camera.device.clips import clips_in, read_clips
 from edgemcp.camera.writing.change import change, previewing, unverifiable
 from edgemcp.camera.writing.plan import Step
 from edgemcp.common.json import without_none
@@ -11,8 +11,8 @@ from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Re
 from edgemcp.tools.events import dependents
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.text_api import TextApi
-from edgemcp.vapix.parameters.param_cgi import list_parameters, members, read_group
-from edgemcp.vapix.shapes import records, scalar
+from edgemcp.vapix.parameters.param_cgi import list_parameters, read_group
+from edgemcp.vapix.shapes import scalar
 
 TOOLSET = "audio"
 
@@ -30,7 +30,7 @@ async def mediaclip_list(ctx: Context) -> Result:
     """
     values = await read_group(ctx.camera, "MediaClip")
     limits = {name: scalar(value) for name, value in values.items() if "." not in name}
-    return {"clips": list(_clips(values).values())} | limits
+    return {"clips": list(clips_in(values).values())} | limits
 
 
 @tool(OPERATE, evidence="doc", needs=_NEEDS, subject="the audio playback", example={"clip": "Door bell"})
@@ -92,18 +92,12 @@ async def mediaclip_rename(
     return {"clip": number} | renamed
 
 
-def _clips(values: dict[str, str]) -> dict[int, Result]:
-    numbers = sorted({int(match[1]) for name in values if (match := re.match(r"M(\d+)\.", name))})
-    clips = records([{"clip": number, **members(values, f"M{number}")} for number in numbers], "Name")
-    return dict(zip(numbers, clips, strict=True))
-
-
 async def _read_clip(camera: Camera, number: int) -> Result | None:
-    return _clips(await read_group(camera, "MediaClip")).get(number)
+    return (await read_clips(camera)).get(number)
 
 
 async def _find(camera: Camera, wanted: str, *, whole: bool = False) -> Result:
-    clips = _clips(await read_group(camera, "MediaClip"))
+    clips = await read_clips(camera)
     found = clips[pick(wanted, {number: clip["Name"] for number, clip in clips.items()}, "clip", whole=whole)]
     camera.name_subject(f'clip {found["clip"]} "{found["Name"]}"')
     return found

@@ -1,30 +1,21 @@
 """The camera's built-in IR and white lights."""
 
-from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
+from edgemcp.camera.device.lights import LIGHTS, read_light, read_lights
 from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.camera.writing.change import change
 from edgemcp.camera.writing.steps import Send, write_in_turn
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import JsonApi
 from edgemcp.vapix.shapes import Shape, records
 
 TOOLSET = "imaging"
 
 SWITCH_SECONDS = 1
 
-_LIGHTS = JsonApi(
-    "/axis-cgi/lightcontrol.cgi",
-    errors=dict.fromkeys((1001, 2003, 2004, 3000, 7000), Code.NOT_SUPPORTED)
-    | dict.fromkeys((1000, 1003), Code.INVALID_ARGUMENT)
-    | {1002: Code.NOT_FOUND, 1009: Code.NOT_CONFIGURED, 2001: Code.PERMISSION_DENIED},
-)
-# In a listing 1005 means that there is no lamp; for a lamp that was listed it is a hardware failure.
-_LISTING = replace(_LIGHTS, errors={**_LIGHTS.errors, 1005: Code.NOT_SUPPORTED})
 _NEEDS = Needs(api="light-control", property="LightControl.LightControl2")
 
 Light = Annotated[str, arg("A lightID from light_get_information, such as led0, or its lightType, such as IR.")]
@@ -40,22 +31,22 @@ async def light_get_information(ctx: Context) -> Result:
     """The built-in lights (IR illuminator, white light LED): lightState says whether one is on, enabled only whether
     it may be. Also whether it follows day and night mode, automatic intensity, and faults.
     """
-    return {"items": list((await _lights(ctx.camera)).values())}
+    return {"items": list((await read_lights(ctx.camera)).values())}
 
 
 @tool(READONLY, evidence="doc", needs=_NEEDS, example={"lightID": "led0"})
 async def light_get_status(ctx: Context, lightID: Light) -> Result:
     """Whether a built-in IR or white light is on right now."""
     key = (await _light(ctx.camera, lightID))["lightID"]
-    return {"lightID": key, "active": await _read(ctx.camera, "getLightStatus", key, "status")}
+    return {"lightID": key, "active": await read_light(ctx.camera, "getLightStatus", key, "status")}
 
 
 @tool(READONLY, evidence="doc", needs=_NEEDS, example={"lightID": "led0"})
 async def light_get_current_intensity(ctx: Context, lightID: Light) -> Result:
     """How bright a built-in light is right now, and the ranges of intensity that it has, which may end below 100."""
     key = (await _light(ctx.camera, lightID))["lightID"]
-    result = {"lightID": key, "intensity": await _read(ctx.camera, "getCurrentIntensity", key, "intensity")}
-    ranges = await attempt(_read(ctx.camera, "getValidIntensity", key, "ranges"))
+    result = {"lightID": key, "intensity": await read_light(ctx.camera, "getCurrentIntensity", key, "intensity")}
+    ranges = await attempt(read_light(ctx.camera, "getValidIntensity", key, "ranges"))
     if isinstance(ranges, EdgeError):
         return result | {"unavailable": [unavailable("ranges", ranges)]}
     return result | {"ranges": ranges}
@@ -68,11 +59,11 @@ async def light_set_active(ctx: Context, lightID: Light, active: Annotated[bool,
     key = light["lightID"]
 
     async def read() -> Result:
-        return {"active": await _read(ctx.camera, "getLightStatus", key, "status")}
+        return {"active": await read_light(ctx.camera, "getLightStatus", key, "status")}
 
     result = await change(
         read,
-        lambda _: _LIGHTS.write(ctx.camera, "activateLight" if active else "deactivateLight", {"lightID": key}),
+        lambda _: LIGHTS.write(ctx.camera, "activateLight" if active else "deactivateLight", {"lightID": key}),
         {"active": active},
         settle=SWITCH_SECONDS,
     )
@@ -91,18 +82,18 @@ async def light_set_intensity(
     """Dim or brighten a built-in light. This ends automatic intensity; it does not turn the light on."""
     camera = ctx.camera
     key = (await _light(camera, lightID))["lightID"]
-    ranges = [_Range.of(each) for each in records(await _read(camera, "getValidIntensity", key, "ranges"))]
+    ranges = [_Range.of(each) for each in records(await read_light(camera, "getValidIntensity", key, "ranges"))]
     if not any(each.low <= intensity <= each.high for each in ranges):
         valid = ", ".join(f"{each.low} to {each.high}" for each in ranges) or "no manual value"
         raise EdgeError(Code.INVALID_ARGUMENT, f"intensity is {intensity}, but {key} takes {valid}.")
 
     async def read() -> Result:
         mode = (await _light(camera, key)).get("automaticIntensityMode")
-        manual = await _read(camera, "getManualIntensity", key, "intensity")
+        manual = await read_light(camera, "getManualIntensity", key, "intensity")
         return {"intensity": manual} | ({} if mode is None else {"automatic": mode})
 
     def step(method: str, **params: object) -> Send:
-        return partial(_LIGHTS.write, camera, method, {"lightID": key, **params})
+        return partial(LIGHTS.write, camera, method, {"lightID": key, **params})
 
     async def write(before: Result) -> None:
         steps = {"automatic off": step("setAutomaticIntensityMode", enabled=False)} if before.get("automatic") else {}
@@ -117,17 +108,8 @@ async def light_set_intensity(
     return {"lightID": key} | await change(read, write, is_applied)
 
 
-async def _lights(camera: Camera) -> dict[str, Result]:
-    data = await _LISTING.read(camera, "getLightInformation", {}, expect="items")
-    return {light["lightID"]: light for light in records(data["items"], "lightID")}
-
-
 async def _light(camera: Camera, wanted: str) -> Result:
-    lights = await _lights(camera)
+    lights = await read_lights(camera)
     key = pick(wanted, {key: light.get("lightType", "") for key, light in lights.items()}, "light")
     camera.name_subject(f"light {key}")
     return lights[key]
-
-
-async def _read(camera: Camera, method: str, key: str, member: str) -> Any:
-    return (await _LIGHTS.read(camera, method, {"lightID": key}, expect=member))[member]
