@@ -17,6 +17,7 @@ from tests.support.agent import agent_for, config_for, in_own_task
 from tests.support.clocks import HostClock
 from tests.support.odd import DEPTH
 from tests.support.server import server_for
+from tests.support.writes import remove_masks
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100 * DEPTH)
 settings.load_profile("seeded")
@@ -31,6 +32,11 @@ def profile():
 @pytest.fixture
 def simulator(profile):
     return Simulator(Device(PROFILES[profile], speed=1000))
+
+
+@pytest.fixture
+def without_masks(simulator):
+    remove_masks(simulator)
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, ValidationError
 from pydantic.alias_generators import to_camel, to_snake
 
 from edgemcp.access import Level
@@ -104,6 +104,7 @@ class Settings(BaseModel):
     max_presets: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=1000)] = 20
     allowed_parameters: Annotated[list[Annotated[str, AfterValidator(_prefix)]], Field(max_length=200)] = _ALLOWED
     require_approval: bool = False
+    allow_mask_changes: StrictBool = False
     journal_enabled: bool = True
     journal_days: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=_MOST_JOURNAL_DAYS)] = 30
     journal_megabytes: Annotated[int, BeforeValidator(_no_truth), Field(ge=1, le=_MOST_JOURNAL_MEGABYTES)] = 50

@@ -5,6 +5,7 @@ import copy
 from edgemcp.catalog.undo import UndoRule
 from edgemcp.common.json import matches_subset
 from tests.support.catalog import CATALOG, each_tool
+from tests.support.writes import prepare_masks
 
 NOT_UNDOABLE = {
     # They remove something.
@@ -41,6 +42,7 @@ def removes(tool):
 
 
 async def prepare(tool, agent):
+    prepare_masks(tool, agent)
     if tool.name in NEEDS_FIRST:
         name, arguments = NEEDS_FIRST[tool.name]
         await agent.call(name, **arguments)
@@ -48,6 +50,7 @@ async def prepare(tool, agent):
 
 @each_write
 async def test_a_dry_run_changes_nothing_and_shows_what_the_real_call_does(tool, agent, simulator):
+    prepare_masks(tool, agent)
     before, boot = state_of(simulator.device), simulator.device.boot_id
     preview = await agent.call(tool.name, **tool.example, dry_run=True)
     assert preview["dry_run"] is True and "verified" not in preview and preview["would_send"]
@@ -65,6 +68,7 @@ def test_the_exceptions_are_writes():
 
 @each_tool(lambda tool: tool.name in NOT_UNDOABLE)
 async def test_what_cannot_be_undone_says_so(tool, agent):
+    prepare_masks(tool, agent)
     done = await agent.call(tool.name, **tool.example)
     assert done["undoable"] is False
     await agent.fails("NOT_SUPPORTED", "undo_change", change_id=done["change_id"])

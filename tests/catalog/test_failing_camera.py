@@ -11,6 +11,7 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.connection import Connection
 from edgemcp.vapix.dialects.websocket import Socket
 from tests.support.catalog import each_tool
+from tests.support.writes import prepare_masks
 
 FROM_THE_START = [kind for kind in BROKEN_REPLIES if kind != "endless"]
 HALFWAY = ["404", "500", "json-error", "html", "empty", "cut-off"]
@@ -45,6 +46,7 @@ def attempt(agent, simulator, monkeypatch):
     async def call(tool, fault=None):
         simulator.device.factory_default()
         simulator.fault = None
+        prepare_masks(tool, agent)
         if tool.name in NEEDS_FIRST:
             executor.camera = own_camera
             await agent.call(NEEDS_FIRST[tool.name])

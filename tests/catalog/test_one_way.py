@@ -10,6 +10,7 @@ from edgemcp.catalog.validation import coerce, validate
 from edgemcp.errors import EdgeError
 from edgemcp.simulator.apis.storage import Recordings
 from tests.support.catalog import CATALOG, each_tool
+from tests.support.writes import prepare_masks
 
 PLACEHOLDERS = ("", " ", "null", "None", "undefined", "N/A", [], {})
 NEED_A_SERVICE = ("scene_query", "events_wait")  # A vision model, and a journal that listens.
@@ -40,6 +41,7 @@ def test_a_tool_that_picks_a_view_or_sensor_takes_camera_as_number_or_name(tool)
     lambda tool: "camera" in tool.schema["properties"] and not tool.changes_store and tool.name not in NEED_A_SERVICE
 )
 async def test_a_result_names_the_view_that_was_asked_for_by_name(tool, agent):
+    prepare_masks(tool, agent)
     number = 2 if tool.name.startswith("viewarea_") else 1
     name = (await agent.call("get_view_areas"))["view_areas"][number - 1]["name"]
     preview = {"dry_run": True} if tool.takes_dry_run else {}
@@ -49,6 +51,7 @@ async def test_a_result_names_the_view_that_was_asked_for_by_name(tool, agent):
 
 @each_tool(lambda tool: tool.view_argument and tool.view_argument[1].picks_sensor)
 async def test_the_second_view_of_one_sensor_picks_that_sensor(tool, agent):
+    prepare_masks(tool, agent)
     result = await agent.call(tool.name, **without_view(tool), camera=2)
     assert (result["camera"], result["sensor"]) == (2, 0)
 

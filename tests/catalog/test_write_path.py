@@ -104,11 +104,12 @@ async def test_two_parallel_calls_run_in_turn(tool, agent, simulator, on_request
     """From its first read to its last, so that neither writes what it read before the other's edit."""
     await prepare(tool, agent)
     turns = []
-    on_request(lambda camera, _request: turns.append(camera._admission))
+    # A call's plan has an admission of its own, and the same start.
+    on_request(lambda camera, _request: camera._admission and turns.append(camera._admission._call.started))
     simulator.fault = Fault("slow", delay=0.001)
     first, _second = await asyncio.gather(call(agent, tool), call(agent, tool))
     assert not first.is_error
-    assert len([admission for admission, _ in groupby(turns)]) == 2
+    assert len([started for started, _ in groupby(turns)]) == 2
 
 
 @each_tool(lambda tool: writes_to_the_camera(tool) and tool.stops)

@@ -10,6 +10,7 @@ from edgemcp.vapix import client
 from edgemcp.vapix.connection import Connection
 from tests.support.catalog import CATALOG
 from tests.support.odd import damages, replaced, some
+from tests.support.writes import prepare_masks
 
 TOOLS = [tool for tool in CATALOG.values() if tool.evidence]
 
@@ -36,6 +37,7 @@ async def test_one_damaged_part(toolset, agent, simulator, trial, monkeypatch):
     tape, dispatcher, seen = Tape(monkeypatch), agent.core.dispatcher, Counter()
     for tool in (each for each in TOOLS if each.toolset == toolset):
         simulator.device.factory_default()
+        prepare_masks(tool, agent)
         tape.recorded, tape.playing = [], []
         await trial.call(dispatcher, tool.name, tool.example)
         healthy = list(tape.recorded)

@@ -18,6 +18,7 @@ from edgemcp.simulator.server import Simulator
 from tests.support.agent import agent_for
 from tests.support.catalog import CATALOG
 from tests.support.process import ROOT
+from tests.support.writes import prepare_masks
 
 FOLDERS = (ROOT / "docs/tools", ROOT / "tests/catalog/snapshots")
 _FLEET = collect(edgemcp.fleet.tools)
@@ -46,6 +47,7 @@ async def _endpoints():
         async with simulator.serving() as url, agent_for(simulator, url, Path(data)) as agent:
             for tool in CATALOG.values():
                 simulator.device.factory_default()
+                prepare_masks(tool, agent)
                 simulator.requests.clear()
                 if tool.evidence:
                     await agent.call(tool.name, **tool.example)

@@ -1,4 +1,8 @@
+import pytest
+
 from edgemcp.simulator.apis.device_mode import DeviceMode
+
+pytestmark = pytest.mark.usefixtures("without_masks")
 
 
 async def test_a_mode_is_pending_until_the_restart(agent, simulator):

@@ -28,6 +28,7 @@ async def test_the_night_to_day_level_needs_autotune_off(agent):
     assert (await agent.call("daynight_set_configuration", **arguments))["after"] == result["before"]
 
 
+@pytest.mark.usefixtures("without_masks")
 async def test_rotating_ends_automatic_rotation(agent):
     result = await agent.call("imagerotation_set", rotation=90)
     assert agent.sent("param.cgi", "update") == [UPDATE | {"ImageSource.I0.Rotation": "90"}]

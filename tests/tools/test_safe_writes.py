@@ -34,6 +34,7 @@ async def test_a_search_has_fresh_values(agent):
         ] == [value]
 
 
+@pytest.mark.usefixtures("without_masks")
 async def test_values_go_out_in_the_cameras_spelling(agent):
     values = {f"{SENSOR}.WDR": "OFF", "Image.I0.Appearance.MirrorEnabled": True, f"{SENSOR}.Contrast": " 070"}
     await agent.call("set_params", params=values)
@@ -122,6 +123,7 @@ async def test_undo_refusals(agent, simulator):
         ("imagerotation_set", {"rotation": 180, "autoRotationEnabled": True}, "ImageSource.I0.AutoRotationEnabled"),
     ],
 )
+@pytest.mark.usefixtures("without_masks")
 async def test_tools_with_their_own_read_back_check_the_definitions_too(agent, simulator, tool, arguments, name):
     definitions = simulator.device.parameters.definitions
     definitions[name] = replace(definitions[name], security="7707")

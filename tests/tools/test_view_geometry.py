@@ -64,6 +64,7 @@ async def test_a_camera_that_is_no_fisheye(agent):
     await agent.fails("NOT_SUPPORTED", "dewarp_set_camera_orientation", orientation=0)
 
 
+@pytest.mark.usefixtures("without_masks")
 async def test_a_capture_mode_is_not_verified_before_the_restart(agent, simulator):
     result = await agent.call("capturemode_set_mode", channel=0, captureModeId=1)
     assert agent.sent("capturemode.cgi", "setCaptureMode") == [{}]

@@ -103,6 +103,7 @@ class Tool:
     runs_plans: bool = False
     restore_moves: bool = False
     offers_clips: bool = False
+    changes_masks: bool = False
 
     @cached_property
     def name(self) -> str:
@@ -239,6 +240,7 @@ def tool(
     runs_plans: bool = False,
     restore_moves: bool = False,
     offers_clips: bool = False,
+    changes_masks: bool = False,
 ) -> Callable[[Function], Tool]:
     """Declares an async function, which takes a `Context` and then its arguments, as a tool.
 
@@ -270,6 +272,7 @@ def tool(
         runs_plans: It plans and applies other writes on its own camera, all under one hold of the write lock.
         restore_moves: As `moves`, for its `restore` only.
         offers_clips: It changes nothing, and is above READONLY because its `clips` are handed out as downloads.
+        changes_masks: It may write to privacymask.cgi, with `allowMaskChanges` and a person's approval.
 
     """
     return lambda function: Tool(
@@ -298,4 +301,5 @@ def tool(
         runs_plans,
         restore_moves,
         offers_clips,
+        changes_masks,
     )

@@ -1,15 +1,18 @@
 """A person's approval of one plan. A model can set `confirm` itself, but it cannot press this button."""
 
+import base64
 import hashlib
 import json
 import secrets
 import sqlite3
+from collections.abc import Sequence
 from typing import Any
 
 from edgemcp.access import Caller
 from edgemcp.common.json import Json, to_text
 from edgemcp.common.times import format_local
 from edgemcp.errors import Code, EdgeError
+from edgemcp.media.picture import Picture
 from edgemcp.storage.clock import STEP_SECONDS, Clock
 from edgemcp.storage.database import Database
 
@@ -17,6 +20,8 @@ VALID_SECONDS = 300
 PENDING_SECONDS = 900
 MOST_PENDING = 10
 """For one caller."""
+MOST_PICTURE_BYTES = 600_000
+"""For one request. Those of its pictures that do not fit are only counted."""
 _IS_VALID = f"expires > ?1 AND asked BETWEEN ?2 AND ?1 + {STEP_SECONDS}"
 
 
@@ -29,6 +34,15 @@ def _forget_old(db: sqlite3.Connection, clock: Clock) -> None:
     db.execute(f"DELETE FROM approvals WHERE NOT ({_IS_VALID})", (clock.steady(), clock.unknown_before()))  # noqa: S608
 
 
+def _stored_pictures(pictures: Sequence[tuple[Json, Picture]]) -> str:
+    stored, size = [], 0
+    for where, picture in pictures:
+        size += len(picture.jpeg.content)
+        jpeg = base64.b64encode(picture.jpeg.content).decode() if size <= MOST_PICTURE_BYTES else None
+        stored.append(where | {"jpeg": jpeg})
+    return json.dumps(stored)
+
+
 class Approvals:
     """They are in the store so that the console of `serve` can approve for a `stdio` process beside it."""
 
@@ -36,8 +50,19 @@ class Approvals:
         self._store = store
         self._clock = clock
 
-    async def require(self, caller: Caller, tool: str, arguments: Json, shown: Json, plan: list[Json]) -> None:
-        """Uses up the approval of this very call and plan, or asks for one and raises."""
+    async def require(
+        self,
+        caller: Caller,
+        tool: str,
+        arguments: Json,
+        shown: Json,
+        plan: list[Json],
+        pictures: Sequence[tuple[Json, Picture]] = (),
+    ) -> None:
+        """Uses up the approval of this very call and plan, or asks for one and raises.
+
+        Each picture comes with its `device`, in a fleet. No two snapshots are alike, so they are not part of the hash.
+        """
         same_call = _hash([caller.identity, tool, arguments])
         digest = same_call + _hash(plan)
 
@@ -58,7 +83,9 @@ class Approvals:
             new, now = secrets.token_hex(4), self._clock.steady()
             who = (caller.identity, caller.name, caller.address)
             row = (new, digest, *who, tool, to_text(shown), "pending", now, now + PENDING_SECONDS, to_text(plan))
-            db.execute("INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            db.execute(
+                "INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, _stored_pictures(pictures))
+            )
             return new, "pending"
 
         approval, state = await self._store.run(use_or_ask)
@@ -75,12 +102,19 @@ class Approvals:
         times = (self._clock.steady(), self._clock.unknown_before())
         return [_shown(row) for row in await self._store.run(lambda db: db.execute(query, times).fetchall())]
 
+    async def pictures(self, approval: str) -> list[Json]:
+        """Returns those of a waiting request: `jpeg` in base64, or None where it did not fit."""
+        query = f"SELECT pictures FROM approvals WHERE id = ?3 AND {_IS_VALID}"  # noqa: S608
+        values = (self._clock.steady(), self._clock.unknown_before(), approval)
+        row = await self._store.run(lambda db: db.execute(query, values).fetchone())
+        return list(json.loads(row["pictures"])) if row else []
+
     async def decide(self, approval: str, *, approve: bool) -> dict[str, Any]:
         def decide(db: sqlite3.Connection) -> sqlite3.Row | None:
             _forget_old(db, self._clock)
             decision = ("approved" if approve else "denied", self._clock.steady() + VALID_SECONDS, approval)
             if not db.execute(
-                "UPDATE approvals SET state=?, expires=? WHERE id=? AND state='pending'", decision
+                "UPDATE approvals SET state=?, expires=?, pictures='[]' WHERE id=? AND state='pending'", decision
             ).rowcount:
                 return None
             row: sqlite3.Row = db.execute("SELECT * FROM approvals WHERE id = ?", (approval,)).fetchone()
@@ -96,6 +130,7 @@ def _shown(row: sqlite3.Row) -> dict[str, Any]:
     return facts | {
         "arguments": json.loads(row["arguments"]),
         "plan": json.loads(row["plan"]),
+        "has_pictures": row["pictures"] != "[]",
         "asked": format_local(row["asked"]),
         "expires": format_local(row["expires"]),
     }

@@ -42,6 +42,7 @@ class Call:
     """False for a stop in a flood of stops, which are only counted."""
     may_send: bool = True
     """False where approval was not asked for because the plan was empty."""
+    is_mask_change_approved: bool = False
     holds_lock: bool = False
     change_id: int | None = None
     audit_row: int | None = None
@@ -85,3 +86,7 @@ class Plan:
     @property
     def is_high_risk(self) -> bool:
         return any(step.get("high_risk") for step in self.steps)
+
+    @property
+    def concerns_masks(self) -> bool:
+        return self.call.tool.changes_masks or any(step.get("concerns_masks") for step in self.steps)

@@ -3,14 +3,14 @@
 import asyncio
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
 from edgemcp.access import Caller
 from edgemcp.camera.device.equipment import Equipment
-from edgemcp.catalog.attachments import redact_and_label
+from edgemcp.catalog.attachments import labels_in, redact_and_label
 from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome, Tool
@@ -21,9 +21,11 @@ from edgemcp.common.json import Json, without_none
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.call import Call, Plan, Restoring
 from edgemcp.guard.executor import Executor
+from edgemcp.guard.mask_gate import UnapprovedMaskChangeError
 from edgemcp.guard.masking import Masked
 from edgemcp.guard.moves import Moves
 from edgemcp.guard.pictures import release_pictures
+from edgemcp.guard.policy import require_mask_changes
 from edgemcp.guard.router import Router
 from edgemcp.guard.safeguards import Safeguards
 
@@ -155,6 +157,8 @@ class Dispatcher:
         values = (
             dict(call.arguments) if call.restoring else validate(tool, call.arguments) | tool.uncoerced(call.arguments)
         )
+        if tool.changes_masks:
+            require_mask_changes(self._policy.settings(), f"{tool.name} changes privacy masks.")
         call.is_dry_run = call.is_dry_run or bool(values.get("dry_run"))
         executor = await self._router.route(call, values, tools)
         if call.is_stop:  # It takes no slot, no lock and no approval.
@@ -184,24 +188,44 @@ class Dispatcher:
                 await stack.enter_async_context(lock.held())
                 call.holds_lock = True
             is_settled = call.approved_plan is not None and is_locked_outside
+            if is_settled:
+                call.is_mask_change_approved = any(step.get("concerns_masks") for step in call.approved_plan or ())
             plans_elsewhere = tool.runs_plans and executor.is_remote and self._policy.requires_approval(call.caller)
-            if plans_elsewhere or (self._policy.may_need_approval(call.caller, tool) and not is_settled):
-                dry_run = replace(call, is_dry_run=True)
-                dry_run.masked = call.masked  # Routing has changed the tool, which no longer fits the arguments.
-                plan = Plan(dry_run, (await executor.run(dry_run, values, tools)).require_success())
-                call.may_send = bool(plan.steps)
-                if call.approved_plan is None:
-                    await self._require_approval(call, as_json(values), [plan])
-                elif plan.is_high_risk and plan.steps != call.approved_plan:
-                    message = "The camera's state changed after the plan was approved. Nothing was sent to it."
-                    raise EdgeError(Code.BUSY, message, "Repeat the call to have the new plan approved.")
-            return await executor.run(call, values, tools)
+            if not (plans_elsewhere or (self._policy.may_need_approval(call.caller, tool) and not is_settled)):
+                with suppress(UnapprovedMaskChangeError):  # Only its request shows that a write may move masks.
+                    return await executor.run(call, values, tools)
+            await self._plan_and_approve(call, executor, values)
+            try:
+                return await executor.run(call, values, tools)
+            except UnapprovedMaskChangeError:
+                raise _plan_outdated() from None
+
+    async def _plan_and_approve(self, call: Call, executor: Executor, values: dict[str, Any]) -> None:
+        dry_run = replace(call, is_dry_run=True)
+        dry_run.masked = call.masked  # Routing has changed the tool, which no longer fits the arguments.
+        plan = Plan(dry_run, (await executor.run(dry_run, values, InnerCalls(self, call))).require_success())
+        call.may_send = bool(plan.steps)
+        if call.approved_plan is None:
+            await self._require_approval(call, as_json(values), [plan])
+        elif (plan.is_high_risk or plan.concerns_masks) and plan.steps != call.approved_plan:
+            raise _plan_outdated()
+        call.is_mask_change_approved = plan.concerns_masks
 
     async def _require_approval(self, call: Call, exact: Mapping[str, Any], plans: Sequence[Plan]) -> None:
-        if self._policy.requires_approval(call.caller) and any(plan.is_high_risk for plan in plans):
+        is_needed = self._policy.requires_approval(call.caller) and any(plan.is_high_risk for plan in plans)
+        if any(plan.concerns_masks for plan in plans):
+            require_mask_changes(self._policy.settings(), "This may change privacy masks.")
+            is_needed = not call.caller.is_person
+        if is_needed:
             steps = [step for plan in plans for step in plan.steps]
+            pictures = [(plan.call.where, label.picture) for plan in plans for label in labels_in(plan.preview)]
             shown = call.where | call.shown_arguments
-            await self._approvals.require(call.caller, call.name, {**call.where, **exact}, shown, steps)
+            await self._approvals.require(call.caller, call.name, {**call.where, **exact}, shown, steps, pictures)
+
+
+def _plan_outdated() -> EdgeError:
+    message = "The camera's state changed after the plan was approved. Nothing was sent to it."
+    return EdgeError(Code.BUSY, message, "Repeat the call to have the new plan approved.")
 
 
 # ruff: noqa: SLF001 - InnerCalls is the dispatcher's own face towards a tool

@@ -20,6 +20,7 @@ from edgemcp.guard.changes import Changes
 from edgemcp.guard.context import Context, Tools
 from edgemcp.guard.downloads import Downloads
 from edgemcp.guard.limits import Limits
+from edgemcp.guard.mask_gate import MaskGate, UnapprovedMaskChangeError
 from edgemcp.guard.offers import Offers
 from edgemcp.guard.running import run_tool
 from edgemcp.guard.write import Write
@@ -81,7 +82,8 @@ class LocalExecutor:
     async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:
         tool, values = call.tool, dict(values)
         offset = values.pop("offset") if tool.paged else 0
-        write = Write(call, self.changes, call.masked.secrets + self.secrets) if tool.takes_dry_run else None
+        masks = MaskGate(call, self.settings, self.camera.for_call(None), self.children)
+        write = Write(call, self.changes, call.masked.secrets + self.secrets, masks) if tool.takes_dry_run else None
         # Slow work has its own slots, and takes none of those that quick calls need.
         slots = None if tool.slow or call.is_stop else self.limits.camera
         camera = self.camera.for_call(slots, None if tool.changes_store else write)
@@ -113,6 +115,8 @@ async def _run_write(call: Call, context: Context, write: Write, values: dict[st
     values.pop("dry_run", None)
     try:
         result = await run_tool(call, context, values)
+    except UnapprovedMaskChangeError:
+        raise
     except WouldWriteError:
         result = {"dry_run": True, **write.preview(values), "note": _DRY_RUN}
     except EdgeError as error:

@@ -11,6 +11,10 @@ from edgemcp.settings import FailClosed, Settings
 
 _BY_SETTING = "The administrator can change the access level on EdgeMCP's settings page."
 _BY_FLAG = "It is pinned by --level or EDGEMCP_LEVEL; whoever starts EdgeMCP can change that."
+_BY_MASK_SETTING = (
+    "The administrator can turn on allowMaskChanges under Approvals on EdgeMCP's settings page. A person then "
+    "approves each such change."
+)
 _BY_KEY = "The administrator can issue another key on EdgeMCP's settings page."
 
 
@@ -52,7 +56,16 @@ class Policy:
 
     def may_need_approval(self, caller: Caller, tool: Tool) -> bool:
         """Whether a call is planned first. A tool that runs others needs none itself: those are checked."""
+        if tool.changes_masks:
+            return not caller.is_person
         return tool.takes_dry_run and (tool.is_high_risk or tool.may_remove) and self.requires_approval(caller)
+
+
+def require_mask_changes(settings: Settings, concern: str) -> None:
+    """Raises unless the administrator allows mask changes. `concern` says how the call touches masks."""
+    if not settings.allow_mask_changes:
+        message = f"{concern} The administrator has not allowed changes to privacy masks. Nothing was sent for it."
+        raise EdgeError(Code.PERMISSION_DENIED, message, _BY_MASK_SETTING)
 
 
 def is_in_scope(caller: Caller, tool: Tool) -> bool:

@@ -29,6 +29,7 @@ _MIGRATIONS = (
     )
     """,
     "ALTER TABLE approvals ADD COLUMN plan TEXT NOT NULL DEFAULT '[]'",
+    "ALTER TABLE approvals ADD COLUMN pictures TEXT NOT NULL DEFAULT '[]'",
 )
 
 

@@ -12,8 +12,10 @@ from edgemcp.common.redaction import redact
 from edgemcp.errors import Code, EdgeError
 from edgemcp.guard.call import Call
 from edgemcp.guard.changes import Changes
+from edgemcp.guard.mask_gate import MaskGate
 from edgemcp.guard.masking import Masked
 from edgemcp.vapix.admission import Admission
+from edgemcp.vapix.exchange import Request
 
 _UNFINISHED = {"verified": None, "outcome": Code.OUTCOME_UNKNOWN}
 _NOT_KEPT = "The change log keeps no pictures."
@@ -21,7 +23,7 @@ _NOT_SETTINGS = ("confirm", "dry_run")
 
 
 class Write(Admission):
-    def __init__(self, call: Call, changes: Changes, secrets: list[str]) -> None:
+    def __init__(self, call: Call, changes: Changes, secrets: list[str], masks: MaskGate) -> None:
         super().__init__(is_dry_run=call.is_dry_run, is_stop=call.is_stop)
         self.restore_data: Json | None = None
         """What the tool's `restore` function needs to set back all that has been done so far."""
@@ -29,12 +31,16 @@ class Write(Admission):
         self._call = call
         self._changes = changes
         self._secrets = secrets
+        self._masks = masks
         self._first: Json = {}
         self._steps_sent: list[str] = []
 
     @property
     def subject(self) -> str | None:
         return ", ".join(filter(None, (self._call.tool.subject, *self.subjects))) or None
+
+    async def check(self, request: Request) -> None:
+        await self._masks.check(request, has_sent=self.was_sent)
 
     async def admit(self, request: str) -> None:
         facts, is_first = described_write(), not self.was_sent
@@ -62,7 +68,10 @@ class Write(Admission):
             shown = redact(named | {"values": [_redacted(each) for each in step.values()]}, self._secrets)
             is_high_risk = tool.is_high_risk or (tool.may_remove and (step.removes or step.high_risk))
             plan.append({"text": in_words(shown), **shown, "high_risk": is_high_risk})
-        return facts | {"plan": plan}
+        if concern := self._masks.concern:
+            text = redact(f"{plan[0]['text']} {concern}", self._secrets)
+            plan[0] |= {"text": text, "high_risk": True, "concerns_masks": True}
+        return self._masks.facts | facts | {"plan": plan}
 
     def explicit_inverse(self) -> Restore | None:
         """None if it holds a secret, which is never stored."""

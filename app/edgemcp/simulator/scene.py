@@ -44,6 +44,8 @@ class View:
     figures: tuple[yard.Face, ...]
     blur: float
     """The radius as a share of the width."""
+    masks: tuple[tuple[tuple[float, float], ...], ...] = ()
+    """The corners of each privacy mask, as shares of the width and height."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,8 @@ def _draw_view(view: View, size: tuple[int, int]) -> Image.Image:
         picture = picture.filter(ImageFilter.BoxBlur(view.blur * size[0]))
     if view.light != "day":
         picture = ImageChops.multiply(picture.convert("L"), _lamp(size, _LAMP_POWER[view.light])).convert("RGB")
+    for corners in view.masks:
+        ImageDraw.Draw(picture).polygon([(x * size[0], y * size[1]) for x, y in corners], "black")
     return picture
 
 

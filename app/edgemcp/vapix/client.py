@@ -128,6 +128,7 @@ class Camera:
                 f"A request to {request.path} could change the camera, and this call is no write. It was not sent."
             )
             raise EdgeError(Code.INTERNAL, message)
+        await self._admission.check(request)
         await self._admission.admit(f"{request.method} {request.path}")
 
     async def with_connection(self, use: Callable[[Connection], Awaitable[T]]) -> T:

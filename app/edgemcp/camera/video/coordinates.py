@@ -18,6 +18,8 @@ from edgemcp.vapix.shapes import flag, misshapen
 _ROTATIONS = ("0", "90", "180", "270")
 _4CIF = (704, 576)
 
+Pixel = tuple[int, int]
+
 
 class Point(Fields):
     x: Annotated[float, arg("0 is the picture's left edge, 1 its right.", ge=0, le=1)]
@@ -40,6 +42,27 @@ class ViewGeometry:
         for _ in range(self.rotation // 90):
             x, y = y, 1 - x
         return Point(x=x, y=y)
+
+
+@dataclass(frozen=True)
+class MaskCanvas:
+    """Maps between a view's snapshot and mask pixels, which are those of the largest resolution at rotation 0."""
+
+    sensor: int
+    geometry: ViewGeometry
+    width: int
+    height: int
+
+    def to_pixel(self, point: Point) -> Pixel:
+        place = self.geometry.to_unrotated(point)
+        return min(round(place.x * self.width), self.width - 1), min(round(place.y * self.height), self.height - 1)
+
+    def to_snapshot(self, pixel: Pixel) -> tuple[float, float]:
+        """Returns x and y, which lie outside 0 to 1 for a corner outside the picture."""
+        x, y = pixel[0] / self.width, pixel[1] / self.height
+        for _ in range(self.geometry.rotation // 90):
+            x, y = 1 - y, x
+        return 1 - x if self.geometry.mirrored else x, y
 
 
 async def read_geometry(camera: Camera, view: int) -> ViewGeometry:

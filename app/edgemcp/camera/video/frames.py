@@ -48,14 +48,14 @@ async def small_resolution(camera: Camera, view: int, longest_side: int) -> str 
         if listing.code in (Code.CAMERA_UNREACHABLE, Code.CAMERA_AUTH):
             raise listing
         return None
-    offered = _sizes(listing.values.get(names[0]) or listing.values.get(names[1], ""))
+    offered = sizes_in(listing.values.get(names[0]) or listing.values.get(names[1], ""))
     if not offered:
         return None
-    width, height = (_sizes(listing.values.get(current, "")) or offered)[0]
+    width, height = (sizes_in(listing.values.get(current, "")) or offered)[0]
     alike = [size for size in offered if abs(size[0] * height / (size[1] * width) - 1) < 0.02] or offered
     best = max((size for size in alike if max(size) <= longest_side), default=min(alike))
     return f"{best[0]}x{best[1]}"
 
 
-def _sizes(text: str) -> list[tuple[int, int]]:
+def sizes_in(text: str) -> list[tuple[int, int]]:
     return [(int(width), int(height)) for width, height in re.findall(r"([1-9]\d{0,5})x([1-9]\d{0,5})", text)]

@@ -1,6 +1,7 @@
 """Draws shapes on a picture. Each stroke is a bright colour edged in black, so that it shows on light and on dark."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import BinaryIO
@@ -62,7 +63,9 @@ def _label(
     taken: Sequence[Sequence[float]],
 ) -> Sequence[float]:
     """Writes the label above the shape's top corner, within the picture and below other labels. Returns its box."""
-    text = " ".join(shape["label"].split())
+    # The built-in font has no accented letters.
+    letters_only = (each for each in unicodedata.normalize("NFKD", shape["label"]) if not unicodedata.combining(each))
+    text = " ".join("".join(letters_only).split())
     text = text if len(text) <= _LONGEST_LABEL else f"{text[:_LONGEST_LABEL]}..."
     letters = max(12, round(max(size) / 64))
     font = ImageFont.load_default(letters)

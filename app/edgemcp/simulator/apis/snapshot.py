@@ -9,6 +9,7 @@ from aiohttp import web
 from edgemcp.simulator.apis.clock import Clock
 from edgemcp.simulator.apis.optics import IR_CUT_FILTER, SHARP_FOCUS, Lens
 from edgemcp.simulator.apis.overlays import Overlays
+from edgemcp.simulator.apis.privacy_masks import PrivacyMasks
 from edgemcp.simulator.apis.ptz import Ptz
 from edgemcp.simulator.apis.surroundings import Surroundings
 from edgemcp.simulator.device import Api
@@ -52,7 +53,8 @@ class Snapshot(Api):
 
         around = self.device.api(Surroundings)
         blur = _SMEARED_LENS if around.is_blurred else defocus
-        return scene.View(aim, around.light_at(at), around.figures_at(at), blur)
+        masks = self.device.api(PrivacyMasks).outlines(at) if self.device.has(PrivacyMasks) else ()
+        return scene.View(aim, around.light_at(at), around.figures_at(at), blur, masks)
 
     async def _handle(self, request: Request) -> web.Response:
         from edgemcp.simulator import scene  # noqa: PLC0415 - only a picture needs Pillow

@@ -1,19 +1,36 @@
-"""Privacy masks, which EdgeMCP reads and never changes."""
+"""Privacy masks. Changing one needs the administrator's setting and a person's approval; see guard/mask_gate.py."""
 
-import re
+from collections.abc import Sequence
+from typing import Annotated
 
-from edgemcp.camera.parts import attempt, or_else
-from edgemcp.tools import READONLY, VIDEO, Channel, Code, Context, EdgeError, Paged, Result, tool
-from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.text_api import TextApi
-from edgemcp.vapix.parameters.param_cgi import list_parameters, read_parameters
-from edgemcp.vapix.shapes import flag, records, scalar
+from edgemcp.camera.parts import attempt, unavailable
+from edgemcp.camera.video.coordinates import MaskCanvas, Pixel, Point
+from edgemcp.camera.video.masks import (
+    add_mask,
+    as_pxpolygon,
+    corners_of,
+    list_masks,
+    read_canvas,
+    read_limits,
+    read_masks,
+    remove_mask,
+)
+from edgemcp.camera.video.views import find_view, sensor_of
+from edgemcp.camera.writing.change import change, changed_since, previewing
+from edgemcp.camera.writing.plan import Step
+from edgemcp.common.names import pick
+from edgemcp.media.drawing import Shape, snapshot_with
+from edgemcp.media.mask_shapes import mask_shape
+from edgemcp.tools import FULL, READONLY, VIDEO, Channel, Context, EdgeError, Needs, Paged, Result, View, arg, tool
 
 TOOLSET = "security"
 
-_MASKS = TextApi("/axis-cgi/privacymask.cgi")
-_QUERIES = "Properties.PrivacyMask.Query"
-_MEMBER = re.compile(r"Image\.I(\d+)\.Overlay\.MaskWindows\.M(\d+)\.(.+)")
+_NEEDS = Needs(api="privacy-mask", property="PrivacyMask.PrivacyMask")
+_NAME = r"^[^\s\x00-\x1f\x7f]([^\x00-\x1f\x7f]*[^\s\x00-\x1f\x7f])?$"
+_ROUNDING_PIXELS = 8
+"""A camera stores corners in its own coordinates, so they may read back a little off."""
+_LOOK = "The outline is where the mask was asked for. Check that the camera's own block fills it."
+_TURNED = " The view is rotated or mirrored, and how the camera places masks then has not been tested on hardware."
 
 
 @tool(READONLY, evidence="doc", needs=VIDEO, paged=Paged("masks"))
@@ -22,39 +39,131 @@ async def privacy_mask_list(ctx: Context, imagesource: Channel = 0) -> Result:
     largest resolution, unrotated, and empty if the mask is out of view. A mask is not drawn below its zoomlowlimit.
     On a camera with several sensors, ask for each.
     """
-    return await or_else(_from_cgi(ctx.camera, imagesource), lambda: _from_parameters(ctx.camera))
+    return await list_masks(ctx.camera, imagesource)
 
 
-async def _from_cgi(camera: Camera, imagesource: int) -> Result:
-    """A camera whose CGI is older than listpxjson answers with a general error, so its properties are asked why."""
-    masks = await attempt(_list_in_pixels(camera, imagesource))
-    if not isinstance(masks, EdgeError):
-        return masks
-    if masks.code in (Code.CAMERA_ERROR, Code.BAD_REPLY):
-        queries = (await list_parameters(camera, _QUERIES)).values.get(_QUERIES, "")
-        if "listpxjson" not in queries.split(","):
-            raise EdgeError(Code.NOT_SUPPORTED, "The camera's privacymask.cgi has no query listpxjson.")
-    raise masks
+async def _take_back(ctx: Context, view: int, name: str, left: Result) -> Result:
+    if (now := await _state(ctx, await sensor_of(ctx.camera, view), name)) != left:
+        raise changed_since(left, now)
+    return await _remove(ctx, view, name)
 
 
-async def _list_in_pixels(camera: Camera, imagesource: int) -> Result:
-    reply = await _MASKS.call(camera, {"query": "listpxjson", "imagesource": imagesource or None})
-    if not isinstance(reply.json, dict) or "listpx" not in reply.json:
-        raise reply.unrecognised("JSON with listpx")
-    masks = records(reply.json["listpx"], "name")
-    shown = [{key: value for key, value in mask.items() if key != "all_position"} for mask in masks]
-    return {"imagesource": imagesource, "masks": shown}
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    changes_masks=True,
+    restore=_take_back,
+    example={
+        "name": "Street",
+        "points": [{"x": x, "y": y} for x, y in ((0.7, 0.1), (0.9, 0.1), (0.9, 0.3), (0.7, 0.3))],
+    },
+)
+async def privacy_mask_add(
+    ctx: Context,
+    name: Annotated[str, arg("A new name for the mask.", min_length=1, max_length=128, pattern=_NAME)],
+    points: Annotated[
+        list[Point], arg("Its corners in order, as fractions of take_snapshot's picture.", min_length=3, max_length=100)
+    ],
+    camera: View = "1",
+) -> Result:
+    """Add a privacy mask, which hides a part of the picture in live video and in new recordings. The administrator
+    must have allowed mask changes, and a person approves each one. dry_run draws it on the picture.
+    """
+    view, _ = await find_view(ctx.camera, camera, whole=True)
+    limits, canvas = await read_limits(ctx.camera), await read_canvas(ctx.camera, view)
+    corners = limits.checked_corners([canvas.to_pixel(point) for point in points])
+    result = await _add(ctx, view, canvas, name, corners, 0)
+    ctx.undo_with(view=view, name=name, left=result["after"])
+    return result
 
 
-async def _from_parameters(camera: Camera) -> Result:
-    """Products without the CGI or its listpxjson keep their masks only here."""
-    masks: dict[tuple[int, int], Result] = {}
-    for name, value in (await read_parameters(camera, "Image.*.Overlay.MaskWindows")).items():
-        if found := _MEMBER.fullmatch(name):
-            view, number, member = int(found[1]), int(found[2]), found[3]
-            mask = masks.setdefault((view, number), {"id": number, "camera": view + 1})
-            if member == "Enabled":
-                mask["enabled"] = flag(value, name)
-            else:
-                mask |= {"name": value} if member == "Name" else {member: scalar(value)}
-    return {"sensor": None, "masks": list(masks.values()), "note": "These are the masks of every view area and sensor."}
+async def _put_back(ctx: Context, view: int, name: str, corners: list[list[int]], zoom_low_limit: int) -> Result:
+    canvas = await read_canvas(ctx.camera, view)
+    if (now := await _state(ctx, canvas.sensor, name))["mask"]:
+        raise changed_since({"mask": None}, now)
+    return await _add(ctx, view, canvas, name, [(x, y) for x, y in corners], zoom_low_limit)
+
+
+@tool(
+    FULL,
+    evidence="doc",
+    needs=_NEEDS,
+    destructive=True,
+    changes_masks=True,
+    restore=_put_back,
+    example={"name": "Neighbour's window"},
+)
+async def privacy_mask_remove(
+    ctx: Context, name: Annotated[str, arg("Its whole name or its id, from privacy_mask_list.")], camera: View = "1"
+) -> Result:
+    """Remove a privacy mask, so that what it hid is seen and recorded. The administrator must have allowed mask
+    changes, and a person approves each one. dry_run marks it on the picture.
+    """
+    view, _ = await find_view(ctx.camera, camera, whole=True)
+    masks = await read_masks(ctx.camera, await sensor_of(ctx.camera, view))
+    names = {mask.get("id", mask["name"]): mask["name"] for mask in masks}
+    if name not in names.values():
+        name = names[pick(name, names, "privacy mask", whole=True)]
+    result = await _remove(ctx, view, name)
+    mask = result["before"]["mask"]
+    # The CGI adds only masks that are enabled and in view.
+    if (corners := corners_of(mask)) and mask.get("enabled", True):
+        listed = [list(corner) for corner in corners]
+        ctx.undo_with(view=view, name=name, corners=listed, zoom_low_limit=mask.get("zoomlowlimit", 0))
+    return result
+
+
+async def _add(
+    ctx: Context, view: int, canvas: MaskCanvas, name: str, corners: Sequence[Pixel], zoom_low_limit: int
+) -> Result:
+    ctx.camera.name_subject(f'privacy mask "{name}"')
+    (await read_limits(ctx.camera)).check_room(await read_masks(ctx.camera, canvas.sensor), name)
+    shape = Shape([canvas.to_snapshot(corner) for corner in corners], "mask", name)
+    planned = {"camera": view, "corners in pixels": as_pxpolygon(corners)}
+
+    def is_in_place(state: Result) -> bool:
+        found = corners_of(state["mask"]) if state["mask"] and state["mask"].get("enabled", True) else []
+        return len(found) == len(corners) and all(any(_is_near(one, other) for other in found) for one in corners)
+
+    with previewing(steps=[Step("Add a privacy mask.", "", after=planned)], **await _preview(ctx, view, shape)):
+        result = await change(
+            lambda: _state(ctx, canvas.sensor, name),
+            lambda _: add_mask(ctx.camera, canvas.sensor, name, corners, zoom_low_limit),
+            is_in_place,
+        )
+    picture = await attempt(snapshot_with(ctx.children, ctx.camera, view, [shape], ctx.known_zone))
+    is_turned = canvas.geometry.rotation or canvas.geometry.mirrored
+    if isinstance(picture, EdgeError):
+        return result | {"unavailable": [unavailable("picture", picture)]}
+    return result | {"picture": picture, "note": _LOOK + (_TURNED if is_turned else "")}
+
+
+async def _remove(ctx: Context, view: int, name: str) -> Result:
+    ctx.camera.name_subject(f'privacy mask "{name}"')
+    canvas = await read_canvas(ctx.camera, view)
+
+    async def write(before: Result) -> None:
+        if (mask := before["mask"]) is None:
+            raise changed_since({"name": name}, None)
+        planned = {"camera": view, "corners in pixels": as_pxpolygon(corners_of(mask)) or "out of view"}
+        step = Step("Remove a privacy mask.", "", planned, removes=True)
+        with previewing(steps=[step], **await _preview(ctx, view, mask_shape(canvas, mask))):
+            await remove_mask(ctx.camera, canvas.sensor, name)
+
+    return await change(lambda: _state(ctx, canvas.sensor, name), write, lambda state: state["mask"] is None)
+
+
+async def _state(ctx: Context, sensor: int, name: str) -> Result:
+    return {"mask": next((mask for mask in await read_masks(ctx.camera, sensor) if mask["name"] == name), None)}
+
+
+async def _preview(ctx: Context, view: int, shape: Shape) -> Result:
+    """Without the picture there is no plan, so nobody is asked to approve a mask unseen."""
+    if not ctx.camera.is_dry_run:
+        return {}
+    return {"picture": await snapshot_with(ctx.children, ctx.camera, view, [shape], ctx.known_zone)}
+
+
+def _is_near(one: Pixel, other: Pixel) -> bool:
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1])) <= _ROUNDING_PIXELS

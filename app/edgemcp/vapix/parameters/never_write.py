@@ -41,8 +41,19 @@ def refuse_protected(name: str) -> None:
         raise protected(name, reason)
 
 
+def plain_path(request: Request) -> str:
+    """Returns the path decoded, in lower case and without dot segments."""
+    return posixpath.normpath("/" + unquote(request.path).lower().lstrip("/"))
+
+
+def cgi_arguments(request: Request) -> list[tuple[str, str]]:
+    """Returns the arguments of the query and of the form."""
+    form = parse_qsl((request.body or b"").decode(), keep_blank_values=True)
+    return [(name, str(value)) for name, value in [*request.query.items(), *form]]
+
+
 def refuse_protected_writes(request: Request) -> None:
-    path = posixpath.normpath("/" + unquote(request.path).lower().lstrip("/"))
+    path = plain_path(request)
     if path.endswith("/param.cgi"):
         _check_param_cgi(request)
     elif path.startswith("/config/rest") and request.method != "GET":
@@ -50,8 +61,7 @@ def refuse_protected_writes(request: Request) -> None:
 
 
 def _check_param_cgi(request: Request) -> None:
-    form = parse_qsl((request.body or b"").decode(), keep_blank_values=True)
-    pairs = [(name, str(value)) for name, value in [*request.query.items(), *form]]
+    pairs = cgi_arguments(request)
     actions = {value for name, value in pairs if name.lower() == "action"}
     if actions <= {"list", "listdefinitions"}:
         return
@@ -104,6 +114,10 @@ def _import_body(request: Request) -> dict[str, Any]:
 
 
 def protected(name: str, reason: str) -> EdgeError:
+    if reason == "privacy masks":
+        message = f"{name} concerns privacy masks, which EdgeMCP never changes this way at any access level."
+        hint = "Use privacy_mask_add or privacy_mask_remove, or the camera's own web interface."
+        return EdgeError(Code.PERMISSION_DENIED, message, hint)
     return EdgeError(
         Code.PERMISSION_DENIED,
         f"{name} concerns {reason}, which EdgeMCP never changes at any access level.",

@@ -67,7 +67,9 @@ class ConsoleApi:
         await note(self.safeguards, request, "revoke key" if "revoke" in body else "create key", body)
         return web.json_response({"ok": True, **answer, "keys": await self.control.keys.listed()})
 
-    async def _approvals(self, _request: web.Request) -> web.Response:
+    async def _approvals(self, request: web.Request) -> web.Response:
+        if approval := request.query.get("pictures"):  # Apart from the list, which the console polls.
+            return web.json_response({"pictures": await self.safeguards.approvals.pictures(approval)})
         catalog, pending = self.dispatcher.catalog, await self.safeguards.approvals.pending()
         described = [
             each | {"description": catalog[each["tool"]].description} for each in pending if each["tool"] in catalog

@@ -24,7 +24,7 @@ async function render({ settings }) {
       "Level",
       quiet(
         "No client can do more than this, whatever its key. The parameters for users, credentials, network, " +
-          "HTTPS, SNMP and privacy masks are written at no level.",
+          "HTTPS and SNMP are written at no level. Privacy masks have their own setting, under Approvals.",
         settings.fleet && " A camera that runs EdgeMCP also applies its own level.",
       ),
       settingsForm(

@@ -1,4 +1,4 @@
-import { post } from "../lib/api.js";
+import { get, post } from "../lib/api.js";
 import { action, button, card, facts, fill, h, json, liveArea, notice, quiet, row, when } from "../lib/dom.js";
 import { choice, settingsForm } from "../lib/forms.js";
 import { onPending, refreshPending } from "../lib/pending.js";
@@ -6,6 +6,24 @@ import { onPending, refreshPending } from "../lib/pending.js";
 const MOST_IN_TITLE = 3;
 
 const camerasOf = (request) => [...new Set([request.arguments.device, ...request.plan.map((step) => step.device)].filter(Boolean))];
+
+const figureOf = ({ device, jpeg }) =>
+  h(
+    "figure",
+    { className: "preview" },
+    jpeg ? h("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: "The camera's picture, with the change drawn on it" }) : quiet("No room for this picture."),
+    device ? h("figcaption", {}, device) : "",
+  );
+
+// The space is kept from the start, so that no button slides when the pictures arrive.
+function picturesOf({ id }) {
+  const area = h("div", { className: "previews", tabIndex: 0 });
+  get(`approvals.cgi?pictures=${id}`).then(
+    ({ pictures }) => fill(area, ...pictures.map(figureOf)),
+    (error) => fill(area, quiet(`The picture could not be loaded: ${error.message}`)),
+  );
+  return area;
+}
 
 function requestCard(request, cameras, output) {
   const { id, caller, address } = request;
@@ -25,6 +43,7 @@ function requestCard(request, cameras, output) {
   return card(
     call,
     h("ol", { className: "plan" }, ...request.plan.map((step) => h("li", {}, step.device ? `${step.device}: ${step.text}` : step.text))),
+    request.has_pictures ? picturesOf(request) : "",
     facts({
       [cameras.length > 1 ? "Cameras" : "Camera"]: where && h("strong", {}, cameras.join(", ")),
       "Asked by": [caller, address && ` from ${address}`],
@@ -67,6 +86,12 @@ async function render({ settings, signal }) {
           { name: "requireApproval" },
           "Destructive calls, and all that need the Full level, wait here. An approval is for that caller and that " +
             "plan alone, shown in full but for passwords and plates.",
+        ),
+        choice(
+          "Allow changes to privacy masks",
+          { name: "allowMaskChanges" },
+          "Lets a client ask to add or remove a mask, and to change rotation, mirroring, capture mode or device mode " +
+            "while masks exist. Each such call waits here, even if approval is not otherwise required.",
         ),
       ),
     ),
