@@ -2,10 +2,13 @@ from copy import deepcopy
 
 import pytest
 
+from edgemcp.camera.analytics import alarm_trial
 from edgemcp.camera.analytics.zones import read_zones
 from edgemcp.errors import Code, EdgeError
 from edgemcp.simulator.apis.object_analytics import ObjectAnalytics
+from edgemcp.simulator.walks import walk
 from edgemcp.tools.analytics import zones
+from tests.support.journal import until
 
 CONTROL = "/local/objectanalytics/control.cgi"
 
@@ -168,3 +171,58 @@ async def test_rotation_and_unread_limits_are_said(agent, simulator, methods):
     notes = (await agent.call("aoa_create_scenario", name="Bay", type="area", points=YARD))["notes"]
     assert "uncertain: the view is rotated by 180 degrees" in notes[0]
     assert "limits could not be checked" in notes[1]
+
+
+@pytest.mark.usefixtures("drawn")
+async def test_the_id_of_a_removed_scenario_is_kept_for_its_return(agent, aoa):
+    removal = await agent.call("aoa_remove_scenario", scenario="4")
+    assert (await agent.call("aoa_create_scenario", name="Bay", type="area", points=YARD))["id"] == 5
+    await agent.call("undo_change", change_id=removal["change_id"])
+    assert [each["id"] for each in aoa.state["scenarios"]] == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.usefixtures("drawn")
+async def test_a_walk_is_counted_only_in_the_direction_that_was_asked_for(agent, simulator):
+    line = points((0.5, 0.5), (0.5, 0.95))
+    for name, direction in (("East", "left_to_right"), ("West", "right_to_left")):
+        await agent.call("aoa_create_scenario", name=name, type="count", points=line, direction=direction)
+    simulator.device.speed = 100
+    await walk(simulator.device, [(0.3, 0.8), (0.7, 0.8)])
+    counted = (await agent.call("aoa_get_object_counts"))["scenarios"][-2:]
+    assert {each["name"]: each["counts"]["total"] for each in counted} == {"East": 1, "West": 0}
+
+
+@pytest.mark.usefixtures("drawn")
+async def test_the_journal_knows_a_change_as_soon_as_it_is_made(agent):
+    journal = agent.core.journal
+
+    def kinds():
+        return {each.scenario: each.kinds for each in journal.detectors.lineup.detectors}
+
+    async with agent.core.journaling():
+        await until(lambda: journal.is_listening("events"))
+        await agent.call("aoa_create_scenario", name="Bay", type="area", points=YARD, seconds=5)
+        assert "loitering" in kinds()["Bay"]
+        await agent.call("aoa_update_scenario", scenario="Bay", name="Dock", seconds=0)
+        assert "loitering" not in kinds()["Dock"]
+        assert journal.labels.names() & {"Bay", "Dock"} == {"Dock"}
+        await agent.call("aoa_remove_scenario", scenario="Dock")
+        assert "Dock" not in kinds()
+
+
+@pytest.mark.usefixtures("drawn")
+async def test_a_test_alarm_says_what_was_seen(agent, methods, monkeypatch):
+    monkeypatch.setattr(alarm_trial, "LISTEN_SECONDS", 0.3)
+    await agent.fails("INVALID_ARGUMENT", "aoa_test_scenario", scenario="Entrance")
+    await agent.fails("INVALID_ARGUMENT", "aoa_test_scenario", scenario="Parking")
+    await agent.call("aoa_update_scenario", scenario="Parking", alarm_above=50)
+    result = await agent.call("aoa_test_scenario", scenario="Parking")
+    assert agent.sent(CONTROL, "sendAlarmEvent") == [{"scenario": 4}]
+    assert (result["alarm_seen"], result["verified"], result["undoable"]) == (True, True, False)
+    summary = {"topic": "CameraApplicationPlatform/ObjectAnalytics/Device1ScenarioANY", "data": {"active": "1"}}
+    assert summary in result["followed"]
+
+    methods["sendAlarmEvent"] = lambda _: {}
+    ignored = await agent.call("aoa_test_scenario", scenario="Gate")
+    assert (ignored["alarm_seen"], ignored["verified"]) == (False, None)
+    assert "Do not report it as working" in ignored["notes"][-1]

@@ -216,6 +216,8 @@ SYNONYMS = {
     "loitering": "hanging, linger, hang around",
     "fence": "perimeter, climb",
     "cross line": "tripwire",
+    "detection zone scenario": "intrusion zone, alarm zone, trigger area, virtual fence, region of interest",
+    "false alarms exclusion": "false alert, false positive, nuisance alarm, keeps triggering, exclude, ignore",
     # Watches
     "use case register monitor": "tell me if, tell me when, let me know, notify me, alert me, warn me, keep an eye",
     "report schedule": "each morning, every morning, every monday, digest",

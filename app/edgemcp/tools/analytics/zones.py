@@ -76,6 +76,7 @@ async def aoa_create_scenario(
     view, _ = await find_view(ctx.camera, camera)
     configuration, limits = await read_object_analytics(ctx.camera), await read_limits(ctx.camera)
     new = new_scenario(configuration, limits, type, view, ZoneSettings(name, points, classes, seconds, direction))
+    new["id"] = max(new["id"], await _highest_removed_id(ctx) + 1)
     notes = _limit_notes(limits)
     if direction is None and (chosen := Zone.of(new).direction):
         notes.append(f"No direction was given, so it is {chosen}. aoa_update_scenario can turn it round.")
@@ -143,6 +144,12 @@ async def aoa_remove_scenario(
     """
     configuration = await read_object_analytics(ctx.camera)
     return await _save(ctx, configuration, find_scenario(configuration, scenario, whole=True), None)
+
+
+async def _highest_removed_id(ctx: Context) -> int:
+    """Such an id is not used again: the old scenario's rules would follow the new one, and it could not come back."""
+    removed = [each.facts.get("before") for each in await ctx.changes.recent() if each.tool == aoa_remove_scenario.name]
+    return max((each.get("id", 0) for each in removed if isinstance(each, dict)), default=0)
 
 
 async def _save(
