@@ -121,3 +121,9 @@ async def test_no_limit_deletes_nothing(agent):
 )
 async def test_the_search_finds_them(agent, query, tool):
     assert tool in [each["name"] for each in (await agent.call("find_tools", query=query))["tools"][:3]]
+
+
+async def test_a_step_made_on_purpose_is_not_doubted(agent):
+    await agent.core.journal.clock.read(agent.core.camera)
+    await agent.call("set_time", time="2031-05-04T10:00:00Z")
+    assert agent.core.journal.clock.trust.doubt() is None

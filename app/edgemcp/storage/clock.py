@@ -129,6 +129,12 @@ class Clock:
             return f"has stepped {size} {'ahead' if now > trusted else 'back'}"
         return f"is {size} {'later' if now > trusted else 'earlier'} than when EdgeMCP last ran"
 
+    def believe(self) -> None:
+        """Ends the doubt about a step that was made on purpose. Rows still age only by the running time."""
+        with self._lock:
+            if (now := self.now()) >= EARLIEST:
+                self._trusted, self._doubted_for, self._is_anchored, self._has_news = now, 0, True, True
+
     def start(self) -> None:
         """Watches for steps and saves the running time, until `close`."""
         self._keeping = asyncio.create_task(self._keep())

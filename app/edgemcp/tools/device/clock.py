@@ -96,7 +96,11 @@ async def _write(ctx: Context, before: TimeState, zone: ZoneSetting | None, new_
     except EdgeError:
         await _tell_journal(ctx)  # One of the steps may have been stored.
         raise
-    return result | await _tell_journal(ctx)
+    unread = await _tell_journal(ctx)
+    if new_clock and ctx.keeps_journal and not unread:
+        # Not the clock that keys expire by, or setting the time back would revive them.
+        ctx.journal.clock.trust.believe()
+    return result | unread
 
 
 async def _tell_journal(ctx: Context) -> Result:
