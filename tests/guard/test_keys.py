@@ -63,7 +63,7 @@ async def test_images_and_plates_can_be_withheld(keyed, server, simulator):
     key, private = (
         await keyed.key(withholdImages=True),
         {"take_snapshot", "lpv_get_recent_plates", "lpv_get_plate_image"}
-        | {"scene_query", "scene_search", "video_db", "rule_eval"},
+        | {"scene_query", "scene_search", "video_db", "rule_eval", "recording_frames", "recording_export"},
     )
     assert await keyed.tools(await keyed.key("other")) - await keyed.tools(key) == private
     simulator.requests.clear()

@@ -144,11 +144,15 @@ async def test_a_car_is_one_event_and_its_plate_is_kept_only_on_request(agent, w
 async def test_thumbnails_are_kept_only_on_request(agent, watching, simulator):
     watching.pass_by()
     await watching.heard()
-    assert agent.sent("image.cgi") == [] and "keeps no" in (await agent.call("events_recap", thumbnails=True))["note"]
+    assert agent.sent("image.cgi") == []
+    assert (
+        await agent.core.journal.read(agent.core.camera, lambda db: db.execute("SELECT * FROM thumbnails").fetchall())
+        == []
+    )
     configure(agent, journalThumbnails=True)
     watching.pass_by()
     async with asyncio.timeout(30):
-        while len((result := await agent.raw("events_recap", thumbnails=True)).content) < 2:
+        while '"journal"' not in (result := await agent.raw("events_recap", thumbnails=True)).content[-1].text:
             await asyncio.sleep(0.02)
     assert (
         picture_in(result).size == (1280, 720) and json.loads(result.content[-1].text)["incidents"][0]["picture"] == 1

@@ -1,8 +1,9 @@
 """What a camera sends is read or is an `EdgeError`. test_damaged_replies.py has the parsers that need a tool."""
 
+import asyncio
 import io
 import json
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from types import SimpleNamespace
 from urllib.parse import parse_qsl
@@ -38,6 +39,7 @@ from edgemcp.vapix.parameters.definitions import read_definitions
 from edgemcp.vapix.parameters.param_cgi import list_parameters
 from edgemcp.vapix.parameters.tree import imported_parameters, nested, node_of, parameters_in
 from edgemcp.vapix.shapes import scalar
+from edgemcp.vapix.stream import Stream
 from tests.support.errors import raises
 from tests.support.odd import DEPTH, damages
 from tests.support.strategies import json_values, near, near_bytes, near_json, whole_texts
@@ -71,6 +73,14 @@ class Answering:
 
     async def send(self, request):
         return Reply(request, self.status, "text/plain", self.body)
+
+    @asynccontextmanager
+    async def stream(self, request):
+        content = asyncio.StreamReader()
+        content.feed_data(self.body)
+        content.feed_eof()
+        response = SimpleNamespace(status=self.status, headers={}, content_type="text/plain", content=content)
+        yield Stream(request, response, None)
 
     async def remember(self, _key, read):
         return await read()

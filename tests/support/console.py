@@ -135,7 +135,7 @@ class Console:
             "edgemcp.cli.assembly.ServiceAccount", lambda: ServiceAccount(self.camera_url, account)
         )
         port = free_port()
-        for module in ("cli.listeners", "web.admin", "web.control"):
+        for module in ("cli.listeners", "web.admin", "web.settings_applier"):
             self._monkeypatch.setattr(f"edgemcp.{module}.AGENT_PORT", port)
         return port
 
@@ -145,7 +145,9 @@ class Console:
         shutil.copytree(ROOT / "app/edgemcp/web/console", home / "html")
         manifest = json.loads((ROOT / "manifest.json").read_text())
         for entry in manifest["acapPackageConf"]["configuration"]["reverseProxy"]:
-            entry["target"] = f"http://127.0.0.1:{agent_port if entry['apiPath'] == 'agent' else self.server.url.port}"
+            entry["target"] = (
+                f"http://127.0.0.1:{agent_port if entry['access'] == 'anonymous' else self.server.url.port}"
+            )
         (home / "manifest.json").write_text(json.dumps(manifest))
         certificate = trustme.CA().issue_cert("camera.invalid")
         certificate.private_key_and_cert_chain_pem.write_to_path(folder / "tls.pem")

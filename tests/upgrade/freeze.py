@@ -63,6 +63,7 @@ SECRETS = {
 async def use(server, agent, simulator):
     """Leaves something in every store. Returns the key."""
     await agent.call("set_image_settings", params={"Brightness": 61})
+    await agent.call("streamprofile_remove", names=["Low"])
     async with webhook() as hook, watches(agent, simulator) as yard:
         await server.change(**SETTINGS, webhookUrl=hook.url)
         await agent.call("monitors_compose", action="up", yaml=WATCHES)
@@ -105,7 +106,7 @@ async def freeze(sample, data):
             key = await use(server, Agent(server.core, simulator), simulator)
             (sample / "backup.json").write_text(json.dumps(await server.get("backup.cgi"), indent=1) + "\n")
             (sample / "watches.yaml").write_bytes(await (await server.http.get(server.url / "watches.cgi")).read())
-        shutil.copytree(data, sample / "data", ignore=shutil.ignore_patterns("lock"))
+        shutil.copytree(data, sample / "data", ignore=shutil.ignore_patterns("*lock*"))
         async with server_for(config) as server:
             asked = questions(start, datetime.now(UTC) - timedelta(seconds=1))
             answers = [each | {"answer": await answer(server, simulator, each)} for each in asked]
