@@ -8,7 +8,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from edgemcp.camera.analytics.scenarios import read_object_analytics
 from edgemcp.simulator.apis.action_rules import ActionRules
+from edgemcp.simulator.apis.event_bus import EventBus
 from edgemcp.simulator.apis.lights import Lights
 from edgemcp.simulator.apis.storage import Recordings
 from edgemcp.simulator.faults import Fault
@@ -26,9 +28,11 @@ def profile():
     return "factory"
 
 
-def set_up_of(device):
-    """All that the camera stores, but for its video and the counters from which rules get their ids."""
-    states = {kind.__name__: api.state for kind, api in device.apis.items() if kind is not Recordings}
+async def set_up_of(agent):
+    """All that the camera stores, but for its video, its past events and the counters that give rules their ids."""
+    device = agent.simulator.device
+    states = {kind.__name__: api.state for kind, api in device.apis.items() if kind not in (Recordings, EventBus)}
+    states["ObjectAnalytics"] = await read_object_analytics(agent.core.camera)
     rules = device.api(ActionRules).state
     states |= {"ActionRules": (rules.rules, rules.configurations), "parameters": device.parameters.values}
     return copy.deepcopy(states)
@@ -64,7 +68,7 @@ async def reactions(device, visit):
 async def test_a_new_camera_is_commissioned_and_set_back(agent, simulator, has_rest):
     device, results, paths = simulator.device, [], set()
     simulator.fault = None if has_rest else Fault("404", "/config/")
-    first_set_up, first_clock_error = set_up_of(device), device.clock_error
+    first_set_up, first_clock_error = await set_up_of(agent), device.clock_error
 
     async def call(tool, /, **arguments):
         results.append(await agent.call(tool, **arguments))
@@ -106,7 +110,7 @@ async def test_a_new_camera_is_commissioned_and_set_back(agent, simulator, has_r
     assert len(changes) == 7 and all(each["verified"] for each in changes)
     for change in reversed(changes):
         assert (await agent.call("undo_change", change_id=change["change_id"]))["verified"]
-    assert set_up_of(device) == first_set_up
+    assert await set_up_of(agent) == first_set_up
     assert abs(device.clock_error - first_clock_error) < timedelta(seconds=10)
     assert all(each.stop for each in device.api(Recordings).state)
-    assert statuses(await agent.call("commissioning_check", **SITE)) | {"recording": "fail"} == statuses(fresh)
+    assert statuses(await agent.call("commissioning_check", **SITE)) == statuses(fresh)

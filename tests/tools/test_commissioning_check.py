@@ -1,7 +1,9 @@
+from datetime import timedelta
+
 import pytest
 
 from edgemcp.simulator.apis.action_rules import ActionRules
-from edgemcp.simulator.apis.storage import Disks
+from edgemcp.simulator.apis.storage import Disks, Recordings
 from edgemcp.simulator.apis.surroundings import Surroundings
 from edgemcp.simulator.faults import Fault
 from tests.support.rules import on_scenario, on_schedule, store_rule
@@ -100,3 +102,19 @@ async def test_an_open_door_fails_and_the_rest_is_advice(agent, simulator, name,
 async def test_refusals(agent):
     await agent.fails("INVALID_ARGUMENT", "commissioning_check", time_zone="Mars/Olympus")
     await agent.fails("INVALID_ARGUMENT", "commissioning_check", skip=list(CHECKS))
+
+
+@pytest.mark.parametrize("profile", ["q1656"])
+async def test_a_stream_to_a_recorder_does_not_prove_a_recording(agent):
+    entry = await only(agent, "recording")
+    assert entry["status"] == "unknown" and "192.0.2.7" in entry["evidence"][0]
+
+
+@pytest.mark.parametrize("profile", ["factory"])
+async def test_a_rule_that_records_must_have_recorded(agent, simulator):
+    store_rule(simulator, "Yard", action="recording.storage", storage_id="SD_DISK")
+    entry = await only(agent, "recording")
+    assert entry["status"] == "fail" and "action_rule_test" in entry["next_step"]
+    now = simulator.device.now()
+    simulator.device.api(Recordings).add(now - timedelta(minutes=2), now - timedelta(minutes=1), event="Yard", source=1)
+    assert (await only(agent, "recording"))["status"] == "pass"

@@ -1,5 +1,6 @@
 """Saves one scenario of Object Analytics. The camera takes only whole configurations, so the rest is checked too."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from edgemcp.camera.analytics.scenarios import OBJECT_ANALYTICS, read_object_analytics
@@ -33,10 +34,13 @@ def find_scenario(configuration: Json, wanted: str, *, whole: bool = False) -> J
     return scenarios[pick(wanted, {key: each.get("name") for key, each in scenarios.items()}, "scenario", whole=whole)]
 
 
-async def save_scenario(camera: Camera, old: Json | None, new: Json | None, position: int | None = None) -> Saved:
+async def save_scenario(
+    camera: Camera, old: Json | None, new: Json | None, position: int | None = None, effects: Sequence[str] = ()
+) -> Saved:
     """Replaces `old` with `new`, both in the camera's form. Without `old` it adds, and without `new` it removes.
 
     It refuses if the camera no longer has `old` under that id. An added scenario goes to `position`, or last.
+    `effects` are sentences for the plan of a removal.
     """
     subject = new or old or {}
     key, configuration = int(subject["id"]), await read_object_analytics(camera)
@@ -48,7 +52,7 @@ async def save_scenario(camera: Camera, old: Json | None, new: Json | None, posi
     scenarios = [each for number, each in found.items() if number != key]
     scenarios[position:position] = [new] if new else []
     wanted = configuration | {"scenarios": scenarios}
-    with previewing(before=_shown(old), would_be=_shown(new), steps=[_step(old, new)]):
+    with previewing(before=_shown(old), would_be=_shown(new), steps=[_step(old, new, effects)]):
         await OBJECT_ANALYTICS.write(camera, "setConfiguration", wanted)
 
     def is_applied(now: Json) -> bool:
@@ -61,10 +65,12 @@ async def save_scenario(camera: Camera, old: Json | None, new: Json | None, posi
     return Saved(_by_id(after).get(key), position, _differences(wanted, after))
 
 
-def _step(old: Json | None, new: Json | None) -> Step:
+def _step(old: Json | None, new: Json | None, effects: Sequence[str]) -> Step:
     before, after = _in_brief(old), _in_brief(new)
     if new is None:
-        return Step(f"Remove a scenario of Object Analytics. {ENDS_ALARMS}", "", before, removes=True)
+        return Step(
+            " ".join(["Remove a scenario of Object Analytics.", *effects, ENDS_ALARMS]), "", before, removes=True
+        )
     does = f"{'Change' if old else 'Add'} a scenario of Object Analytics. {ENDS_ALARMS}"
     return Step(does, "", before, dict.fromkeys(before) | after)
 

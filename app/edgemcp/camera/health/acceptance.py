@@ -4,16 +4,18 @@ from asyncio import ensure_future
 from dataclasses import replace
 from datetime import timedelta
 
+from edgemcp.camera.automation.rules import read_rules
 from edgemcp.camera.device.clock import camera_now, zone_named
 from edgemcp.camera.device.timekeeping import read_ntp
 from edgemcp.camera.health.checks import check_clock_error
 from edgemcp.camera.health.findings import Finding, Grade, unknown
 from edgemcp.camera.health.hardening import check_hardening
-from edgemcp.camera.health.recording import check_local_recording, check_recording, check_storage
+from edgemcp.camera.health.recording import check_local_recording, check_storage, describe_outgoing_video
 from edgemcp.camera.parts import attempt
 from edgemcp.camera.recording.disks import Disk, disk_states
 from edgemcp.camera.recording.recordings import oldest_recording_start
 from edgemcp.camera.recording.retention import forecast
+from edgemcp.camera.recording.storage import read_continuous_profiles
 from edgemcp.common.times import format_time
 from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
@@ -68,13 +70,26 @@ async def accept_recording(camera: Camera) -> list[Finding]:
     states = ensure_future(disk_states(camera))
     # Many cards do not tell their wear, which says nothing against the recording.
     disks = [each for each in await check_storage(camera, states) if each.grade is not Grade.UNKNOWN]
-    if local := await check_local_recording(camera, states):
+    is_set_up = await _is_set_to_record(camera) if any(disk.is_present for disk in await states) else False
+    if is_set_up and (local := await check_local_recording(camera, states)):
         return [local, *disks]
-    (elsewhere,) = await check_recording(camera, states)
-    if elsewhere.grade is Grade.OK:
+    if is_set_up:
+        summary = "An action rule should record, but nothing was recorded in the last day."
+        return [Finding("rule_recording", Grade.PROBLEM, summary, "Set the rule off once."), *disks]
+    if streamed := await describe_outgoing_video(camera):
         step = "Play back a recording in the VMS or recorder."
-        return [Finding("recording_elsewhere", Grade.UNKNOWN, elsewhere.summary, step, Code.NOT_SUPPORTED), *disks]
-    return [Finding("recording", Grade.PROBLEM, elsewhere.summary, "Set up recording."), *disks]
+        return [Finding("recording_elsewhere", Grade.UNKNOWN, streamed, step, Code.NOT_SUPPORTED), *disks]
+    summary = "The camera is not set to record to a disk, and no other host receives video over RTSP."
+    return [Finding("recording", Grade.PROBLEM, summary, "Set up recording."), *disks]
+
+
+async def _is_set_to_record(camera: Camera) -> bool:
+    """Recent video alone proves nothing, since what made it may have been switched off."""
+    if await read_continuous_profiles(camera):
+        return True
+    return any(
+        rule.enabled and rule.action and rule.action.kind == "recording.storage" for rule in await read_rules(camera)
+    )
 
 
 async def accept_retention(camera: Camera, days: int | None) -> list[Finding]:

@@ -38,6 +38,14 @@ async def check_storage(camera: Camera, states: Awaitable[list[Disk]]) -> list[F
 async def check_recording(camera: Camera, states: Awaitable[list[Disk]]) -> list[Finding]:
     if local := await check_local_recording(camera, states):
         return [local]
+    if summary := await describe_outgoing_video(camera):
+        return [Finding("recording", Grade.OK, summary)]
+    summary = "Nothing was recorded locally in the last day, and no other host receives video over RTSP."
+    return [Finding("recording", Grade.WARNING, summary, "Check the VMS or recorder, or the camera's action rules.")]
+
+
+async def describe_outgoing_video(camera: Camera) -> str | None:
+    """None if no other host receives video."""
     streams = records((await STREAM_STATUS.read(camera, "getAllStreams", expect="streams"))["streams"])
     addresses = {
         str(stream.get("destination_address", "an unknown client"))
@@ -45,10 +53,8 @@ async def check_recording(camera: Camera, states: Awaitable[list[Disk]]) -> list
         if stream.get("media") == "video" and stream.get("direction") != "incoming" and stream.get("state") != "paused"
     }
     if clients := sorted(address for address in addresses if not address.startswith(("127.", "::1", "::ffff:127."))):
-        summary = f"Video is streamed to {', '.join(clients)}. Whether it is recorded there cannot be seen from here."
-        return [Finding("recording", Grade.OK, summary)]
-    summary = "Nothing was recorded locally in the last day, and no other host receives video over RTSP."
-    return [Finding("recording", Grade.WARNING, summary, "Check the VMS or recorder, or the camera's action rules.")]
+        return f"Video is streamed to {', '.join(clients)}. Whether it is recorded there cannot be seen from here."
+    return None
 
 
 async def check_local_recording(camera: Camera, states: Awaitable[list[Disk]]) -> Finding | None:

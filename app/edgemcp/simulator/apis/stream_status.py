@@ -33,7 +33,7 @@ class StreamStatus(Api):
             "destination_port": 51000,
             "user_agent": "SimRecorder/1.0",
         }
-        self.state = {"streams": [recorder]}
+        self.state = {"streams": [] if self.device.profile.is_factory_fresh else [recorder]}
 
     def routes(self) -> Routes:
         return {"/axis-cgi/streamstatus.cgi": JsonCgi("1.0", _CODES, {"getAllStreams": lambda _: self.state})}

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from edgemcp.camera.analytics import blind_spots
 from edgemcp.camera.analytics.crossing import Direction
-from edgemcp.camera.analytics.scenarios import OBJECT_ANALYTICS, read_object_analytics
+from edgemcp.camera.analytics.scenarios import OBJECT_ANALYTICS, Scenario, read_object_analytics
 from edgemcp.camera.analytics.zone_drafts import ZoneSettings, edited, new_scenario
 from edgemcp.camera.analytics.zone_limits import Limits, read_limits
 from edgemcp.camera.analytics.zone_writes import ENDS_ALARMS, find_scenario, save_scenario
@@ -18,6 +18,7 @@ from edgemcp.common.json import Json
 from edgemcp.media.drawing import Shape, snapshot_with
 from edgemcp.tools import OPERATE, Code, Context, EdgeError, Fields, Needs, Result, View, arg, tool
 from edgemcp.tools.analytics.alarms import SWITCHED_OFF
+from edgemcp.tools.events import dependents
 
 TOOLSET = "analytics"
 
@@ -140,7 +141,7 @@ async def aoa_remove_scenario(
     ctx: Context, scenario: Annotated[str, arg("Id or whole name (aoa_get_scenarios).")]
 ) -> Result:
     """Remove a detection zone from Object Analytics. Saving ends the active alarms of all scenarios. An undo brings
-    it back under its old id, without its counts.
+    it back under its old id, without its counts. The plan and used_by name the rules and monitors that use it.
     """
     configuration = await read_object_analytics(ctx.camera)
     return await _save(ctx, configuration, find_scenario(configuration, scenario, whole=True), None)
@@ -168,9 +169,11 @@ async def _save(
         shown["notes"].append("The scenario is already so. Nothing was sent.")
         return facts | {"after": facts["before"], "verified": True} | shown
     shown["notes"].append(ENDS_ALARMS)
+    users = None if new else await dependents.of_scenario(ctx, Scenario.of(old))
+    shown = users.added_to(shown) if users else shown
     async with ctx.journal.detectors.controlling(ctx.camera, OBJECT_ANALYTICS.package, is_restart=False):
         with previewing(**shown):
-            saved = await attempt(save_scenario(ctx.camera, old, new, position))
+            saved = await attempt(save_scenario(ctx.camera, old, new, position, users.in_words() if users else ()))
     if isinstance(saved, EdgeError):
         if saved.code is Code.OUTCOME_UNKNOWN:
             ctx.undo_with(left=new, old=old, position=None)

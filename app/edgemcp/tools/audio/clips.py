@@ -73,7 +73,7 @@ async def mediaclip_remove(ctx: Context, clip: Annotated[str, arg("Number or who
             lambda _: _act(ctx.camera, "remove", "removed", clip=number),
             lambda left: left is None,
         )
-    return result | users.as_json()
+    return users.added_to(result)
 
 
 @tool(OPERATE, evidence="doc", needs=_NEEDS, idempotent=True, example={"clip": "Door bell", "name": "Front door"})

@@ -31,6 +31,7 @@ _NOT_CHECKED = (
 _TOOLS = {
     "clock": "set_time sets the zone and the clock, and ntp_set_client_configuration the servers.",
     "recording": "recording_set_continuous starts it.",
+    "rule_recording": "action_rule_test does that.",
     "storage": "storage_status says more.",
     "retention": "storage_set_retention does that.",
     "picture": "take_snapshot shows it. Try autofocus or set_image_settings.",

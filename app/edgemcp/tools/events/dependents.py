@@ -32,12 +32,16 @@ class Dependents:
             sentences += [f'The monitor "{name}" uses it, and hears no more from it.' for name in self.monitors or ()]
         return sentences
 
-    def as_json(self) -> Result:
-        """For the result. A list that could not be read is null, and is named under `unavailable`."""
+    def added_to(self, result: Result) -> Result:
+        """The result with `used_by`. A list that could not be read is null, and is named under `unavailable`."""
         parts = {"rules": self.rules} | ({} if self.monitors is None else {"monitors": self.monitors})
         failed = [unavailable(f"{name} that use it", why) for name, why in parts.items() if isinstance(why, EdgeError)]
         used_by = {name: None if isinstance(found, EdgeError) else found for name, found in parts.items()}
-        return {"used_by": used_by} | ({"unavailable": failed} if failed else {})
+        return (
+            result
+            | {"used_by": used_by}
+            | ({"unavailable": [*result.get("unavailable", ()), *failed]} if failed else {})
+        )
 
 
 async def of_scenario(ctx: Context, scenario: Scenario) -> Dependents:

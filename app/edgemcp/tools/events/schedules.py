@@ -181,4 +181,4 @@ async def eventschedule_remove(ctx: Context, id: _Existing) -> Result:
     item = {name: result["before"].get(name) for name in ("id", "name", "schedule")}
     if all(item.values()):
         ctx.undo_with(item=item)
-    return result | users.as_json()
+    return users.added_to(result)

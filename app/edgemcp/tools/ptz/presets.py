@@ -162,7 +162,7 @@ async def ptz_preset_remove(
             # The default home may have the number and the name of the one that it replaces.
             lambda now: home == number or (numbered(now, number) or {}).get("name") != preset["name"],
         )
-    result |= {"preset": preset} | users.as_json() | ({"note": " ".join(effects)} if effects else {})
+    result = users.added_to(result) | {"preset": preset} | ({"note": " ".join(effects)} if effects else {})
     if home != number:
         if not isinstance(home, EdgeError):
             offer_undo(ctx, head, preset, result["after"])
