@@ -86,6 +86,10 @@ class Answering:
         return await read()
 
 
+async def log_lines(camera):
+    return list((await read_system_log(camera)).lines)
+
+
 async def parameters(camera):
     return (await list_parameters(camera)).values
 
@@ -119,7 +123,7 @@ DIALECTS = {
     "definitions": (definitions, DEFINITIONS),
     "declarations": (read_declarations, DECLARATIONS, FAULT),
     "report": (report, REPORT),
-    "log": (read_system_log, "----- Log -----\n2025-01-01T00:00:00 cam [ INFO ] a\n"),
+    "log": (log_lines, "----- Log -----\n2025-01-01T00:00:00 cam [ INFO ] a\n"),
 }
 BODIES = [body for _, *bodies in DIALECTS.values() for body in bodies]
 
