@@ -13,6 +13,7 @@ NOT_UNDOABLE = {
     *("factory_default", "log_clear_persistent", "mediaclip_remove", "netpairing_remove", "recordinggroup_delete"),
     "remotestorage_remove",
     # They act, and set nothing.
+    "aoa_test_scenario",
     *("autofocus", "camswitcher_play_next", "find_my_device", "mediaclip_play", "mediaclip_stop", "reboot_camera"),
     *("recordedtour_stop_recording", "stop_find_my_device", "storage_stop_recording"),
     # No tool removes what they make.

@@ -218,11 +218,11 @@ async def test_a_test_alarm_says_what_was_seen(agent, methods, monkeypatch):
     await agent.call("aoa_update_scenario", scenario="Parking", alarm_above=50)
     result = await agent.call("aoa_test_scenario", scenario="Parking")
     assert agent.sent(CONTROL, "sendAlarmEvent") == [{"scenario": 4}]
-    assert (result["alarm_seen"], result["verified"], result["undoable"]) == (True, True, False)
+    assert (result["alarm_seen"], result["verified"], result["undoable"]) == (True, None, False)
     summary = {"topic": "CameraApplicationPlatform/ObjectAnalytics/Device1ScenarioANY", "data": {"active": "1"}}
     assert summary in result["followed"]
 
     methods["sendAlarmEvent"] = lambda _: {}
     ignored = await agent.call("aoa_test_scenario", scenario="Gate")
     assert (ignored["alarm_seen"], ignored["verified"]) == (False, None)
-    assert "Do not report it as working" in ignored["notes"][-1]
+    assert "Do not report it as working" in ignored["note"]

@@ -7,7 +7,7 @@ from edgemcp.camera.analytics.scenarios import OBJECT_ANALYTICS, read_object_ana
 from edgemcp.camera.analytics.zone_writes import find_scenario
 from edgemcp.camera.events.model import Event
 from edgemcp.camera.parts import unavailable
-from edgemcp.camera.writing.change import previewing
+from edgemcp.camera.writing.change import previewing, unverifiable
 from edgemcp.camera.writing.plan import Step
 from edgemcp.common.json import Json, without_none
 from edgemcp.journal.topics import usual_state_item
@@ -34,14 +34,8 @@ async def aoa_test_scenario(ctx: Context, scenario: Annotated[str, arg("Id or na
     ctx.camera.name_subject(f'scenario {alarm.id} "{alarm.name}"')
     with previewing(steps=[Step(f"Fire a test alarm for 3 s. {_IS_REAL}", "")]):
         trial = await try_alarm(ctx.camera, alarm)
-    result = {
-        "id": alarm.id,
-        "name": alarm.name,
-        "acknowledged": True,
-        "alarm_seen": trial.alarm_seen or (None if trial.failure else False),
-        "verified": True if trial.alarm_seen and not trial.was_active else None,
-        "notes": _notes(trial),
-    }
+    alarm_seen = trial.alarm_seen or (None if trial.failure else False)
+    result = unverifiable(" ".join(_notes(trial)), id=alarm.id, name=alarm.name, alarm_seen=alarm_seen)
     if trial.events or not trial.failure:
         result["followed"] = [_in_brief(event) for event in trial.events[:_MOST_EVENTS]]
     return result | ({"unavailable": [unavailable("events", trial.failure)]} if trial.failure else {})
@@ -55,7 +49,7 @@ def _in_brief(event: Event) -> Json:
 
 def _notes(trial: Trial) -> list[str]:
     notes = [
-        _IS_REAL,
+        f"{_IS_REAL} It leaves no setting to read back.",
         f"`followed` has the camera's events of the next {LISTEN_SECONDS:g} s, whatever caused them. An action that "
         "sends no event is not in it. alert_query shows what the monitors did.",
     ]
