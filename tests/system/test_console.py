@@ -259,3 +259,18 @@ async def test_another_site_can_neither_write_nor_frame_it(console):
         await other.evaluate(write, console.url.replace("index.html", "settings.cgi"))
     assert (await console.server.get("settings.cgi"))["accessLevel"] == "operate"
     assert [row["outcome"] for row in (await console.server.get("audit.cgi"))["counting"]] == ["BAD_ORIGIN"]
+
+
+@EVERYWHERE
+async def test_a_mask_is_approved_with_its_picture(console, place):
+    await console.start(place)
+    clients = await console.clients()
+    key = await clients.key()
+    await console.open("approvals")
+    await console.control("Allow changes to privacy masks").check()
+    await console.save("A person decides")
+    assert await clients.code(key, "privacy_mask_remove", name="Neighbour's window") == "APPROVAL_PENDING"
+    await expect(console.card("privacy_mask_remove").locator("img")).to_have_js_property("naturalWidth", 1280)
+    await console.press("Approve", console.card("privacy_mask_remove"))
+    await console.says("Approved.")
+    assert await clients.code(key, "privacy_mask_remove", name="Neighbour's window") == "ok"

@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -92,3 +93,18 @@ async def test_a_recording_has_the_masks_of_its_own_time(agent, simulator):
     await agent.call("privacy_mask_add", name="New", points=points(BOX))
     old, new = (device.api(Snapshot).recorded(at, 1, (320, 180)) for at in (earlier, device.now()))
     assert colour(old, 0.75, 0.2) != colour(new, 0.75, 0.2) == (0, 0, 0)
+
+
+async def test_a_snapshot_draws_masks_and_zones(agent):
+    result = await agent.raw("take_snapshot", outlines=True)
+    drawn = json.loads(result.content[-1].text)
+    red, green, blue = colour(picture_in(result), 0.05, 0.07)
+    assert min(red, blue) > green + 30 and "unavailable" not in drawn
+    assert drawn["outlines"]["masks"] == ["Neighbour's window"] and drawn["outlines"]["zones"]
+    await agent.fails("INVALID_ARGUMENT", "take_snapshot", outlines=True, rotation=0)
+
+
+async def test_masks_that_cannot_be_drawn_are_not_reported_as_none(agent, simulator):
+    simulator.device.parameters["Properties.PrivacyMask.Query"] = "list"
+    drawn = await agent.call("take_snapshot", outlines=True)
+    assert "masks" not in drawn["outlines"] and [each["part"] for each in drawn["unavailable"]] == ["masks"]

@@ -15,7 +15,8 @@ from edgemcp.camera.video.coordinates import Point
 from edgemcp.camera.video.views import find_view
 from edgemcp.camera.writing.change import previewing
 from edgemcp.common.json import Json
-from edgemcp.media.drawing import Shape, snapshot_with
+from edgemcp.media.drawing import snapshot_with
+from edgemcp.media.outlines import zone_shapes
 from edgemcp.tools import OPERATE, Code, Context, EdgeError, Fields, Needs, Result, View, arg, tool
 from edgemcp.tools.analytics.alarms import SWITCHED_OFF
 from edgemcp.tools.events import dependents
@@ -190,7 +191,7 @@ async def _save(
 async def _show(ctx: Context, configuration: Json, zone: Zone, notes: list[str]) -> Result:
     """The zone on a snapshot, and what makes its place uncertain. A failure of either does not stop the change."""
     view = next(iter(zone.views), 1)
-    shapes = [Shape(zone.points, zone.kind, zone.name, zone.arrow), *(Shape(a, "exclusion") for a in zone.exclusions)]
+    shapes = zone_shapes(zone)
     picture = await attempt(snapshot_with(ctx.children, ctx.camera, view, shapes, ctx.known_zone))
     caveat = await attempt(read_placement_caveat(ctx.camera, configuration, view))
     parts = {"picture": picture, "rotation": caveat}

@@ -8,10 +8,12 @@ from typing import Annotated, Literal
 from edgemcp.camera.video.frames import MAX_BYTES, RESOLUTION_NAME, read_compressed_to_fit, small_resolution, too_large
 from edgemcp.camera.video.views import list_views, view_number
 from edgemcp.common.json import without_none
+from edgemcp.media.drawing import drawn_on
 from edgemcp.media.editing import resized
+from edgemcp.media.outlines import read_outlines
 from edgemcp.media.picture import Picture
 from edgemcp.media.region import Region
-from edgemcp.tools import READONLY, VIDEO, Context, Result, View, arg, tool
+from edgemcp.tools import READONLY, VIDEO, Code, Context, EdgeError, Result, View, arg, tool
 
 TOOLSET = "imaging"
 
@@ -30,8 +32,13 @@ async def take_snapshot(
     compression: Annotated[float | None, arg("Higher is smaller and coarser.", ge=0, le=100)] = None,
     rotation: Annotated[Literal[0, 90, 180, 270] | None, arg("Degrees; many models take only their own.")] = None,
     region: Annotated[Region | None, arg("Only this part, cut from the full resolution.")] = None,
+    outlines: Annotated[bool, arg("Draw zones and masks.")] = False,
 ) -> Result:
     """Look through the camera: a JPEG picture of the live view, as it is now."""
+    if outlines and (region or rotation is not None):
+        raise EdgeError(
+            Code.INVALID_ARGUMENT, "Outlines are drawn on the whole picture. Leave out region and rotation."
+        )
     view = await view_number(ctx.camera, camera)
     asked = None if compression is None else round(compression)
     options = {"camera": view, "rotation": rotation}
@@ -48,13 +55,16 @@ async def take_snapshot(
     if not found:
         raise too_large("Ask for a smaller resolution; get_capabilities lists them.")
     picture, used = found
+    shapes, drawn = await read_outlines(ctx.camera, view) if outlines else ([], {})
+    if shapes:
+        picture = await drawn_on(ctx.children, picture, shapes, max(picture.width, picture.height), MAX_BYTES)
     facts = without_none(
         camera=view, width=picture.width, height=picture.height, bytes=len(picture.content), compression=used
     )
     if is_shrunk or used != asked:
         made = "has a lower resolution" if is_shrunk else "is compressed harder"
         facts["note"] = f"The picture was over {MAX_BYTES // 1000} KB, which clients drop, so this one {made}."
-    return {"image": Picture.live(picture, view, ctx.known_zone), **facts}
+    return {"image": Picture.live(picture, view, ctx.known_zone), **facts, **drawn}
 
 
 async def _cropped(ctx: Context, view: int, options: Result, compression: int | None, region: Region) -> Result:
