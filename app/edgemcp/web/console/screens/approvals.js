@@ -79,8 +79,7 @@ async function render({ settings, signal }) {
   return [
     card(
       "A person decides",
-      settingsForm(
-        settings,
+      settingsForm(settings, [
         choice(
           "Require approval",
           { name: "requireApproval" },
@@ -93,7 +92,7 @@ async function render({ settings, signal }) {
           "Lets a client ask to add or remove a mask, and to change rotation, mirroring, capture mode or device mode " +
             "while masks exist. Each such call waits here, even if approval is not otherwise required.",
         ),
-      ),
+      ]),
     ),
     output,
     none,
