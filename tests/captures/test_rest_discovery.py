@@ -24,7 +24,7 @@ OS_12 = ("M1075-L-12.9.57", "D6310-12.9.57")
 async def test_the_path_comes_from_discovery(agent, replay, simulator, device, tool, path):
     replay(device)
     await agent.fails("NOT_SUPPORTED", tool)
-    assert simulator.requests[-1].path == f"/config/rest/{path}"
+    assert [each.path for each in simulator.requests if "/rest/" in each.path][-1] == f"/config/rest/{path}"
 
 
 async def test_every_real_parameter_name_survives_nesting(agent, replay):

@@ -118,3 +118,10 @@ async def test_a_rule_that_records_must_have_recorded(agent, simulator):
     now = simulator.device.now()
     simulator.device.api(Recordings).add(now - timedelta(minutes=2), now - timedelta(minutes=1), event="Yard", source=1)
     assert (await only(agent, "recording"))["status"] == "pass"
+
+
+async def test_it_only_reads_the_scenarios_that_rules_need(agent, simulator):
+    store_rule(simulator, "Yard lamp")
+    result = await agent.call("commissioning_check", skip=[name for name in CHECKS if name != "rules"])
+    assert agent.sent("/objectanalytics/control.cgi") == agent.sent("/control.cgi", "getConfiguration") == [{}]
+    assert result["checks"][0]["evidence"][-1].endswith("Found: scenario 1.")
