@@ -16,6 +16,7 @@ NOT_UNDOABLE = {
     "aoa_test_scenario",
     *("autofocus", "camswitcher_play_next", "find_my_device", "mediaclip_play", "mediaclip_stop", "reboot_camera"),
     *("recordedtour_stop_recording", "stop_find_my_device", "storage_stop_recording"),
+    "action_rule_test",
     # No tool removes what they make.
     *("camswitcher_queue_playlist", "log_write_message", "recordedtour_record", "storage_start_recording"),
     # The camera does not show all of the old state or the new.

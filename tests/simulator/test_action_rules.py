@@ -42,7 +42,7 @@ def condition(*parts):
     return f"<Conditions><Condition>{event(*parts)}</Condition></Conditions>"
 
 
-def rule(activation, action=13):
+def rule(activation, action=14):
     content = f"<Name>Gate</Name><Enabled>true</Enabled>{activation}<PrimaryAction>{action}</PrimaryAction>"
     return f"<NewActionRule>{content}</NewActionRule>"
 
@@ -58,14 +58,14 @@ def rest_rule(values=OUTPUT):
 
 
 async def test_a_removed_rule_leaves_its_configuration(soap, http):
-    assert "ConfigurationID>13<" in await soap("AddActionConfiguration", configuration())
-    assert "RuleID>3<" in await soap("AddActionRule", rule(condition()))
+    assert "ConfigurationID>14<" in await soap("AddActionConfiguration", configuration())
+    assert "RuleID>4<" in await soap("AddActionRule", rule(condition()))
     assert f"{ACTIVE} and {PORT}" in await soap("GetActionRules")
-    assert (await (await http.get(f"{RULES}/3/name")).json())["data"] == "Gate"
-    remove = ("RemoveActionConfiguration", "<ConfigurationID>13</ConfigurationID>")
-    assert re.search("IsInUseFault.*ActionRuleID>3<.*ActionRuleName>Gate<", await soap(*remove))
-    await soap("RemoveActionRule", "<RuleID>3</RuleID>")
-    assert "ActionRuleNotFoundFault" in await soap("RemoveActionRule", "<RuleID>3</RuleID>")
+    assert (await (await http.get(f"{RULES}/4/name")).json())["data"] == "Gate"
+    remove = ("RemoveActionConfiguration", "<ConfigurationID>14</ConfigurationID>")
+    assert re.search("IsInUseFault.*ActionRuleID>4<.*ActionRuleName>Gate<", await soap(*remove))
+    await soap("RemoveActionRule", "<RuleID>4</RuleID>")
+    assert "ActionRuleNotFoundFault" in await soap("RemoveActionRule", "<RuleID>4</RuleID>")
     assert "RemoveActionConfigurationResponse" in await soap(*remove)
     assert "ActionConfigurationNotFoundFault" in await soap(*remove)
 
@@ -88,7 +88,7 @@ async def test_refusals(soap, simulator):
     ]:
         assert fault in await soap("AddActionRule", request)
     stored = simulator.device.api(ActionRules).state
-    assert (list(stored.rules), list(stored.configurations)) == (["1", "2"], ["11", "12", "13"])
+    assert (list(stored.rules), list(stored.configurations)) == (["1", "2", "3"], ["11", "12", "13", "14"])
 
 
 async def test_rest_keeps_the_id_and_removes_the_action(http, soap):
@@ -96,12 +96,12 @@ async def test_rest_keeps_the_id_and_removes_the_action(http, soap):
     refused = await http.post(RULES, json={"data": rest_rule({"port": "1"})})
     assert (refused.status, (await refused.json())["error"]["message"]) == (500, "Internal error")
     added = (await (await http.post(RULES, json={"data": rest_rule()})).json())["data"]
-    assert (added["id"], added["activationConfig"]["startEvent"]) == ("3", None)
-    await http.patch(f"{RULES}/3", json={"data": {"enabled": False}})
+    assert (added["id"], added["activationConfig"]["startEvent"]) == ("4", None)
+    await http.patch(f"{RULES}/4", json={"data": {"enabled": False}})
     assert "Gate</aa:Name><aa:Enabled>false" in await soap("GetActionRules")
-    await http.delete(f"{RULES}/3")
+    await http.delete(f"{RULES}/4")
     assert await soap("GetActionConfigurations") == before
-    assert (await http.delete(f"{RULES}/3")).status == 404
+    assert (await http.delete(f"{RULES}/4")).status == 404
 
 
 async def test_a_redacted_password_that_is_written_back_becomes_the_password(http, soap):

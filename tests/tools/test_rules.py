@@ -60,6 +60,7 @@ async def test_several_actions_are_one_change(agent, api, stored):
     assert (off["after"]["rules"][0]["id"] != made["rules"][0]["id"]) == (api == "soap") == ("note" in off)
     removed = await agent.call("action_rule_remove", rule="Yard")
     assert contents(stored) == first
+    assert len((await agent.call("action_rule_list"))["rules"]) == len(first[0])
     for change in (removed, off, made):
         assert (await agent.call("undo_change", change_id=change["change_id"]))["verified"]
     assert contents(stored) == first
@@ -162,14 +163,14 @@ async def test_a_rule_outside_the_allow_list(agent, api, stored):
     removed = await agent.call("action_rule_remove", rule="Report tampering")
     assert not removed["undoable"]
     assert "sim-" not in str(removed)
-    assert len(stored.configurations) == 1
+    assert len(stored.configurations) == len(stored.rules) == 2
 
 
 async def test_an_undo_keeps_a_rule_that_has_changed(agent, stored):
     made = await agent.call("action_rule_create", **YARD)
     actions_of(stored)["Yard (light)"].parameters["duration"] = "7"
     await agent.fails("INVALID_ARGUMENT", "undo_change", change_id=made["change_id"])
-    assert len(stored.rules) == 4
+    assert len(stored.rules) == 5
 
 
 async def test_a_rule_does_no_more_than_its_caller_could(agent, stored):
@@ -186,7 +187,7 @@ async def test_a_rule_does_no_more_than_its_caller_could(agent, stored):
     assert await code(narrow, "undo_change", change_id=off["change_id"]) == "PERMISSION_DENIED"
     removed = await agent.call("action_rule_remove", rule="Door opened")
     assert await code(narrow, "undo_change", change_id=removed["change_id"]) == "PERMISSION_DENIED"
-    assert set(actions_of(stored)) == {"Report tampering", "Yard"}
+    assert set(actions_of(stored)) == {"Report tampering", "Yard lamp", "Yard"}
 
 
 async def test_an_action_needs_the_approval_that_its_tool_would(agent):

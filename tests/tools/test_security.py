@@ -38,7 +38,7 @@ async def test_what_cannot_be_read_of_certificates_is_named(agent, simulator, mo
 async def test_action_rules_without_their_secrets(agent, simulator):
     parameters = simulator.device.api(ActionRules).state.configurations["12"].parameters
     parameters |= {"body": "key: sim-body", "ssh_private_key_data": "sim-key", "url": "ftp://me:sim-p/w@host"}
-    door, tampering = (await agent.call("action_rule_list"))["rules"]
+    door, tampering, _lamp = (await agent.call("action_rule_list"))["rules"]
     assert len(agent.sent("/vapix/services", "POST")) == 2
     assert b"GetActionRules" in simulator.requests[0].body and b"GetActionConfigurations" in simulator.requests[1].body
     assert door["enabled"] is True and door["conditions"][0]["topic"] == "tns1:Device/tnsaxis:IO/Port"

@@ -177,8 +177,14 @@ class ActionRules(Api):
         report = Configuration("Report tampering", http.token, message)
         door = EventFilter("tns1:Device/tnsaxis:IO/Port", 'boolean(//SimpleItem[@Name="state" and @Value="1"])')
         tampering = EventFilter("tns1:VideoSource/tnsaxis:Tampering")
+        light = {"source": "1", "level": "100", "fade_in": "0", "fade_out": "0", "frequency": "0", "duration": "30"}
+        lamp = Configuration("Yard lamp", "com.axis.action.fixed.light", light)
+        terms = 'boolean(//SimpleItem[@Name="port" and @Value="64"])'
+        terms += ' and boolean(//SimpleItem[@Name="active" and @Value="1"])'
+        button = EventFilter("tns1:Device/tnsaxis:IO/VirtualInput", terms)
         self.state.rules = {
             "1": Rule(record.name, enabled=True, action=self.add_configuration(record), conditions=(door,)),
             "2": Rule(report.name, enabled=False, action=self.add_configuration(report), start=tampering),
+            "3": Rule(lamp.name, enabled=True, action=self.add_configuration(lamp), conditions=(button,)),
         }
         self.state.last_rule = len(self.state.rules)

@@ -1,6 +1,7 @@
 """Making, switching and removing the camera's own action rules."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from edgemcp.camera.automation import rule_changes, rules_soap
@@ -34,6 +35,11 @@ def _name_subjects(ctx: Context, rules: Sequence[Rule]) -> None:
 
 def _shown(rules: Sequence[Rule]) -> Json:
     return {"rules": [rule.shown() for rule in rules]}
+
+
+def _contents(rules: Sequence[Rule]) -> Json:
+    """Without the ids, which a rule that is put back does not keep."""
+    return _shown([replace(rule, id="") for rule in rules])
 
 
 def _removal(rule: Rule, warning: str = "") -> Step:
@@ -93,7 +99,7 @@ async def action_rule_create(
         for each in drafts
     ]
     try:
-        with previewing(steps=steps):
+        with previewing(steps=steps, before=None):
             added = await rule_changes.add_rules(store, rules)
     except EdgeError as error:
         if error.details.get("rolled_back"):
@@ -138,7 +144,7 @@ async def _switch(ctx: Context, store: RuleStore, found: list[Rule], *, enabled:
             done.append({"id": rule.id, "digest": rule.digest})
             ctx.undo_with(switched=list(done), enabled=not enabled)
 
-    with previewing(steps=steps):
+    with previewing(steps=steps, before=_states(found)):
         switched = await rule_changes.set_enabled(store, rules, keep_undo, enabled=enabled)
     by_old_id = {old.id: new for old, new in zip(rules, switched, strict=True)}
     notes = [_NEW_ID] if rules and not store.is_rest else []
@@ -202,7 +208,7 @@ async def _undo_remove(ctx: Context, removed: list[Json], kept: list[str]) -> Re
     ]
     with previewing(steps=steps):
         added = await rule_changes.add_rules(store, rules)
-    return {"before": None, "after": _shown(added), "verified": True}
+    return {"ids": [rule.id for rule in added], "before": None, "after": _contents(added), "verified": True}
 
 
 @tool(
@@ -224,6 +230,7 @@ async def action_rule_remove(ctx: Context, rule: ExistingRule) -> Result:
             ctx.undo_with(removed=list(done), kept=twins)
 
     _name_subjects(ctx, rules)
-    with previewing(steps=[_removal(each, warning) for each in rules]):
+    with previewing(steps=[_removal(each, warning) for each in rules], before=_contents(rules)):
         await rule_changes.remove_rules(store, rules, keep_undo)
-    return {"before": _shown(rules), "after": None, "verified": True} | without_none(note=warning or None)
+    result = {"ids": [each.id for each in rules], "before": _contents(rules), "after": None, "verified": True}
+    return result | without_none(note=warning or None)
