@@ -101,10 +101,10 @@ async def test_approvals(console, simulator, place):
     await console.open("approvals")
     await console.control("Require approval").check()
     await console.save("A person decides")
-    calls = {"set_param": {"param": NAME, "value": "Gate"}, "ptz_preset_remove": {"name": "Park\u202eing"}}
+    calls = {"set_param": {"param": NAME, "value": "Gate"}, "ptz_preset_save": {"name": "Park\u202eing"}}
     assert [await clients.code(key, tool, **values) for tool, values in calls.items()] == ["APPROVAL_PENDING"] * 2
-    await expect(console.card("set_param")).to_contain_text(f'"param": "{NAME}", "value": "Gate"')
-    await expect(console.card("ptz_preset_remove")).to_contain_text(r"Park\u{202e}ing")
+    await expect(console.card("set_param").get_by_role("listitem")).to_contain_text('from "Yard" to "Gate"')
+    await expect(console.card("ptz_preset_save").get_by_role("listitem")).to_contain_text(r"Park\u{202e}ing")
     await console.press("Approve", console.card("set_param"))
     await expect(page.get_by_role("link", name="Approvals 1")).to_be_visible()
     await console.press("Deny")
@@ -202,7 +202,7 @@ async def test_every_screen_keeps_markup_as_text_fits_a_phone_and_counts_approva
     await console.control("Full").check()
     await console.press("Create key")
     await console.says(name)
-    await clients.call(await console.control("Key").inner_text(), "ptz_preset_remove", name=MARKUP)
+    await clients.call(await console.control("Key").inner_text(), "set_param", param=NAME, value=MARKUP)
     await page.get_by_role("navigation").scroll_into_view_if_needed()
     await check("set-up")
     for screen in SCREENS:

@@ -32,9 +32,12 @@ export function when(iso) {
 }
 
 // Invisible characters are spelled out, since they could hide or reorder what a person is asked to judge.
+export function spelledOut(text) {
+  return text.replace(/[\p{Cf}\p{Zl}\p{Zp}]/gu, (letter) => `\\u{${letter.codePointAt(0).toString(16)}}`);
+}
+
 export function json(value) {
-  const spelled = (letter) => `\\u{${letter.codePointAt(0).toString(16)}}`;
-  return h("pre", {}, JSON.stringify(value, null, 2).replace(/[\p{Cf}\p{Zl}\p{Zp}]/gu, spelled));
+  return h("pre", {}, spelledOut(JSON.stringify(value, null, 2)));
 }
 
 export function facts(values) {

@@ -1,10 +1,11 @@
 import { get, post } from "../lib/api.js";
-import { action, button, card, facts, fill, h, json, liveArea, notice, quiet, row, when } from "../lib/dom.js";
+import { action, button, card, facts, fill, h, json, liveArea, notice, quiet, row, spelledOut, when } from "../lib/dom.js";
 import { choice, settingsForm } from "../lib/forms.js";
 import { onPending, refreshPending } from "../lib/pending.js";
 
 const MOST_IN_TITLE = 3;
 
+const stepItem = (step) => h("li", {}, spelledOut(step.device ? `${step.device}: ${step.text}` : step.text));
 const camerasOf = (request) => [...new Set([request.arguments.device, ...request.plan.map((step) => step.device)].filter(Boolean))];
 
 const figureOf = ({ device, jpeg }) =>
@@ -42,7 +43,7 @@ function requestCard(request, cameras, output) {
     });
   return card(
     call,
-    h("ol", { className: "plan" }, ...request.plan.map((step) => h("li", {}, step.device ? `${step.device}: ${step.text}` : step.text))),
+    h("ol", { className: "plan" }, ...request.plan.map(stepItem)),
     request.has_pictures ? picturesOf(request) : "",
     facts({
       [cameras.length > 1 ? "Cameras" : "Camera"]: where && h("strong", {}, cameras.join(", ")),
