@@ -148,7 +148,8 @@ async def test_a_removed_scenario_comes_back_under_its_id_and_in_its_place(agent
     first = deepcopy(aoa.state["scenarios"])
     await agent.fails("NOT_FOUND", "aoa_remove_scenario", scenario="Gate")
     result = await agent.call("aoa_remove_scenario", scenario="Gate line")
-    assert [each["id"] for each in aoa.state["scenarios"]] == [1, 3, 4]
+    assert [each["id"] for each in agent.sent("control.cgi", "setConfiguration")[0]["scenarios"]] == [1, 3, 4]
+    assert "Gate line" not in str(await agent.call("aoa_get_triggered_alerts"))
     await agent.call("undo_change", change_id=result["change_id"])
     assert aoa.state["scenarios"] == first
 

@@ -44,7 +44,7 @@ class Section:
     item_type: Any
     """The type of one item's settings. pydantic checks a file's item against it, and turns text into its values."""
     read: Callable[[Camera], Awaitable[Items]]
-    """Raises if any part cannot be read. NOT_SUPPORTED and APP_NOT_INSTALLED mean that this camera has no such thing."""
+    """Raises if any part cannot be read. NOT_SUPPORTED and APP_NOT_INSTALLED mean that the camera lacks it."""
     plan: Callable[[Camera, Items, Items], Awaitable[list[Edit | LeftAlone]]] | None = None
     """Finds, by reading only, the edits that lead from the present items to the wanted ones. None if it is read-only.
 

@@ -23,7 +23,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"edgemcp {options.command}: {error.message}{hint}", file=sys.stderr)
         return 2 if is_usage else 1
     except KeyboardInterrupt:
-        return 130 if options.command in ("call", "export", "tools", "selftest", "capture", "fleet install") else 0
+        return (
+            130
+            if options.command in ("call", "export", "tools", "selftest", "capture", "fleet install", "fleet discover")
+            else 0
+        )
     except BrokenPipeError:  # As in `edgemcp tools | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

@@ -5,6 +5,7 @@ import math
 import os
 import sys
 from collections.abc import Sequence
+from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Any
 
@@ -102,6 +103,13 @@ def _add_install(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--parallel", type=int, choices=range(1, 33), default=4, metavar="N", help=about)
 
 
+def _add_discover(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inventory", type=Path, help="a new YAML file")
+    parser.add_argument("--seconds", type=float, default=5, help="how long to listen; 5 by default")
+    parser.add_argument("--interface", type=IPv4Address, metavar="ADDRESS", help="this PC's own; all by default")
+    parser.add_argument("--user", default="root", help="the account to write into the inventory; root by default")
+
+
 def _add_export(parser: argparse.ArgumentParser) -> None:
     about = "such as '2026-03-04 10:15' or 'yesterday evening'; write a span as --start=-2h"
     parser.add_argument("--start", required=True, metavar="TIME", help=about)
@@ -115,8 +123,8 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser, words = _build_parser(), list(sys.argv[1:] if argv is None else argv)
-    if words[:2] == ["fleet", "install"]:  # argparse cannot have both a file and a subcommand in that place.
-        words[:2] = ["fleet install"]
+    if words[:2] in (["fleet", "install"], ["fleet", "discover"]):
+        words[:2] = [" ".join(words[:2])]  # argparse cannot have both a file and a subcommand in that place.
     options, rest = parser.parse_known_args(words)
     if options.command == "call" and not any(word.startswith("-") for word in rest):
         options.arguments += rest  # argparse does not go back to them after a flag.
@@ -157,6 +165,7 @@ def _build_parser() -> argparse.ArgumentParser:
 
     _add_fleet(command("fleet", "serve one MCP endpoint for the cameras of an inventory"))
     _add_install(command("fleet install", "install or upgrade the app on the cameras of an inventory"))
+    _add_discover(command("fleet discover", "find Axis devices on this network by mDNS, and write an inventory"))
 
     call = command("call", "call one tool and print its result as JSON")
     call.add_argument("tool", help="a name from `edgemcp tools`")
