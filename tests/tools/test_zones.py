@@ -227,3 +227,15 @@ async def test_a_test_alarm_says_what_was_seen(agent, methods, monkeypatch):
     ignored = await agent.call("aoa_test_scenario", scenario="Gate")
     assert (ignored["alarm_seen"], ignored["verified"]) == (False, None)
     assert "Do not report it as working" in ignored["note"]
+
+
+@pytest.mark.usefixtures("drawn")
+async def test_what_is_sent_shows_in_a_later_read(agent, monkeypatch):
+    monkeypatch.setattr(alarm_trial, "LISTEN_SECONDS", 0.3)
+    await agent.call("aoa_create_scenario", name="Bay", type="area", points=YARD)
+    assert agent.sent(CONTROL, "setConfiguration")[0]["scenarios"][-1]["name"] == "Bay"
+    await agent.call("aoa_update_scenario", scenario="Bay", name="Dock")
+    assert agent.sent(CONTROL, "setConfiguration")[0]["scenarios"][-1]["name"] == "Dock"
+    await agent.call("aoa_test_scenario", scenario="Dock")
+    assert agent.sent(CONTROL, "sendAlarmEvent") == [{"scenario": 5}]
+    assert (await agent.call("aoa_get_triggered_alerts"))["scenarios"][-1]["name"] == "Dock"

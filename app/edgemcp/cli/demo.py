@@ -3,8 +3,10 @@
 import asyncio
 import tempfile
 from argparse import Namespace
+from collections.abc import Awaitable
 from pathlib import Path
 
+from edgemcp.cli.assembly import CameraCore
 from edgemcp.cli.config import Config
 from edgemcp.cli.demo_fleet import demo_fleet
 from edgemcp.cli.process import run_until_signal
@@ -24,13 +26,12 @@ async def _demo(options: Namespace, data: Path) -> None:
             await serve(config, options, about)
             return
         alarms = asyncio.create_task(keep_yard_busy(simulator.device))
+
+        def history(core: CameraCore) -> Awaitable[str]:
+            return make_history(simulator.device, core.journal, core.camera)
+
         try:
-            await serve(
-                config,
-                options,
-                about,
-                lambda core: make_history(simulator.device, core.journal, core.camera),
-            )
+            await serve(config, options, about, None if simulator.device.profile.is_factory_fresh else history)
         finally:
             alarms.cancel()
 

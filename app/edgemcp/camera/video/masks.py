@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 from edgemcp.camera.parts import attempt, or_else
 from edgemcp.camera.video.coordinates import MaskCanvas, Pixel, read_geometry
 from edgemcp.camera.video.frames import sizes_in
+from edgemcp.camera.video.outlines import refuse_crossing_area
 from edgemcp.camera.video.views import list_views, sensor_of
 from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
@@ -142,8 +142,7 @@ class MaskLimits:
             raise _invalid(f"The camera takes at most {self.most_corners} points for a mask, not {len(corners)}.")
         if len(set(corners)) < len(corners):
             raise _invalid("Two of the points are the same pixel.")
-        if any(_cross(*one, *other) and _cross(*other, *one) for one, other in combinations(edges, 2)):
-            raise _invalid("The outline crosses itself.", "Give the points in order around the mask.")
+        refuse_crossing_area(edges, "the mask")
         if not (area := sum(start[0] * end[1] - end[0] * start[1] for start, end in edges)):
             raise _invalid("The points enclose no area.")
         is_rectangle = len(corners) == 4 and all(start[0] == end[0] or start[1] == end[1] for start, end in edges)
@@ -164,12 +163,6 @@ async def read_limits(camera: Camera) -> MaskLimits:
         for name in ("MaxNbrOfPrivacyMasks", "MaxNbrOfCorners")
     )
     return MaskLimits(most_masks, most_corners, values.get("Polygon") == "yes")
-
-
-def _cross(start: Pixel, end: Pixel, one: Pixel, other: Pixel) -> bool:
-    """Whether the two last points lie on opposite sides of the line through the two first."""
-    sides = [(end[0] - start[0]) * (y - start[1]) - (end[1] - start[1]) * (x - start[0]) for x, y in (one, other)]
-    return sides[0] * sides[1] < 0
 
 
 def _invalid(message: str, hint: str | None = None) -> EdgeError:

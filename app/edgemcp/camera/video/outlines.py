@@ -19,11 +19,15 @@ def check_area(points: Sequence[Point], what: str) -> None:
     """`what` names it in an error, such as "the zone"."""
     places = _distinct_places(points, 3, what)
     edges = list(pairwise([*places, places[0]]))
-    # Sides that cross can cancel each other's area, so a crossing is the cause to name. A row of points has none.
-    if any(_side(edges[0], place) for place in places):
-        _refuse_crossing(edges, what)
+    refuse_crossing_area(edges, what)
     if abs(sum(a[0] * b[1] - b[0] * a[1] for a, b in edges)) / 2 < _SMALLEST_AREA * _SCALE**2:
         raise _invalid(f"The points of {what} enclose no area, or under {_SMALLEST_AREA:.2%} of the picture.")
+
+
+def refuse_crossing_area(edges: Sequence[_Edge], what: str) -> None:
+    """Sides that cross can cancel each other's area, so a crossing is the cause to name. A row of points has none."""
+    if any(_side(edges[0], start) for start, _ in edges):
+        _refuse_crossing(edges, what)
 
 
 def check_line(points: Sequence[Point], what: str) -> None:

@@ -96,18 +96,19 @@ def _status(findings: list[Finding]) -> str:
 def _entry(name: str, findings: list[Finding]) -> Result:
     """The evidence is in the order of its weight: what fails, what is unknown, what passes."""
     evidence = [each for grade in (Grade.PROBLEM, Grade.UNKNOWN, Grade.OK) for each in findings if each.grade is grade]
-    steps = dict.fromkeys(_next_step(each) for each in evidence if each.grade is not Grade.OK)
+    open_findings = [each for each in evidence if each.grade is not Grade.OK]
+    steps = dict.fromkeys([*(each.next_step or "" for each in open_findings), *map(_how_to_mend, open_findings)])
     advice = [f"{each.summary} {each.next_step or ''}".strip() for each in findings if each.grade is Grade.WARNING]
     return without_none(
         check=name,
         status=_status(findings),
         evidence=[each.summary for each in evidence],
-        next_step=" ".join(steps) or None,
+        next_step=" ".join(filter(None, steps)) or None,
         advice=advice or None,
     )
 
 
-def _next_step(finding: Finding) -> str:
+def _how_to_mend(finding: Finding) -> str:
     if finding.next_step is None:
         return "Run the check again, or have a person check it on the camera's own page."
-    return f"{finding.next_step} {_TOOLS.get(finding.check, 'A person must do that.')}"
+    return _TOOLS.get(finding.check, "A person must do that.")
