@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ImageStat
 
+from edgemcp.camera.video.overlay_settings import from_camera, shows, to_camera
 from edgemcp.simulator.apis.overlays import Overlays
 from edgemcp.simulator.faults import Fault
-from edgemcp.tools.overlays.fields import from_camera, shows, to_camera
 from tests.support.agent import picture_in
 
 CGI = "dynamicoverlay.cgi"

@@ -17,6 +17,10 @@ def writes_masks(request: Request) -> bool:
     return request.write and "privacymask.cgi" in plain_path(request).split("/")
 
 
+def may_shift_masks(parameter: str) -> bool:
+    return bool(_SHIFTING_PARAMETER.fullmatch(parameter))
+
+
 def shifting_settings(request: Request) -> dict[str, str | None]:
     """Returns the settings of a write that can move masks. A parameter comes with its new value, any other with None.
 
@@ -33,4 +37,4 @@ def shifting_settings(request: Request) -> dict[str, str | None]:
             parameters += imported_parameters(part).items() if apis[-1] == "param" else ()
     plain = [(re.sub(r"^(root\.)+", "", name.strip(), flags=re.IGNORECASE), value) for name, value in parameters]
     found: dict[str, str | None] = {_SHIFTING_APIS[api]: None for api in apis if api in _SHIFTING_APIS}
-    return found | {name: value for name, value in plain if _SHIFTING_PARAMETER.fullmatch(name)}
+    return found | {name: value for name, value in plain if may_shift_masks(name)}

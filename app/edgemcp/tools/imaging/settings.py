@@ -1,10 +1,10 @@
 """Image settings, which are parameters of a view area and of its sensor."""
 
-import re
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict
 
+from edgemcp.camera.video.picture_settings import NEEDS_FULL, OF_THE_IMAGE
 from edgemcp.camera.video.views import view_number
 from edgemcp.camera.writing.parameters import write_parameters
 from edgemcp.tools import OPERATE, READONLY, VIDEO, Code, Context, EdgeError, Fields, Result, View, arg, tool
@@ -12,10 +12,6 @@ from edgemcp.vapix.client import Camera
 from edgemcp.vapix.parameters.param_cgi import parameter_name, read_parameters, within
 
 TOOLSET = "imaging"
-
-_OF_THE_IMAGE = re.compile(r"(Image|ImageSource)\.I\d+\..+", re.IGNORECASE)
-# Tools of the Full level own these, or they switch a whole view off.
-_NEEDS_FULL = re.compile(r".*(SignedVideo|CaptureMode|CaptureFrequency)|Image\.I\d+\.(Enabled|Source)$", re.IGNORECASE)
 
 
 class ImageSettings(Fields):
@@ -68,10 +64,6 @@ async def set_image_settings(
     return await write_parameters(ctx.camera, values, missing=Code.NOT_FOUND)
 
 
-def is_picture_setting(name: str) -> bool:
-    return bool(_OF_THE_IMAGE.fullmatch(name)) and not _NEEDS_FULL.match(name)
-
-
 async def _settings(camera: Camera, view: int) -> dict[str, str]:
     group = f"Image.I{view - 1}"
     of_view = await read_parameters(camera, group, missing=Code.NOT_FOUND)
@@ -88,9 +80,9 @@ def _full_name(name: str, known: dict[str, str]) -> str:
     if len(matches) > 1:
         raise EdgeError(Code.AMBIGUOUS, f"{name!r} fits more than one setting.", candidates=matches)
     full = matches[0] if matches else parameter_name(name) if "." in name else name
-    if not _OF_THE_IMAGE.fullmatch(full):
+    if not OF_THE_IMAGE.fullmatch(full):
         raise EdgeError(Code.NOT_FOUND, f"{name!r} is not an image setting here.", "get_image_settings lists them.")
-    if _NEEDS_FULL.match(full):
+    if NEEDS_FULL.match(full):
         hint = "set_param can change it at the access level 'full'."
         raise EdgeError(Code.PERMISSION_DENIED, f"{full} does more than adjust the picture.", hint)
     return full

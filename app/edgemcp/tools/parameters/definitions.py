@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
+from edgemcp.camera.video.picture_settings import is_picture_setting
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
-from edgemcp.tools.imaging.settings import is_picture_setting
 from edgemcp.vapix.parameters.definitions import Definition, read_definitions
 from edgemcp.vapix.parameters.param_cgi import list_parameters
 
