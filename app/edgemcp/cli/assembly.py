@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 import edgemcp.tools
+from edgemcp.baseline.store import Baselines, open_baselines
 from edgemcp.catalog.collect import collect
 from edgemcp.cli.config import Config
 from edgemcp.guard.changes import Changes
@@ -53,6 +54,7 @@ class CameraCore(Core):
     camera: Camera
     journal: Journal
     watch: Watch
+    baselines: Baselines
 
     @asynccontextmanager
     async def journaling(self) -> AsyncIterator[None]:
@@ -88,6 +90,8 @@ async def open_core(config: Config) -> AsyncIterator[CameraCore]:
         camera = Camera(lambda: config.target(store.current), ServiceAccount() if config.on_camera else None)
         stack.push_async_callback(camera.close)
         writing = (WriteLock(config.data / "write-lock"), Changes(safeguards.database, safeguards.clock))
+        baselines = Baselines(open_baselines(config.data))
+        stack.push_async_callback(baselines.database.close)
         executor = LocalExecutor(
             camera,
             lambda: store.current,
@@ -97,10 +101,11 @@ async def open_core(config: Config) -> AsyncIterator[CameraCore]:
             watch,
             Children(),
             safeguards.downloads,
+            baselines,
         )
         router = CameraRouter(collect(edgemcp.tools), EVERYDAY, executor)
         dispatcher = Dispatcher(router, safeguards)
         stack.push_async_callback(dispatcher.close)
         backend = CameraBackend(dispatcher, safeguards, camera, watch)
         served = (router, dispatcher, keys_for(router, safeguards, {}), FOR_ONE_CAMERA, backend)
-        yield CameraCore(config, store, safeguards, *served, camera, watch.journal, watch)
+        yield CameraCore(config, store, safeguards, *served, camera, watch.journal, watch, baselines)

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 import edgemcp.fleet.tools
 from edgemcp.access import Level
+from edgemcp.baseline.store import Baselines, open_baselines
 from edgemcp.camera.device.equipment import Equipment
 from edgemcp.catalog.attachments import redact_and_label
 from edgemcp.catalog.collect import Catalog, collect
@@ -33,6 +34,7 @@ from edgemcp.guard.running import run_tool
 from edgemcp.guard.safeguards import Safeguards
 from edgemcp.guard.write_lock import WriteLock
 from edgemcp.media.child import Children
+from edgemcp.storage.database import Database
 from edgemcp.watch.store import Watch
 
 
@@ -50,8 +52,11 @@ class FleetRouter:
         self._pages = Pages()
         self._all_secrets = list({secret for member in members for secret in member.secrets})
         children = Children(at_once=os.cpu_count() or 1)  # A PC has no recording to protect.
+        self._baselines = open_baselines(safeguards.database.path.parent)
         self._by_login = {
-            each.name: _by_login(each, safeguards, watch, children) for each in members if not each.remote
+            each.name: _by_login(each, safeguards, watch, children, self._baselines)
+            for each in members
+            if not each.remote
         }
 
     @property
@@ -61,6 +66,7 @@ class FleetRouter:
 
     async def close(self) -> None:
         await asyncio.gather(*(member.close() for member in self.members.values()))
+        await self._baselines.close()
 
     async def equipment(self) -> Equipment:
         """The cameras differ, so no tool is hidden."""
@@ -100,7 +106,9 @@ class FleetRouter:
         )
 
 
-def _by_login(member: Member, safeguards: Safeguards, watch: Watch, children: Children) -> LocalExecutor:
+def _by_login(
+    member: Member, safeguards: Safeguards, watch: Watch, children: Children, baselines: Database
+) -> LocalExecutor:
     address, database = str(member.entry.url), safeguards.database
     # By origin, since two inventories may spell one camera's address differently.
     lock_name = hashlib.sha256(str(member.entry.url.origin()).encode()).hexdigest()[:16]
@@ -114,6 +122,7 @@ def _by_login(member: Member, safeguards: Safeguards, watch: Watch, children: Ch
         watch,
         children,
         safeguards.downloads,
+        Baselines(baselines, address),
         keeps_journal=False,
     )
 

@@ -6,6 +6,7 @@ from datetime import tzinfo
 from typing import Any, Protocol
 
 from edgemcp.access import Caller
+from edgemcp.baseline.store import Baselines
 from edgemcp.camera.device.equipment import Equipment
 from edgemcp.catalog.collect import Catalog
 from edgemcp.catalog.tool import Outcome, Tool
@@ -79,6 +80,7 @@ class Context(CallContext):
     """False for a fleet's camera that does not run the app."""
     offers: Offers
     """For handing files to the caller."""
+    baselines: Baselines
 
     @property
     def known_zone(self) -> tzinfo | None:

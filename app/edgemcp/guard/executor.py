@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
 
+from edgemcp.baseline.store import Baselines
 from edgemcp.camera.device.clock import camera_now
 from edgemcp.catalog.attachments import redact_and_label
 from edgemcp.catalog.size import fit, page
@@ -69,6 +70,7 @@ class LocalExecutor:
     watch: Watch
     children: Children
     downloads: Downloads
+    baselines: Baselines
     keeps_journal: bool = True
     is_remote = False
 
@@ -88,7 +90,8 @@ class LocalExecutor:
         slots = None if tool.slow or call.is_stop else self.limits.camera
         camera = self.camera.for_call(slots, None if tool.changes_store else write)
         shared = (self.changes, self.journal, self.watch, self.children, write, self.keeps_journal)
-        context = Context(call.caller, tools, self.settings(), camera, *shared, offers=Offers(self.downloads, call))
+        offers = Offers(self.downloads, call)
+        context = Context(call.caller, tools, self.settings(), camera, *shared, offers, self.baselines)
         values, about = await _resolved(call, context, values)
         result = await (_run_write(call, context, write, values) if write else run_tool(call, context, values))
         if isinstance(result, Outcome):
