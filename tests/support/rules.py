@@ -14,6 +14,6 @@ def on_schedule(key):
 
 def store_rule(simulator, name, start=None, action="io.toggle", **parameters):
     store, token = simulator.device.api(ActionRules), f"com.axis.action.fixed.{action}"
-    unused = dict.fromkeys(store.templates[token].parameters, "")
+    unused = dict.fromkeys((*store.templates[token].parameters, *store.templates[token].recipient_parameters), "")
     store.state.configurations["90"] = Configuration(name, token, unused | parameters)
     store.state.rules["9"] = Rule(name, enabled=True, action="90", start=start or on_scenario(1))

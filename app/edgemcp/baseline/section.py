@@ -28,6 +28,8 @@ class Edit:
     """What the caller must be allowed, such as `overlay.remove`. The tools' layer knows which tool gives that right."""
     parameters: tuple[str, ...] = ()
     """The raw parameters that it writes, for the allow-list."""
+    needs: tuple[tuple[str, str], ...] = ()
+    """Each section and item that it refers to and the camera lacks. It can run only after the edits that make them."""
 
 
 @dataclass(frozen=True)

@@ -147,6 +147,12 @@ class Rule:
         return self.action.parameters.get("preset_name") or None if self.action else None
 
     @property
+    def preset_view(self) -> int:
+        """The view area whose preset that is."""
+        channel = self.action.parameters.get("channel", "") if self.action else ""
+        return max(int(channel), 1) if channel.isdecimal() else 1
+
+    @property
     def clip(self) -> str | None:
         """The location of the audio clip that it plays."""
         return self._parameter("play.audioclip", "location")

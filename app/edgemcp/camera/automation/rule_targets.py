@@ -31,9 +31,7 @@ def targets_of(rule: Rule) -> Iterator[Target]:
     if rule.action is None:
         return
     if rule.preset:
-        channel = rule.action.parameters.get("channel", "")
-        view = max(int(channel), 1) if channel.isdecimal() else 1
-        yield Target(f'preset "{rule.preset}"', partial(_has_preset, rule.preset, view))
+        yield Target(f'preset "{rule.preset}"', partial(_has_preset, rule.preset, rule.preset_view))
     if rule.clip:
         yield Target(f'clip "{rule.clip}"', partial(_has_clip, rule))
     if disk := rule.action.parameters.get("storage_id"):

@@ -1,5 +1,7 @@
 """Which tools give the rights that a restore's edits need. A restore does nothing that its caller could not do."""
 
+from edgemcp.tools.events.rule_permissions import DIRECT_TOOLS
+
 RIGHTS: dict[str, tuple[str, ...]] = {
     "image.set": ("set_image_settings",),
     "parameter.set": ("set_params",),
@@ -21,5 +23,27 @@ RIGHTS: dict[str, tuple[str, ...]] = {
     "mqtt.subscribe": ("mqtt_configure_subscription",),
     "app.control": ("control_app",),
     "overlay.remove": ("overlay_remove",),
+    "scenario.add": ("aoa_create_scenario",),
+    "scenario.change": ("aoa_update_scenario",),
+    "scenario.remove": ("aoa_remove_scenario",),
+    "schedule.add": ("eventschedule_create",),
+    "schedule.change": ("eventschedule_update",),
+    "schedule.replace": ("eventschedule_create", "eventschedule_remove"),
+    "schedule.remove": ("eventschedule_remove",),
+    "preset.save": ("ptz_preset_save", "ptz_preset_goto"),
+    "preset.save_during_tour": ("ptz_preset_save", "ptz_preset_goto", "guardtour_set_running"),
+    "preset.rename": ("ptz_preset_save",),
+    "preset.remove": ("ptz_preset_remove",),
+    "tour.add": ("guardtour_create", "guardtour_add_preset"),
+    "tour.change": ("guardtour_create", "guardtour_add_preset", "guardtour_remove_preset"),
+    "tour.remove": ("guardtour_remove",),
+    "rule.disable": ("action_rule_set_enabled",),
+    "rule.remove": ("action_rule_remove",),
+    **{f"rule.enable.{kind}": ("action_rule_set_enabled", name) for kind, name in DIRECT_TOOLS.items()},
+    **{f"rule.add.{kind}": ("action_rule_create", name) for kind, name in DIRECT_TOOLS.items()},
+    **{
+        f"rule.replace.{kind}": ("action_rule_create", "action_rule_remove", name)
+        for kind, name in DIRECT_TOOLS.items()
+    },
 }
 """From an `Edit.right` to the tools that do the same directly. The caller must be allowed every one of them."""

@@ -6,7 +6,7 @@ from edgemcp.camera.automation.rule_actions import ActionType, action_type, allo
 from edgemcp.camera.automation.rule_model import Rule
 from edgemcp.tools import Code, Context, EdgeError
 
-_DIRECT_TOOLS: dict[ActionType, str] = {
+DIRECT_TOOLS: dict[ActionType, str] = {
     "record": "storage_start_recording",
     "light": "light_set_active",
     "output": "io_set_output",
@@ -19,7 +19,7 @@ _DIRECT_TOOLS: dict[ActionType, str] = {
 def require_types(ctx: Context, types: Iterable[ActionType | None]) -> None:
     allowed = {tool.name for tool in ctx.tools.allowed(ctx.caller)}
     for each in filter(None, types):
-        if (name := _DIRECT_TOOLS[each]) not in allowed:
+        if (name := DIRECT_TOOLS[each]) not in allowed:
             message = f"A {each} action needs the right to call {name}, which this caller lacks."
             hint = f"That takes the access level '{ctx.tools.find(name).level}', and a key that has the tool."
             raise EdgeError(Code.PERMISSION_DENIED, message, hint)
@@ -34,4 +34,4 @@ def require_rules(ctx: Context, rules: Iterable[Rule]) -> None:
 
 def is_high_risk(ctx: Context, rule: Rule) -> bool:
     """Whether it needs approval where that is required: its direct tool would, or it is outside the allow-list."""
-    return (name := action_type(rule)) is None or ctx.tools.find(_DIRECT_TOOLS[name]).is_high_risk
+    return (name := action_type(rule)) is None or ctx.tools.find(DIRECT_TOOLS[name]).is_high_risk
