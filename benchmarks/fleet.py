@@ -10,6 +10,7 @@ from pathlib import Path
 
 import aiohttp
 
+from benchmarks import fleet_journals
 from benchmarks.measures import call, cpu_seconds, peak_mb
 from edgemcp.cli.fleet import allow_many_connections
 from edgemcp.demo.site import recording_camera
@@ -70,3 +71,4 @@ if __name__ == "__main__":
     for cameras in (50, 500):
         with tempfile.TemporaryDirectory() as scratch:
             asyncio.run(measure(cameras, Path(scratch)))
+    fleet_journals.main()

@@ -1,16 +1,16 @@
 """Puts the parts together, for every command that reaches a camera."""
 
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 import edgemcp.tools
-from edgemcp.baseline.store import Baselines, open_baselines
+from edgemcp.baseline.store import Baselines
 from edgemcp.catalog.collect import collect
 from edgemcp.cli.config import Config
+from edgemcp.guard.camera_stores import CameraAccess, CameraStores
 from edgemcp.guard.changes import Changes
 from edgemcp.guard.dispatcher import Dispatcher
-from edgemcp.guard.executor import LocalExecutor
 from edgemcp.guard.keys import Keys
 from edgemcp.guard.policy import Policy
 from edgemcp.guard.router import CameraRouter, Router
@@ -18,7 +18,6 @@ from edgemcp.guard.safeguards import Safeguards
 from edgemcp.guard.store import open_store
 from edgemcp.guard.write_lock import WriteLock
 from edgemcp.journal.files import SD_CARD, Files
-from edgemcp.journal.running import running
 from edgemcp.journal.store import Journal
 from edgemcp.media.child import Children
 from edgemcp.protocol.guidance import FOR_ONE_CAMERA, Guidance
@@ -26,7 +25,6 @@ from edgemcp.settings import SettingsStore
 from edgemcp.tools.catalog.everyday import EVERYDAY
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.service_account import ServiceAccount
-from edgemcp.watch.engine.running import watching
 from edgemcp.watch.store import Watch
 from edgemcp.web.backend import Backend
 from edgemcp.web.camera_backend import CameraBackend
@@ -55,27 +53,24 @@ class CameraCore(Core):
     journal: Journal
     watch: Watch
     baselines: Baselines
+    stores: CameraStores
+    access: CameraAccess
 
-    @asynccontextmanager
-    async def journaling(self) -> AsyncIterator[None]:
+    def journaling(self) -> AbstractAsyncContextManager[None]:
         """The journal and the watches, for the commands that stay."""
-        camera = self.camera.for_call(self.safeguards.limits.camera)
-        async with running(self.journal, camera), watching(self.watch, camera):
-            yield
+        return self.stores.journaling(self.access)
 
 
-def open_stores(config: Config, stack: AsyncExitStack) -> tuple[SettingsStore, Safeguards, Watch]:
+def open_stores(config: Config, stack: AsyncExitStack) -> tuple[SettingsStore, Safeguards, CameraStores]:
     store, database = SettingsStore(config.data), open_store(config.data)
     journal = Journal(Files(config.data, SD_CARD if config.on_camera else None), lambda: store.current)
-    watch = Watch(config.data, journal)
     safeguards = Safeguards(Policy(lambda: store.current, config.level), database)
     safeguards.downloads.folder = config.data / "clips"
-    for clock in (safeguards.clock, journal.clock.trust):
-        clock.start()
-        stack.push_async_callback(clock.close)
-    for part in (journal, watch, database):
-        stack.push_async_callback(part.close)
-    return store, safeguards, watch
+    safeguards.clock.start()
+    stack.push_async_callback(safeguards.clock.close)
+    stores = CameraStores.open(journal, stack)
+    stack.push_async_callback(database.close)
+    return store, safeguards, stores
 
 
 def keys_for(router: Router, safeguards: Safeguards, tags: Mapping[str, Sequence[str]]) -> Keys:
@@ -86,26 +81,15 @@ def keys_for(router: Router, safeguards: Safeguards, tags: Mapping[str, Sequence
 @asynccontextmanager
 async def open_core(config: Config) -> AsyncIterator[CameraCore]:
     async with AsyncExitStack() as stack:
-        store, safeguards, watch = open_stores(config, stack)
+        store, safeguards, stores = open_stores(config, stack)
         camera = Camera(lambda: config.target(store.current), ServiceAccount() if config.on_camera else None)
         stack.push_async_callback(camera.close)
         writing = (WriteLock(config.data / "write-lock"), Changes(safeguards.database, safeguards.clock))
-        baselines = Baselines(open_baselines(config.data))
-        stack.push_async_callback(baselines.database.close)
-        executor = LocalExecutor(
-            camera,
-            lambda: store.current,
-            safeguards.limits,
-            *writing,
-            watch.journal,
-            watch,
-            Children(),
-            safeguards.downloads,
-            baselines,
-        )
-        router = CameraRouter(collect(edgemcp.tools), EVERYDAY, executor)
+        access = CameraAccess(camera, safeguards.limits, *writing, Children())
+        router = CameraRouter(collect(edgemcp.tools), EVERYDAY, stores.executor(access, safeguards))
         dispatcher = Dispatcher(router, safeguards)
         stack.push_async_callback(dispatcher.close)
-        backend = CameraBackend(dispatcher, safeguards, camera, watch)
+        backend = CameraBackend(dispatcher, safeguards, camera, stores.watch)
         served = (router, dispatcher, keys_for(router, safeguards, {}), FOR_ONE_CAMERA, backend)
-        yield CameraCore(config, store, safeguards, *served, camera, watch.journal, watch, baselines)
+        kept = (stores.journal, stores.watch, stores.baselines)
+        yield CameraCore(config, store, safeguards, *served, camera, *kept, stores, access)

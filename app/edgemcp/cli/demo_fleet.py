@@ -29,6 +29,8 @@ from edgemcp.web.keyed import Keyed
 from edgemcp.web.listener import LOOPBACK, Listener
 
 FEWEST, MOST = 2, 500
+_JOURNALED = ("Front gate", "Warehouse", "Back gate")
+"""The fleet keeps their journals, from the start of the demo."""
 
 
 def _login(simulator: Simulator) -> Credentials:
@@ -70,11 +72,12 @@ async def demo_fleet(options: Namespace, data: Path) -> None:
         for number in range(3, options.cameras + 1):
             simulator = recording_camera(number)
             name = camera_name(number)
-            entries.append(Entry(name, await stack.enter_async_context(simulator.serving()), None, _login(simulator)))
+            url = await stack.enter_async_context(simulator.serving())
+            entries.append(Entry(name, url, None, _login(simulator), journal=name in _JOURNALED))
         tagged = [replace(each, tags=tags_of(each.name)) for each in entries]
         about = f"simulated; {OFFLINE} is offline, and {WITH_GAP} has a recording gap yesterday at 23:05"
         try:
-            await serve_fleet(Config(data, options.level), tagged, options, about)
+            await serve_fleet(Config(data, options.level), tagged, options, about, patience=10)
         except EdgeError as error:  # The SDK's task group would wrap it in a group.
             failure = error
     if failure:

@@ -1,11 +1,13 @@
 """`edgemcp fleet`: one endpoint for the cameras of an inventory."""
 
+import asyncio
 import logging
 import sys
 from argparse import Namespace
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
+from typing import cast
 
 import edgemcp.tools
 from edgemcp.access import Caller
@@ -44,19 +46,28 @@ def allow_many_connections() -> None:
 async def open_fleet(config: Config, entries: Sequence[Entry]) -> AsyncIterator[Core]:
     allow_many_connections()
     async with AsyncExitStack() as stack:
-        store, safeguards, watch = open_stores(config, stack)
+        store, safeguards, stores = open_stores(config, stack)
         members = [Member(entry, safeguards.policy.settings, config.timeout) for entry in entries]
-        router = FleetRouter(collect(edgemcp.tools), members, safeguards, watch)
+        router = FleetRouter(collect(edgemcp.tools), members, safeguards, stores)
         stack.push_async_callback(router.close)
+        await stack.enter_async_context(router.journaling())
         dispatcher = Dispatcher(router, safeguards)
         stack.push_async_callback(dispatcher.close)
         keys = keys_for(router, safeguards, router.tags)
-        yield Core(config, store, safeguards, router, dispatcher, keys, FOR_A_SITE, FleetBackend(router.tags))
+        backend = FleetBackend(router.tags, list(router.keepers.values()))
+        yield Core(config, store, safeguards, router, dispatcher, keys, FOR_A_SITE, backend)
 
 
-async def serve_fleet(config: Config, entries: Sequence[Entry], options: Namespace, about: str) -> None:
+async def serve_fleet(
+    config: Config, entries: Sequence[Entry], options: Namespace, about: str, *, patience: float = 0
+) -> None:
+    """`patience` is how many seconds the journals get to start listening before the address is printed."""
     async with open_fleet(config, entries) as core, serving(core, options.port, options.direct_host) as url:
         log_to(logging.StreamHandler(), core.secrets, TERMINAL_LAYOUT)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                while not all(each.is_listening for each in cast("FleetRouter", core.router).keepers.values()):  # noqa: ASYNC110
+                    await asyncio.sleep(0.05)
         count, keyed = len(core.dispatcher.allowed(Caller("admin"))), sum(bool(entry.key) for entry in entries)
         print(
             f"EdgeMCP serves {count} tools at the level '{core.safeguards.policy.level()}'. Ctrl+C stops it.\n\n"

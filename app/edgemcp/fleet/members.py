@@ -25,6 +25,8 @@ class Member:
         self.limits = Limits(settings)
         self.serial: str | None = None
         """As last read."""
+        self.keeps_journal = entry.journal and not entry.key
+        """Whether the fleet keeps it. A camera with a key keeps its own."""
         self.remote = Remote(entry) if entry.key else None
         login = None if entry.key else entry.credentials
         target = Target(entry.url.origin(), login, entry.trust, timeout) if login else None

@@ -3,28 +3,32 @@
 import asyncio
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, cast
 
 import edgemcp.fleet.tools
 from edgemcp.access import Level
-from edgemcp.baseline.store import Baselines, open_baselines
+from edgemcp.baseline.store import Baselines
 from edgemcp.camera.device.equipment import Equipment
 from edgemcp.catalog.attachments import redact_and_label
 from edgemcp.catalog.collect import Catalog, collect
 from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome
+from edgemcp.common.jobs import supervising
 from edgemcp.errors import Code, EdgeError
+from edgemcp.fleet.keeper import Keeper
 from edgemcp.fleet.members import Member
 from edgemcp.fleet.pages import Pages
 from edgemcp.fleet.remote_executor import RemoteExecutor
 from edgemcp.fleet.routing import DEVICE, Routed, routed
-from edgemcp.fleet.site import Site, SiteContext
+from edgemcp.fleet.site import Site, SiteContext, needs_journal
 from edgemcp.fleet.tools.applying import fleet_apply, only_stops
 from edgemcp.fleet.tools.everyday import EVERYDAY
 from edgemcp.guard.call import Call
+from edgemcp.guard.camera_stores import CameraAccess, CameraStores
 from edgemcp.guard.changes import Changes
 from edgemcp.guard.context import Tools
 from edgemcp.guard.executor import Executor, LocalExecutor
@@ -34,15 +38,19 @@ from edgemcp.guard.running import run_tool
 from edgemcp.guard.safeguards import Safeguards
 from edgemcp.guard.write_lock import WriteLock
 from edgemcp.media.child import Children
-from edgemcp.storage.database import Database
-from edgemcp.watch.store import Watch
+
+STAGGER_SECONDS = 0.15
+_SQLITE_MEGABYTES = 16
+"""For the caches of all databases, beside half a megabyte for each camera."""
 
 
 class FleetRouter:
     everyday = EVERYDAY
 
-    def __init__(self, catalog: Catalog, members: Sequence[Member], safeguards: Safeguards, watch: Watch) -> None:
-        """`watch` never runs. It holds the vision model for the cameras that are reached by a login."""
+    def __init__(
+        self, catalog: Catalog, members: Sequence[Member], safeguards: Safeguards, stores: CameraStores
+    ) -> None:
+        """`stores` are the fleet's own. They hold the vision model for the cameras that are reached by a login."""
         self.catalog = {**collect(edgemcp.fleet.tools), **routed(catalog)}
         self.catalog[fleet_apply.name] = replace(fleet_apply, stops=partial(only_stops, catalog))
         self.members = {member.name: member for member in members}
@@ -52,12 +60,31 @@ class FleetRouter:
         self._pages = Pages()
         self._all_secrets = list({secret for member in members for secret in member.secrets})
         children = Children(at_once=os.cpu_count() or 1)  # A PC has no recording to protect.
-        self._baselines = open_baselines(safeguards.database.path.parent)
+        logins = {each.name: _access(each, safeguards, children) for each in members if not each.remote}
         self._by_login = {
-            each.name: _by_login(each, safeguards, watch, children, self._baselines)
-            for each in members
-            if not each.remote
+            name: _without_journal(self.members[name], access, safeguards, stores) for name, access in logins.items()
         }
+        self.keepers = {
+            each.name: Keeper(each.entry, logins[each.name], safeguards, stores)
+            for each in members
+            if each.keeps_journal
+        }
+        self._sql_thread = stores.watch.sql_thread
+
+    @asynccontextmanager
+    async def journaling(self) -> AsyncIterator[None]:
+        """Keeps the journals that the inventory asks for. The cameras start one after another."""
+        keepers = self.keepers.values()
+        if not keepers:
+            yield
+            return
+        self._sql_thread.reserve(_SQLITE_MEGABYTES + len(keepers) // 2)
+        async with AsyncExitStack() as stack:
+            for keeper in keepers:
+                stack.push_async_callback(keeper.close)
+                await keeper.recall()
+            async with supervising(keeper.job(at * STAGGER_SECONDS) for at, keeper in enumerate(keepers)):
+                yield
 
     @property
     def tags(self) -> Mapping[str, Sequence[str]]:
@@ -66,7 +93,6 @@ class FleetRouter:
 
     async def close(self) -> None:
         await asyncio.gather(*(member.close() for member in self.members.values()))
-        await self._baselines.close()
 
     async def equipment(self) -> Equipment:
         """The cameras differ, so no tool is hidden."""
@@ -92,7 +118,10 @@ class FleetRouter:
         if member.remote:
             return RemoteExecutor(member.remote, member.limits, self._narrowing(call), self._downloads)
         site.require_offered(member, call.tool)
-        return self._by_login[member.name]
+        keeper = self.keepers.get(member.name)
+        if keeper and (needs_journal(call.tool) or call.tool.toolset == "baseline"):
+            return await keeper.confirmed_executor()
+        return (keeper and keeper.executor) or self._by_login[member.name]
 
     def _narrowing(self, call: Call) -> Narrowing:
         caller, level = call.caller, self._policy.level()
@@ -106,25 +135,20 @@ class FleetRouter:
         )
 
 
-def _by_login(
-    member: Member, safeguards: Safeguards, watch: Watch, children: Children, baselines: Database
+def _without_journal(
+    member: Member, access: CameraAccess, safeguards: Safeguards, fleet: CameraStores
 ) -> LocalExecutor:
+    """Such cameras share the fleet's file of baselines, each under its address."""
+    stores = replace(fleet, baselines=Baselines(fleet.baselines.database, str(member.entry.url)))
+    return stores.executor(access, safeguards, keeps_journal=False)
+
+
+def _access(member: Member, safeguards: Safeguards, children: Children) -> CameraAccess:
     address, database = str(member.entry.url), safeguards.database
     # By origin, since two inventories may spell one camera's address differently.
     lock_name = hashlib.sha256(str(member.entry.url.origin()).encode()).hexdigest()[:16]
     lock = WriteLock(database.path.parent / "write-locks" / lock_name)
-    own = (member.limits, lock, Changes(database, safeguards.clock, address))
-    return LocalExecutor(
-        member.camera,
-        safeguards.policy.settings,
-        *own,
-        watch.journal,
-        watch,
-        children,
-        safeguards.downloads,
-        Baselines(baselines, address),
-        keeps_journal=False,
-    )
+    return CameraAccess(member.camera, member.limits, lock, Changes(database, safeguards.clock, address), children)
 
 
 @dataclass(frozen=True)

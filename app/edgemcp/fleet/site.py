@@ -14,8 +14,13 @@ from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep
 from edgemcp.guard.context import CallContext, Tools
 from edgemcp.guard.policy import Policy
 
-_NEED_THE_APP = ("history", "watch")
+_NEED_A_JOURNAL = ("history", "watch")
 _ITSELF = Caller("fleet", is_limited=False)
+
+
+def needs_journal(tool: Tool) -> bool:
+    """Whether the tool works only where a journal is kept for the camera."""
+    return tool.toolset in _NEED_A_JOURNAL and tool.name != "scene_query"
 
 
 @dataclass(frozen=True)
@@ -78,9 +83,13 @@ class Site:
         raise EdgeError(Code.NOT_FOUND, message, "list_devices has them all.")
 
     def require_offered(self, member: Member, tool: Tool) -> None:
-        if not member.remote and tool.toolset in _NEED_THE_APP and tool.name != "scene_query":
-            message = f"{tool.name} needs the EdgeMCP app on the camera; the fleet reaches this one by a login."
-            raise EdgeError(Code.APP_NOT_INSTALLED, message, "The administrator can run `edgemcp fleet install`.")
+        if not (member.remote or member.keeps_journal) and needs_journal(tool):
+            message = (
+                f"{tool.name} needs the EdgeMCP app on the camera, or `journal: true` in its entry of the inventory. "
+                "The fleet reaches this one by a login, and keeps no journal for it."
+            )
+            hint = "The administrator can run `edgemcp fleet install`, or add `journal: true` and restart the fleet."
+            raise EdgeError(Code.APP_NOT_INSTALLED, message, hint)
 
     def camera_tool(self, caller: Caller, name: str) -> Tool:
         """For a tool that runs another on many cameras. It takes no `device`."""

@@ -22,14 +22,18 @@ T = TypeVar("T")
 
 
 class Watch:
-    def __init__(self, folder: Path, journal: Journal) -> None:
+    def __init__(
+        self, folder: Path, journal: Journal, *, fleet: "Watch | None" = None, device_name: str | None = None
+    ) -> None:
+        """The cameras of a fleet use the vision model of `fleet`, with its hourly limit, and its thread for SQL."""
         self.journal = journal
-        self.vision = Vision(journal.settings)
-        self.publisher = Publisher(journal)
+        self._is_in_fleet = fleet is not None
+        self.vision: Vision = fleet.vision if fleet else Vision(journal.settings)
+        self.publisher = Publisher(journal, device_name)
         self.database = WatchDatabase(folder, journal, self.publisher)
         self.monitors = Monitors(journal, self.vision, self.database.backlog)
         self.live = LiveRoster(self.database, journal, self.monitors, self.publisher)
-        self.sql_thread = SqlThread()
+        self.sql_thread: SqlThread = fleet.sql_thread if fleet else SqlThread()
 
     async def now(self, camera: Camera) -> datetime:
         """Reads the camera's time. Every question starts here, so that its zone and identity are known."""
@@ -49,6 +53,7 @@ class Watch:
         return self.database.problems
 
     async def close(self) -> None:
-        self.sql_thread.close()
-        await self.vision.close()
+        if not self._is_in_fleet:
+            self.sql_thread.close()
+            await self.vision.close()
         await self.database.close()

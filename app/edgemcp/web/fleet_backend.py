@@ -1,5 +1,6 @@
 """The admin application in front of a fleet, which refuses what belongs to one camera."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,12 +9,13 @@ from aiohttp.typedefs import Handler
 
 from edgemcp.common.json import Json
 from edgemcp.errors import Code, EdgeError
+from edgemcp.fleet.keeper import Keeper
 from edgemcp.web.routing import Routes
 
 _LOGIN = "A camera's address and login are in the inventory."
 _ON_THE_CAMERA = "Use the console of that camera's own EdgeMCP."
-# Not the vision model's settings: scene_query uses them for the cameras that are reached by a login.
-_SETTINGS = {"vapix": _LOGIN, "journal": _ON_THE_CAMERA, "webhook": _ON_THE_CAMERA, "mqtt": _ON_THE_CAMERA}
+_NO_JOURNAL = f"{_ON_THE_CAMERA} Or give a camera `journal: true` in the inventory."
+_JOURNAL_SETTINGS = dict.fromkeys(("journal", "webhook", "mqtt"), _NO_JOURNAL)
 _CGIS = {
     "/selftest.cgi": ("POST", "The self-test"),
     "/journal.cgi": ("POST", "The journal"),
@@ -37,7 +39,14 @@ def _refusing(what: str) -> Handler:
 class FleetBackend:
     tags: Mapping[str, Sequence[str]]
     """Of each camera, by its name."""
+    keepers: Sequence[Keeper]
+    """Of the cameras whose journals the fleet keeps."""
     console_tools = ("list_devices", "fleet_health", "get_activity", "undo_change")
+
+    @property
+    def _refused_settings(self) -> dict[str, str]:
+        """By prefix, with what to do instead. The vision model's are not among them, since scene_query uses them."""
+        return {"vapix": _LOGIN} | ({} if self.keepers else _JOURNAL_SETTINGS)
 
     def routes(self) -> Routes:
         return {path: {method: _refusing(what)} for path, (method, what) in _CGIS.items()}
@@ -50,21 +59,22 @@ class FleetBackend:
             "vapix": vapix,
             "journal": None,
             "watches": None,
-            "problems": [],
+            "journals": await asyncio.gather(*(keeper.status() for keeper in self.keepers)),
+            "problems": [problem for keeper in self.keepers for problem in keeper.problems],
         } | self.shown_with_settings()
 
     async def about(self) -> Json:
         return {"https": None, "cameras": [{"name": name, "tags": tags} for name, tags in self.tags.items()]}
 
     def shown_with_settings(self) -> Json:
-        return {"fleet": {"cameras": len(self.tags)}}
+        return {"fleet": {"cameras": len(self.tags)} | ({"journals": len(self.keepers)} if self.keepers else {})}
 
     def has_setting(self, key: str) -> bool:
-        return not key.startswith(tuple(_SETTINGS))
+        return not key.startswith(tuple(self._refused_settings))
 
     def checked_settings(self, changes: Json, current: Json) -> Json:
         """What changes nothing passes, so that a form can post back what it got."""
-        for prefix, instead in _SETTINGS.items():
+        for prefix, instead in self._refused_settings.items():
             if keys := [
                 key for key, value in changes.items() if key.startswith(prefix) and value != current.get(key, "")
             ]:

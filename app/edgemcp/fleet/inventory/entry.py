@@ -21,3 +21,5 @@ class Entry:
     tags: tuple[str, ...] = ()
     key_env: str | None = None
     """The variable that the inventory takes the key from. A key without one was kept by `fleet install`."""
+    journal: bool = False
+    """Whether the fleet keeps the journal, watches and baselines. A camera with a key keeps its own."""

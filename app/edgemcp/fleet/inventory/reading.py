@@ -21,9 +21,10 @@ MOST_CAMERAS = 2000
 MOST_TAGS = 20
 LONGEST_LABEL = 100
 _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"  # Persian and emoji need them.
-_TRUTHS = dict.fromkeys(("true", "yes", "y", "on", "1", "x"), True) | dict.fromkeys(
-    ("false", "no", "n", "off", "0", ""), False
-)
+# With the words that a spreadsheet in German, French, Spanish or Swedish saves for a ticked box.
+_YES = ("true", "yes", "y", "on", "1", "x", "✓", "✔", "enabled", "ja", "oui", "sí", "wahr", "vrai", "verdadero", "sant")
+_NO = ("false", "no", "n", "off", "0", "", "-", "disabled", "nein", "nej", "non", "falsch", "faux", "falso", "falskt")
+_TRUTHS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 
 def read_inventory(path: Path, secrets: Path | None, *, to_install: bool = False) -> list[Entry]:
@@ -99,11 +100,12 @@ class _Reader:
             raise row.error("url", error.message) from None
         # Only beside a key does a path mean something; any other came along from a browser.
         url = url.with_fragment(None) if row.text("key_env") else url.origin()
-        return Entry(_label(row, "name", row.text("name")), url, trust=trust, tags=_tags(row))
+        return Entry(
+            _label(row, "name", row.text("name")), url, trust=trust, tags=_tags(row), journal=_truth(row, "journal")
+        )
 
     def _trust(self, row: Row) -> Trust:
-        if (insecure := _TRUTHS.get(row.text("insecure").casefold())) is None:
-            raise row.error("insecure", f"insecure is true or false, not {row.text('insecure')[:40]!r}.")
+        insecure = _truth(row, "insecure")
         ca_file = row.path.parent / row.text("ca_file") if row.text("ca_file") else None
         trust = Trust(ca_file, row.text("fingerprint") or None, insecure)
         given = [name for name in ("fingerprint", "ca_file", "insecure") if getattr(trust, name)]
@@ -131,6 +133,12 @@ class _Reader:
         if needed and not value:
             raise row.error(name, f"{variable} has no value in the environment or in {self.secrets_path}.")
         return value
+
+
+def _truth(row: Row, name: str) -> bool:
+    if (truth := _TRUTHS.get(row.text(name).casefold())) is None:
+        raise row.error(name, f"{name} is true or false, not {row.text(name)[:40]!r}.")
+    return truth
 
 
 def _label(row: Row, name: str, text: str) -> str:

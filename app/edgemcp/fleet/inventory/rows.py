@@ -10,7 +10,7 @@ from edgemcp.common.yaml_text import Document, read_yaml
 from edgemcp.errors import EdgeError
 from edgemcp.fleet.inventory.files import MOST_BYTES, wrong
 
-FIELDS = ("name", "url", "key_env", "user", "password_env", "tags", "fingerprint", "ca_file", "insecure")
+FIELDS = ("name", "url", "key_env", "user", "password_env", "tags", "fingerprint", "ca_file", "insecure", "journal")
 LITERAL_SECRETS = ("password", "key")
 _SPELLINGS = {name.replace("_", ""): name for name in FIELDS + LITERAL_SECRETS} | {"tag": "tags", "username": "user"}
 _MOST_NODES = 100_000

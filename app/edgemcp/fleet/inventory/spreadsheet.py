@@ -48,7 +48,8 @@ def _find_header(path: Path, lines: list[str]) -> tuple[str, int, list[str]]:
 
 def _columns(path: Path, line: int, header: list[str]) -> list[str | None]:
     columns = [field_named(heading) for heading in header]
-    absent = [name for name in FIELDS if name not in columns]
+    # A heading that only resembles journal, such as Journey, may be a column of notes in an inventory that works.
+    absent = [name for name in FIELDS if name not in columns and name != "journal"]
     for heading, name in zip(header, columns, strict=True):
         if name and columns.count(name) > 1:
             raise wrong(path, line, f"There are two columns for {name}.")

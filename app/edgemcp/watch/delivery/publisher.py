@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 
-from edgemcp.common.json import Json
+from edgemcp.common.json import Json, without_none
 from edgemcp.journal.store import Journal
 from edgemcp.watch.delivery import outbox
 from edgemcp.watch.engine.observations import Observation
@@ -11,16 +11,17 @@ from edgemcp.watch.queries.alerts import Alert, insert_alert, read_alerts
 
 
 class Publisher:
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: Journal, device_name: str | None = None) -> None:
         self.has_mail = asyncio.Event()
         """Wakes the sender. Set it once the transaction that wrote to the outbox has ended."""
         self._journal = journal
+        self._device_name = device_name
 
     def send(self, db: sqlite3.Connection, kind: outbox.Kind, subject: int, content: Json) -> list[str]:
         """Queues a message, and returns the channels that it will go to."""
         journal = self._journal
         device = {"serial": journal.serial or "unknown", "model": journal.identity.get("ProdNbr")}
-        body = {"device": device, kind: content}
+        body = {"device": device | without_none(name=self._device_name), kind: content}
         return outbox.enqueue(db, journal.settings(), kind, subject, body, journal.clock.now())
 
     def publish(self, db: sqlite3.Connection, alert: Alert) -> int:

@@ -62,7 +62,7 @@ async def select(watch: Watch, camera: Camera, sql: str, params: Sequence[object
         raise EdgeError(Code.INVALID_ARGUMENT, _ONLY_SELECT, "Start the query with SELECT or WITH.")
     if not all(map(_is_plain, params)):
         raise EdgeError(Code.INVALID_ARGUMENT, "Each of params must be a string or a finite number.")
-    query = _Query(watch.journal, _QUOTED.sub(_as_name, sql), params)
+    query = _Query(watch.journal, _QUOTED.sub(_as_name, sql), params, watch.sql_thread.reserved_megabytes)
     for tables, read in ((JOURNAL_TABLES, _journal_source), (WATCH_TABLES, _watch_source)):
         source = await attempt(read(watch, camera))
         if isinstance(source, EdgeError):
@@ -102,6 +102,7 @@ class _Query:
     journal: Journal
     sql: str
     params: Sequence[object]
+    reserved_megabytes: int
     sources: list[Source] = field(default_factory=list)
     unreadable: dict[str, EdgeError] = field(default_factory=dict)
     is_abandoned: threading.Event = field(default_factory=threading.Event)
@@ -124,7 +125,8 @@ class _Query:
 
     def _furnish(self, db: sqlite3.Connection) -> None:
         # Sorts stay off the flash. The heap's limit is the only one that counts them, and holds for the whole process.
-        db.executescript(f"PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = {HEAP_MEGABYTES << 20}")
+        limit = (HEAP_MEGABYTES + self.reserved_megabytes) << 20
+        db.executescript(f"PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = {limit}")
         for source in self.sources:
             attach(db, source, shows_plates=self.journal.settings().journal_plates)
         now, zone = self.journal.clock.now(), self.journal.clock.zone

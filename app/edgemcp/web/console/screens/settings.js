@@ -7,14 +7,15 @@ import { deliveryCard, outboxState, visionCard } from "./parts/watch-settings.js
 const NO_WATCHES = "The watches cannot be read now, so an export would lack them.";
 const ELSEWHERE =
   "This is a fleet. The cameras' addresses and logins are in its inventory. History, alerts, their vision model and " +
-  "their delivery are in the console of each camera's own EdgeMCP.";
+  "their delivery are in the console of each camera's own EdgeMCP, unless the fleet keeps its journal.";
 const EXPORT_HOLDS = {
   camera:
     "The file holds the settings, the watches and the keys' hashes, so clients go on working after a reinstall. " +
     "It holds no key and no password, but it does hold the webhook's URL.",
   fleet:
     "The file holds the fleet's settings and its keys' hashes, so clients go on working after a reinstall. " +
-    "It holds no key and no password, nor the inventory or anything that is stored on the cameras.",
+    "It holds no key and no password, nor the inventory or anything that is stored on the cameras. " +
+    "It does hold the webhook's URL, if there is one.",
 };
 
 async function tryCamera() {
@@ -65,7 +66,7 @@ const fleetNotices = ({ visionUrl }) => [
 
 const settingCards = (settings, outbox) => [
   settings.fleet
-    ? fleetNotices(settings)
+    ? [fleetNotices(settings), settings.fleet.journals && deliveryCard(settings)].filter(Boolean)
     : [loginCard(settings), visionCard(settings), deliveryCard(settings, outbox)],
   pageCard(settings),
 ];
@@ -90,7 +91,8 @@ function backupCard(fleet, warning, onImported) {
       Keys: backup.keys?.map(({ name }) => name).join(", ") || "None",
       Watches: !fleet && (backup.watches ? "Added, replacing those of the same name" : (backup.watchesError ?? "None")),
       "Frames go to": backup.settings?.visionUrl,
-      "Alerts go to": !fleet && [backup.settings?.webhookUrl, backup.settings?.mqttUrl].filter(Boolean).join(", "),
+      "Alerts go to": (!fleet || Boolean(fleet.journals)) &&
+        [backup.settings?.webhookUrl, backup.settings?.mqttUrl].filter(Boolean).join(", "),
     });
     const effect = h("p", {}, "It replaces the settings and adds its keys, also any that were revoked since.");
     if (!(await confirmed(`Import ${file.name}?`, "Import", effect, summary))) return;

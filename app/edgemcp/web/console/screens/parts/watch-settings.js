@@ -95,6 +95,12 @@ export function deliveryCard(settings, outbox) {
       deliveryStates(result.delivery),
     ];
   }
+  if (settings.fleet) {
+    const form = settingsForm(settings, fields, (answer) => [secret, password].forEach((each) => each.show(answer.settings)));
+    for (const each of [secret, password]) each.show(settings);
+    return card("Delivery",
+      quiet("For the cameras whose journals this fleet keeps. To try it, call alert_send_test with one of them."), form);
+  }
   return card("Delivery",
     quiet("Optional. Alerts and reports go to a webhook, an MQTT broker or both, and wait in an outbox until they are taken."),
     testedForm(settings, fields, [secret, password], "Send a test alert", test),
