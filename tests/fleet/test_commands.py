@@ -14,6 +14,8 @@ async def test_the_demo_answers_both_questions(mode):
             return (await client.call_tool(tool, arguments | {"timeout_seconds": 40})).structured_content
 
         health, gaps = await call("fleet_health"), await call("fleet_recording_gaps", start="yesterday")
+        kept = await client.call_tool("events_search", {"device": "Warehouse", "start": "yesterday"})
+    assert kept.structured_content["events"]
     for answer in (health, gaps):
         assert [(each["device"], each["code"]) for each in answer["failed"]] == [("Car park", "CAMERA_UNREACHABLE")]
     (missed,) = gaps["missed"]

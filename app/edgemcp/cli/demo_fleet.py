@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from yarl import URL
@@ -16,21 +17,26 @@ from edgemcp.cli.assembly import open_core
 from edgemcp.cli.config import Config
 from edgemcp.cli.fleet import allow_many_connections, serve_fleet
 from edgemcp.cli.simulate import simulator_from
-from edgemcp.demo.history import keep_yard_busy, make_history
+from edgemcp.demo.history import Past, keep_yard_busy, make_history
 from edgemcp.demo.site import OFFLINE, WITH_GAP, camera_name, recording_camera, tags_of
 from edgemcp.errors import Code, EdgeError
 from edgemcp.fleet.inventory.entry import Entry
+from edgemcp.fleet.keeper import CAMERAS_FOLDER
+from edgemcp.journal.files import Files
+from edgemcp.journal.store import Journal
 from edgemcp.protocol.http import http_endpoint
 from edgemcp.protocol.server import build_server
-from edgemcp.settings import hash_token
+from edgemcp.settings import Settings, hash_token
 from edgemcp.simulator.server import Simulator
+from edgemcp.vapix.client import Camera
+from edgemcp.vapix.connection import Target
 from edgemcp.vapix.login import Credentials
 from edgemcp.web.keyed import Keyed
 from edgemcp.web.listener import LOOPBACK, Listener
 
 FEWEST, MOST = 2, 500
-_JOURNALED = ("Front gate", "Warehouse", "Back gate")
-"""The fleet keeps their journals, from the start of the demo."""
+_JOURNALED = ("Warehouse", "Back gate")
+"""The fleet keeps their journals."""
 
 
 def _login(simulator: Simulator) -> Credentials:
@@ -58,6 +64,19 @@ async def _with_the_app(simulator: Simulator, data: Path) -> AsyncIterator[Entry
             await listener.close()
 
 
+async def _make_kept_past(simulator: Simulator, url: URL, data: Path) -> None:
+    """Makes up the journal that the fleet would have kept. It has the yard's outage, while the camera recorded on."""
+    past = Past(simulator.device, datetime.now(UTC))
+    past.show_visitors()
+    folder = data / CAMERAS_FOLDER / simulator.device.profile.serial
+    journal, camera = Journal(Files(folder, None), Settings), Camera(lambda: Target(url, _login(simulator)))
+    async with AsyncExitStack() as stack:
+        for part in (journal, camera):
+            stack.push_async_callback(part.close)
+        if journal.files.lock():
+            await past.write(journal, camera)
+
+
 async def demo_fleet(options: Namespace, data: Path) -> None:
     if not FEWEST <= options.cameras <= MOST or options.replay:
         raise EdgeError(Code.INVALID_ARGUMENT, f"--cameras takes {FEWEST} to {MOST}, and does not go with --replay.")
@@ -73,6 +92,8 @@ async def demo_fleet(options: Namespace, data: Path) -> None:
             simulator = recording_camera(number)
             name = camera_name(number)
             url = await stack.enter_async_context(simulator.serving())
+            if name in _JOURNALED:
+                await _make_kept_past(simulator, url, data)
             entries.append(Entry(name, url, None, _login(simulator), journal=name in _JOURNALED))
         tagged = [replace(each, tags=tags_of(each.name)) for each in entries]
         about = f"simulated; {OFFLINE} is offline, and {WITH_GAP} has a recording gap yesterday at 23:05"

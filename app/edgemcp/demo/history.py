@@ -98,11 +98,15 @@ class Past:
         self._visits = [visit for visit in visits if visit.end < self._now]
         self._entries = [visit for visit in self._visits if _ENTRANCE in visit.topics]
 
+    def show_visitors(self) -> None:
+        """Puts the visitors into the camera's pictures."""
+        self._device.api(Surroundings).light = None
+        self._device.api(Surroundings).visitors = [visit.visitor for visit in self._visits]
+
     def furnish_camera(self) -> None:
         """The camera was off in the journal's gap, so its recordings have the same one."""
         device, (before, after) = self._device, self._spells
-        device.api(Surroundings).light = None
-        device.api(Surroundings).visitors = [visit.visitor for visit in self._visits]
+        self.show_visitors()
         if device.has(ContinuousRecording):
             device.api(Recordings).state.clear()  # Its stock ones tell of events that this past lacks.
             device.api(Recordings).add(moment(before[0], UTC), moment(before[1], UTC), kind="continuous")

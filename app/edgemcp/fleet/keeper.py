@@ -27,6 +27,7 @@ from edgemcp.vapix.client import Camera
 
 log = logging.getLogger(__name__)
 
+CAMERAS_FOLDER = "cameras"
 FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 30.0
 _CONFIRM_SECONDS = 2
 _SERIAL = re.compile(r"[A-Z0-9]{1,40}")
@@ -65,7 +66,7 @@ class Keeper:
         self._camera = access.camera.for_call(access.limits.camera)
         self._safeguards = safeguards
         self._fleet = fleet
-        self._folders = fleet.journal.files.data / "cameras"
+        self._folders = fleet.journal.files.data / CAMERAS_FOLDER
         digest = hashlib.sha256(f"{entry.name.casefold()}\n{entry.url.origin()}".encode()).hexdigest()[:16]
         self._last_seen = self._folders / "last-seen" / digest
         """Holds the serial number that last answered under this name and address."""
