@@ -8,7 +8,6 @@ import pytest
 from edgemcp import __version__
 from edgemcp.catalog.size import MAX_RESULT_BYTES, size_of
 from edgemcp.fleet import sweep
-from edgemcp.fleet.tools import applying
 from edgemcp.simulator.apis.recording_services import ContinuousRecording
 from edgemcp.simulator.apis.storage import Recordings
 from edgemcp.simulator.faults import Fault
@@ -100,12 +99,6 @@ async def test_fleet_apply_previews_then_stops_at_the_first_failure(site):
     await site.agent.fails("NOT_APPLIED", "fleet_apply", **APPLY | {"devices": ["Back gate", "Lobby"]}, dry_run=False)
     site.cameras["Back gate"].fault = None
     assert (await site.agent.call("fleet_apply", **APPLY, dry_run=False))["complete"]
-
-
-async def test_fleet_apply_says_when_its_time_ran_out(site, monkeypatch):
-    monkeypatch.setattr(applying, "LAST_START_SECONDS", -1)
-    answer = await site.agent.call("fleet_apply", **APPLY, dry_run=False)
-    assert (answer["complete"], answer["not_reached"]) == (False, list(SERIALS))
 
 
 @pytest.mark.parametrize("tool", ["ptz_preset_remove", "undo_change", "run_write_tool", "get_time"])

@@ -11,7 +11,7 @@ from edgemcp.access import Caller
 from edgemcp.catalog.size import MAX_RESULT_BYTES, size_of
 from edgemcp.common.json import to_text
 from edgemcp.fleet.inventory.entry import Entry
-from edgemcp.fleet.tools import applying
+from edgemcp.fleet.jobs import run
 from edgemcp.guard import write_lock
 from edgemcp.simulator.faults import Fault
 from tests.fleet.test_sweeps import names, pages
@@ -90,7 +90,7 @@ async def test_a_sent_write_that_failed_has_its_id_and_is_left_out_of_the_next_c
 
 
 async def test_a_camera_that_runs_out_of_time_before_its_write_is_not_called_changed(site, monkeypatch):
-    monkeypatch.setattr(applying, "LAST_END_SECONDS", 0)
+    monkeypatch.setattr(run, "WRITE_SECONDS", 0)
     error = await site.agent.fails("BUSY", "fleet_apply", **KEYED_SECOND)
     assert "Lobby was not changed" in error["hint"] and await changes(site) == dict.fromkeys(SERIALS, 0)
 

@@ -54,6 +54,7 @@ async def open_fleet(config: Config, entries: Sequence[Entry]) -> AsyncIterator[
         dispatcher = Dispatcher(router, safeguards)
         stack.push_async_callback(dispatcher.close)
         keys = keys_for(router, safeguards, router.tags)
+        await stack.enter_async_context(router.jobs.running(dispatcher, keys))
         backend = FleetBackend(router.tags, list(router.keepers.values()))
         yield Core(config, store, safeguards, router, dispatcher, keys, FOR_A_SITE, backend)
 

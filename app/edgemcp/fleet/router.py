@@ -19,6 +19,7 @@ from edgemcp.catalog.size import fit
 from edgemcp.catalog.tool import Outcome
 from edgemcp.common.jobs import supervising
 from edgemcp.errors import Code, EdgeError
+from edgemcp.fleet.jobs.runner import JobRunner
 from edgemcp.fleet.keeper import Keeper
 from edgemcp.fleet.members import Member
 from edgemcp.fleet.pages import Pages
@@ -54,6 +55,7 @@ class FleetRouter:
         self.catalog = {**collect(edgemcp.fleet.tools), **routed(catalog)}
         self.catalog[fleet_apply.name] = replace(fleet_apply, stops=partial(only_stops, catalog))
         self.members = {member.name: member for member in members}
+        self.jobs = JobRunner(safeguards, self.members)
         self._policy = safeguards.policy
         self._limits = safeguards.limits
         self._downloads = safeguards.downloads
@@ -103,7 +105,7 @@ class FleetRouter:
         return (member.secrets if member else [] if call else self._all_secrets) + self._policy.settings().secrets()
 
     async def route(self, call: Call, values: dict[str, Any], tools: Tools) -> Executor:
-        site, wanted = Site(self.members, self._pages, self._policy, tools), values.pop(DEVICE, None)
+        site, wanted = Site(self.members, self._pages, self._policy, tools, self.jobs), values.pop(DEVICE, None)
         if wanted is not None and call.tool.runs_another:
             inner = values["arguments"] = {DEVICE: wanted} | (values["arguments"] or {})
             if inner[DEVICE] != wanted:
@@ -163,4 +165,6 @@ class SiteExecutor:
     async def run(self, call: Call, values: dict[str, Any], tools: Tools) -> Outcome:
         settings = self.site.policy.settings()
         result = await run_tool(call, SiteContext(call.caller, tools, settings, self.site), values)
+        if call.kind == "refusal" and not (isinstance(result, Outcome) and result.is_error):
+            call.kind = "read"  # It may write, and wrote no camera.
         return result if isinstance(result, Outcome) else Outcome(fit(redact_and_label(result, settings.secrets())))

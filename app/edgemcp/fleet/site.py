@@ -7,6 +7,7 @@ from typing import Any
 from edgemcp.access import Caller
 from edgemcp.catalog.tool import Outcome, Tool
 from edgemcp.errors import Code, EdgeError
+from edgemcp.fleet.jobs.runner import JobRunner
 from edgemcp.fleet.members import Member, Selection, named, serial_in
 from edgemcp.fleet.pages import Pages
 from edgemcp.fleet.routing import DEVICE, Routed
@@ -29,6 +30,7 @@ class Site:
     pages: Pages
     policy: Policy
     tools: Tools
+    jobs: JobRunner
 
     async def select(
         self,

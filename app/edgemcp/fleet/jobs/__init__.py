@@ -1,0 +1,1 @@
+"""One write on many cameras, as a job that outlasts its call and a restart."""
