@@ -110,7 +110,8 @@ async def _resolved(call: Call, context: Context, values: Json) -> tuple[Json, J
     values, view = await resolve_view(call.tool, context.camera, values)
     # The journal answers for a camera that is unreachable too, by its last known clock.
     read_clock = partial(context.journal.now if context.keeps_journal else camera_now, context.camera)
-    values, times = await resolve_times(call.tool, read_clock, call.arguments, values)
+    sent = {name: value for name, value in call.arguments.items() if name not in call.where}
+    values, times = await resolve_times(call.tool, read_clock, sent, values)
     return values, view | times
 
 
