@@ -1,9 +1,11 @@
 """The cameras of the demo's site."""
 
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
+from edgemcp.simulator.apis.clock import Clock
 from edgemcp.simulator.apis.recording_services import ContinuousRecording
+from edgemcp.simulator.apis.storage import Recordings
 from edgemcp.simulator.apis.surroundings import Surroundings
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES
@@ -12,6 +14,12 @@ from edgemcp.simulator.server import Simulator
 WITH_GAP, OFFLINE = "Yard", "Car park"
 _NAMES = (WITH_GAP, OFFLINE, "Front gate", "Lobby", "Warehouse", "Back gate", "Reception", "Roof")
 _OUTDOOR = (WITH_GAP, OFFLINE, "Front gate", "Back gate", "Roof")
+_TRIGGERED = {
+    "Front gate": ((time(21, 42), 40, "Vehicle at the gate"), (time(23, 12), 55, "Person at the gate")),
+    "Warehouse": ((time(23, 17), 90, "Motion after hours"),),
+    "Back gate": ((time(23, 24), 35, "Person at the gate"),),
+}
+"""Yesterday's start, the seconds and the rule. One visitor passes all three while the yard's camera is out."""
 
 
 def camera_name(number: int) -> str:
@@ -24,8 +32,12 @@ def tags_of(name: str) -> tuple[str, ...]:
 
 
 def recording_camera(number: int) -> Simulator:
-    """A fixed camera that has recorded for a week without a gap."""
+    """A fixed camera that has recorded for a week without a gap. Some also recorded on a rule last night."""
     device = Device(replace(PROFILES["q1656"], serial=f"00408C52{number:04X}"))
     device.api(ContinuousRecording).add(datetime.now(UTC) - timedelta(days=7))
     device.api(Surroundings).light = None
+    today = device.api(Clock).local(device.now())
+    for at, seconds, rule in _TRIGGERED.get(camera_name(number), ()):
+        start = datetime.combine(today.date() - timedelta(days=1), at, today.tzinfo)
+        device.api(Recordings).add(start, start + timedelta(seconds=seconds), event=rule)
     return Simulator(device)

@@ -10,6 +10,7 @@ from edgemcp.common.time_phrases import is_phrase
 from edgemcp.common.times import FORMS, parse_time
 from edgemcp.fleet.members import Member
 from edgemcp.fleet.pages import Answer, Row, excluded, failed
+from edgemcp.fleet.shared_findings import share_findings
 from edgemcp.fleet.site import SiteContext
 from edgemcp.fleet.sweep import CAMERA_SECONDS, sweep
 from edgemcp.fleet.tools.arguments import Cursor, Devices, Seconds, Tag
@@ -20,6 +21,8 @@ TOOLSET = "fleet"
 
 _GAPS_SHOWN = 3
 
+_Repeat = Annotated[bool, arg("Write out a finding for each camera, and not once under shared_findings.")]
+
 
 @dataclass(frozen=True)
 class _Checkup:
@@ -29,6 +32,7 @@ class _Checkup:
     sections: Sequence[str]
     sort: Callable[[str, Result], Row]
     note: str
+    repeats_findings: bool
 
     async def run(self, ctx: SiteContext, devices: list[str] | None, tag: str | None, seconds: float | None) -> Outcome:
         site = ctx.site
@@ -43,16 +47,26 @@ class _Checkup:
             for member, outcome in await sweep(selection.members, ask, seconds or CAMERA_SECONDS)
         ]
         rows.sort(key=lambda row: -row.content["gap_seconds"] if row.section == "missed" else 0)
-        answer = Answer((*self.sections, "excluded"), {"note": self.note}).add(rows + excluded(selection.excluded))
+        head: Result = {"note": self.note}
+        entries = [row.content for row in rows if isinstance(row.content, dict)]
+        if not self.repeats_findings and (shared := share_findings(entries)):
+            head["shared_findings"] = shared
+        answer = Answer((*self.sections, "excluded"), head).add(rows + excluded(selection.excluded))
         return await site.pages.first(ctx.caller, self.name, answer)
 
 
 @tool(READONLY, evidence=None)
 async def fleet_health(
-    ctx: SiteContext, devices: Devices = None, tag: Tag = None, timeout_seconds: Seconds = None, cursor: Cursor = None
+    ctx: SiteContext,
+    devices: Devices = None,
+    tag: Tag = None,
+    timeout_seconds: Seconds = None,
+    cursor: Cursor = None,
+    repeat_findings: _Repeat = False,
 ) -> Outcome:
     """Is anything wrong at the site? Runs health_check on all cameras, and lists `problems` first, then those that
-    `failed` to answer (offline), `warnings`, those partly `unknown`, and the names of the `healthy`.
+    `failed` to answer (offline), `warnings`, those partly `unknown`, and the names of the `healthy`. What many cameras
+    share is given once, under `shared_findings`.
     """
     if cursor:
         return await ctx.site.pages.following(ctx.caller, "fleet_health", cursor)
@@ -61,7 +75,7 @@ async def fleet_health(
         "A camera under failed or unknown is not known to be fine. health_check on one gives the next steps, and says "
         f"which of them need a person. Not checked on any camera: {'; '.join(NOT_CHECKED)}."
     )
-    return await _Checkup("fleet_health", "health_check", {}, sections, _by_health, note).run(
+    return await _Checkup("fleet_health", "health_check", {}, sections, _by_health, note, repeat_findings).run(
         ctx, devices, tag, timeout_seconds
     )
 
@@ -87,6 +101,7 @@ async def fleet_recording_gaps(
     tag: Tag = None,
     timeout_seconds: Seconds = None,
     cursor: Cursor = None,
+    repeat_findings: _Repeat = False,
 ) -> Outcome:
     """Did any camera miss recording last night? Lists the cameras that `missed` continuous recording in a period, with
     their longest gaps, then those that `failed` to answer, those that are `unclear`, and the names of the `complete`.
@@ -94,15 +109,21 @@ async def fleet_recording_gaps(
     """
     if cursor:
         return await ctx.site.pages.following(ctx.caller, "fleet_recording_gaps", cursor)
+    period = period_for_cameras(start, end)
+    sections = ("missed", "failed", "unclear", "complete")
+    note = "Each camera reads the period by its own clock and zone. Of one under failed, nothing is known."
+    checkup = _Checkup("fleet_recording_gaps", "recording_coverage", period, sections, _by_gaps, note, repeat_findings)
+    return await checkup.run(ctx, devices, tag, timeout_seconds)
+
+
+def period_for_cameras(start: str, end: str | None) -> Result:
+    """Returns the arguments for each camera, and refuses a malformed time before any is asked."""
     # Each camera finds the end of a period such as `last night`. Otherwise it is sent, as an older EdgeMCP needs it.
     period = {"start": start} if is_phrase(start) and end is None else {"start": start, "end": end or "now"}
     for text in period.values():
         if not is_phrase(text):
             parse_time(text, datetime.now(UTC))
-    sections = ("missed", "failed", "unclear", "complete")
-    note = "Each camera reads the period by its own clock and zone. Of one under failed, nothing is known."
-    checkup = _Checkup("fleet_recording_gaps", "recording_coverage", period, sections, _by_gaps, note)
-    return await checkup.run(ctx, devices, tag, timeout_seconds)
+    return period
 
 
 def _by_gaps(device: str, coverage: Result) -> Row:

@@ -13,8 +13,8 @@ const pageOf = (tool, values) =>
     (error) => (error.cause?.counts ? error.cause : Promise.reject(error)),
   );
 
-export async function allPages(tool) {
-  const whole = await pageOf(tool, {});
+export async function allPages(tool, args = {}) {
+  const whole = await pageOf(tool, args);
   for (let page = whole; page.truncated;) {
     page = await pageOf(tool, { cursor: page.truncated.cursor });
     for (const section of Object.keys(whole.counts)) whole[section].push(...page[section]);

@@ -11,12 +11,12 @@ const VERDICTS = {
 };
 
 // An old answer goes first, so that it cannot pass for the new one.
-function asking(label, tool, present) {
+function asking(label, tool, present, args) {
   const [output, list] = [liveArea(), h("div", { className: "stack" })];
   const ask = action(output, async () => {
     fill(list);
     fill(output, quiet("Asking the cameras…"));
-    const answer = await allPages(tool);
+    const answer = await allPages(tool, args);
     const { isFine, summary, details } = present(answer);
     fill(output, notice(isFine ? "good" : "warn", summary, " Asked ", when(answer.asked_at), "."));
     fill(list, details);
@@ -66,7 +66,7 @@ export function camerasCard() {
 }
 
 export function healthCard() {
-  const { trigger, output, list } = asking("Check health", "fleet_health", presentHealth);
+  const { trigger, output, list } = asking("Check health", "fleet_health", presentHealth, { repeat_findings: true });
   const purpose = quiet("Runs the health check on every camera, and lists those that need a look. It changes nothing.");
   return card("Health", purpose, row(trigger), output, list);
 }

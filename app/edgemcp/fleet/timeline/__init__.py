@@ -1,0 +1,1 @@
+"""What happened across the site: each camera's incidents, and their pictures."""
