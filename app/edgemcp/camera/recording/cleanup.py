@@ -51,13 +51,7 @@ async def read_retention(camera: Camera, disk: str) -> Retention:
 async def write_retention(camera: Camera, disk: str, before: Retention, wanted: Retention) -> Json:
     """A shorter time deletes video. The plan and the result then say how much, under `deletes`."""
     camera.name_subject(f"disk {disk}")
-    is_shorter = wanted.days_kept < before.days_kept
-    deletes = await video_older_than(camera, disk, wanted.days) if is_shorter else None
-    does = "Set how many days video is kept; 0 is no limit."
-    if is_shorter:
-        does += f" {_in_words(deletes, wanted.days)}"
-    elif wanted.days_kept > before.days_kept:
-        does += " Video that was deleted does not come back."
+    does, deletes = await describe_retention(camera, disk, before, wanted)
     writes: dict[str, Send] = {}
     if wanted.days != before.days:
         writes["the days"] = partial(_send, camera, _MAX_AGE, disk, maxage=wanted.days)
@@ -73,6 +67,20 @@ async def write_retention(camera: Camera, disk: str, before: Retention, wanted: 
     if after != wanted:
         raise not_applied(asdict(before), asdict(after))
     return facts | {"after": asdict(after), "verified": True}
+
+
+async def describe_retention(
+    camera: Camera, disk: str, before: Retention, wanted: Retention
+) -> tuple[str, Json | None]:
+    """Returns what the change does in words, and the video that it deletes."""
+    is_shorter = wanted.days_kept < before.days_kept
+    deletes = await video_older_than(camera, disk, wanted.days) if is_shorter else None
+    does = "Set how many days video is kept; 0 is no limit."
+    if is_shorter:
+        does += f" {_in_words(deletes, wanted.days)}"
+    elif wanted.days_kept > before.days_kept:
+        does += " Video that was deleted does not come back."
+    return does, deletes
 
 
 async def video_older_than(camera: Camera, disk: str, days: int) -> Json | None:

@@ -2,20 +2,15 @@
 
 from typing import Annotated, Literal
 
-from edgemcp.camera.automation.mqtt_config import checked, merged, rerouted, settings_of
-from edgemcp.camera.writing.change import change
+from edgemcp.camera.automation.mqtt_client import CLIENT, configure_client, switch_client
+from edgemcp.camera.automation.mqtt_config import rerouted
 from edgemcp.catalog.undo import UndoRule
-from edgemcp.common.json import Json, matches_subset, without_none
+from edgemcp.common.json import Json, without_none
 from edgemcp.tools import FULL, READONLY, Context, Fields, Needs, Result, arg, tool
-from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
-from edgemcp.vapix.shapes import records
 
 TOOLSET = "mqtt"
 
-_CLIENT = JsonApi("/axis-cgi/mqtt/client.cgi", errors=COMMON_ERRORS)
 _NEEDS = Needs(api="mqtt-client")
-_SWITCH_SECONDS = 3
 _HOST = r"^[\w.:%\[\]-]+$"
 _INTERVAL = {"ge": 0, "le": 65535}
 
@@ -48,7 +43,7 @@ async def mqtt_get_client_status(ctx: Context) -> Result:
     """Whether the camera's MQTT client is active and whether it is connected to its broker, which are two things,
     with its configuration.
     """
-    return await _CLIENT.read(ctx.camera, "getClientStatus", expect="status")
+    return await CLIENT.read(ctx.camera, "getClientStatus", expect="status")
 
 
 def _back(call: Json, before: Json) -> Json | None:
@@ -111,25 +106,7 @@ async def mqtt_configure_client(
         ssl=ssl,
     )
     changes = {name: value.given() if isinstance(value, Fields) else value for name, value in named.items()}
-    sent: Json = {}
-    had_password = has_password = False
-
-    async def write(stored: Json) -> None:
-        nonlocal sent, had_password, has_password
-        sent = merged(stored, changes)
-        had_password = bool(stored.get("password"))
-        has_password = bool(stored.get("password") if sent["keepExistingPassword"] else password)
-        await _CLIENT.write(ctx.camera, "configureClient", sent)
-
-    def is_applied(config: Json) -> bool:
-        return matches_subset(settings_of(config), settings_of(sent)) and bool(config.get("password")) == has_password
-
-    result = await change(lambda: _config(ctx.camera), write, is_applied, show=settings_of)
-    if password:
-        result |= {"verified": None, "note": "All else was read back, but the camera does not show its password."}
-    elif had_password and not has_password:
-        result["note"] = "The stored password was erased."
-    return result
+    return await configure_client(ctx.camera, changes)
 
 
 @tool(
@@ -145,7 +122,7 @@ async def mqtt_activate_client(ctx: Context) -> Result:
     """Switch the MQTT client on, also across restarts. It then tries to connect to its broker; connectionStatus in
     mqtt_get_client_status tells whether it has.
     """
-    return await _switch(ctx.camera, "activateClient", "active")
+    return await switch_client(ctx.camera, active=True)
 
 
 @tool(
@@ -158,15 +135,4 @@ async def mqtt_activate_client(ctx: Context) -> Result:
 )
 async def mqtt_deactivate_client(ctx: Context) -> Result:
     """Switch the MQTT client off: it disconnects from its broker and publishes nothing. Its configuration stays."""
-    return await _switch(ctx.camera, "deactivateClient", "inactive")
-
-
-async def _config(camera: Camera) -> Json:
-    return checked((await _CLIENT.read(camera, "getClientStatus", expect="config"))["config"])
-
-
-async def _switch(camera: Camera, method: str, state: str) -> Result:
-    async def read() -> Json:
-        return records([(await _CLIENT.read(camera, "getClientStatus", expect="status"))["status"]], "state")[0]
-
-    return await change(read, lambda _: _CLIENT.write(camera, method), {"state": state}, settle=_SWITCH_SECONDS)
+    return await switch_client(ctx.camera, active=False)

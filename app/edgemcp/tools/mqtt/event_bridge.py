@@ -1,19 +1,18 @@
 """Which events go out over MQTT, and which MQTT messages come in as events."""
 
-import re
 from typing import Annotated, Literal
 
-from edgemcp.camera.writing.change import change
-from edgemcp.common.json import Json, without_none
-from edgemcp.tools import FULL, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
-from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import COMMON_ERRORS, JsonApi
-from edgemcp.vapix.shapes import records
+from edgemcp.camera.automation.mqtt_bridge import (
+    read_publication,
+    read_subscription,
+    write_publication,
+    write_subscription,
+)
+from edgemcp.common.json import without_none
+from edgemcp.tools import FULL, READONLY, Context, Fields, Needs, Result, arg, tool
 
 TOOLSET = "mqtt"
 
-_PUBLICATION = JsonApi("/axis-cgi/mqtt/event.cgi", errors=COMMON_ERRORS)
-_SUBSCRIPTION = JsonApi("/axis-cgi/mqtt/event.cgi", "1.1", COMMON_ERRORS)
 _NEEDS = Needs(api="event-mqtt-bridge")
 _Qos = Annotated[int, arg("MQTT QoS.", ge=0, le=2)]
 
@@ -36,7 +35,7 @@ class MqttFilter(Fields):
 @tool(READONLY, evidence="doc", needs=_NEEDS)
 async def mqtt_get_event_publication_config(ctx: Context) -> Result:
     """Which of its events the camera publishes over MQTT, and how their topics are formed. No filters means none."""
-    return {"eventPublicationConfig": await _publication(ctx.camera)}
+    return {"eventPublicationConfig": await read_publication(ctx.camera)}
 
 
 @tool(
@@ -72,19 +71,13 @@ async def mqtt_configure_event_publication(
         includeSerialNumberInPayload=includeSerialNumberInPayload,
     )
 
-    async def write(stored: Json) -> None:
-        config = stored | changes
-        if config.get("topicPrefix") == "custom" and not config.get("customTopicPrefix"):
-            raise EdgeError(Code.INVALID_ARGUMENT, "topicPrefix custom needs a customTopicPrefix.")
-        await _PUBLICATION.write(ctx.camera, "configureEventPublication", config)
-
-    return await change(lambda: _publication(ctx.camera), write, changes)
+    return await write_publication(ctx.camera, changes)
 
 
 @tool(READONLY, evidence="doc", needs=_NEEDS)
 async def mqtt_get_subscription_config(ctx: Context) -> Result:
     """The MQTT topics that the camera subscribes to and turns into events, which can trigger its rules."""
-    return {"mqttSubscriptionConfig": await _subscription(ctx.camera)}
+    return {"mqttSubscriptionConfig": await read_subscription(ctx.camera)}
 
 
 @tool(
@@ -102,27 +95,9 @@ async def mqtt_configure_subscription(
     """Choose the MQTT topics that the camera subscribes to and turns into events. To add one, send the list from
     mqtt_get_subscription_config with it.
     """
-    for item in mqttFilterList:
-        if item.isStateData and re.search("[+#]", item.topicFilter):
-            raise EdgeError(Code.INVALID_ARGUMENT, f"{item.topicFilter!r} has a wildcard, which isStateData rules out.")
-    changes = {"mqttFilterList": [item.model_dump() for item in mqttFilterList]}
-    return await change(
-        lambda: _subscription(ctx.camera),
-        lambda stored: _SUBSCRIPTION.write(ctx.camera, "configureMqttSubscription", stored | changes),
-        changes,
-    )
+    return await write_subscription(ctx.camera, {"mqttFilterList": [item.model_dump() for item in mqttFilterList]})
 
 
 def _for_bridge(topic: str) -> str:
     """The event service, where topics are looked up, has other prefixes for the same namespaces."""
     return topic.replace("tns1:", "onvif:").replace("tnsaxis:", "axis:")
-
-
-async def _publication(camera: Camera) -> Json:
-    data = await _PUBLICATION.read(camera, "getEventPublicationConfig", expect="eventPublicationConfig")
-    return records([data["eventPublicationConfig"]], "eventFilterList")[0]
-
-
-async def _subscription(camera: Camera) -> Json:
-    data = await _SUBSCRIPTION.read(camera, "getMqttSubscriptionConfig", expect="mqttSubscriptionConfig")
-    return records([data["mqttSubscriptionConfig"]], "mqttFilterList")[0]

@@ -3,8 +3,15 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from edgemcp.camera.device.legacy import read_legacy_profiles
-from edgemcp.camera.parts import or_else
+from edgemcp.camera.video.stream_profiles import (
+    by_name,
+    list_on_any_firmware,
+    profile_settings,
+    read_named,
+    read_profiles,
+    remove_profiles,
+    send_profiles,
+)
 from edgemcp.camera.writing.change import change, changed_since, previewing
 from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.undo import removal
@@ -12,17 +19,10 @@ from edgemcp.common.json import Json
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Code, Context, EdgeError, Fields, Needs, Result, arg, tool
 from edgemcp.vapix.client import Camera
-from edgemcp.vapix.dialects.json_api import JsonApi
-from edgemcp.vapix.shapes import records
 
 TOOLSET = "streaming"
 
-_PROFILES = JsonApi(
-    "/axis-cgi/streamprofile.cgi",
-    errors={2000: Code.NOT_SUPPORTED, 2002: Code.INVALID_ARGUMENT, 2004: Code.INVALID_ARGUMENT, 2006: Code.NOT_FOUND},
-)
 _NEEDS = Needs(api="stream-profiles")
-_MEMBERS = ("name", "description", "parameters")
 _ASCII = r"^[ -~]*$"
 _OPTIONS = r"^([\w.-]+=[ -%'-~]*(&[\w.-]+=[ -%'-~]*)*&?)?$"
 
@@ -44,8 +44,8 @@ async def streamprofile_list(
     ctx: Context, names: Annotated[list[str] | None, arg("Only these profiles. Omit for all.")] = None
 ) -> Result:
     """The stream profiles: named presets of resolution, frame rate and codec that viewers and recorders ask for."""
-    data = await or_else(_list(ctx.camera), lambda: read_legacy_profiles(ctx.camera))
-    profiles = _by_name(data)
+    data = await list_on_any_firmware(ctx.camera)
+    profiles = by_name(data)
     chosen = [_pick(name, profiles) for name in names or ()] or profiles
     return data | {"streamProfile": [profiles[name] for name in chosen]}
 
@@ -70,10 +70,10 @@ async def streamprofile_create(
         if taken := [profile["name"] for profile in before["profiles"]]:
             hint = "Choose another name, or change it with streamprofile_update."
             raise EdgeError(Code.INVALID_ARGUMENT, f"There is a stream profile {taken[0]!r} already.", hint)
-        await _PROFILES.write(ctx.camera, "create", {"streamProfile": wanted})
+        await send_profiles(ctx.camera, "create", wanted)
 
     with previewing(steps=_steps(ctx.camera, "Add a stream profile.", {}, wanted)):
-        return {"names": names} | await change(lambda: _named(ctx.camera, names), write, {"profiles": wanted})
+        return {"names": names} | await change(lambda: read_named(ctx.camera, names), write, {"profiles": wanted})
 
 
 @tool(
@@ -89,31 +89,31 @@ async def streamprofile_update(
     """Change the description or the options (resolution, frame rate, codec) of stream profiles."""
     if any(profile.description is None and profile.parameters is None for profile in profiles):
         raise EdgeError(Code.INVALID_ARGUMENT, "Give each profile a description or parameters to change.")
-    _, stored = await _read(ctx.camera)
+    _, stored = await read_profiles(ctx.camera)
     names = _distinct(_pick(profile.name, stored) for profile in profiles)
     wanted = [profile.given() | {"name": name} for profile, name in zip(profiles, names, strict=True)]
-    merged = [_settings(stored[profile["name"]]) | profile for profile in wanted]
+    merged = [profile_settings(stored[profile["name"]]) | profile for profile in wanted]
     with previewing(steps=_steps(ctx.camera, "Change a stream profile.", stored, merged)):
         return await change(
-            lambda: _named(ctx.camera, names),
-            lambda _: _PROFILES.write(ctx.camera, "update", {"streamProfile": merged}),
+            lambda: read_named(ctx.camera, names),
+            lambda _: send_profiles(ctx.camera, "update", merged),
             {"profiles": merged},
         )
 
 
 async def _restore(ctx: Context, profiles: list[Json]) -> Result:
     names = [profile["name"] for profile in profiles]
-    data, stored = await _read(ctx.camera)
+    data, stored = await read_profiles(ctx.camera)
 
     async def write(before: Json) -> None:
         if before["profiles"]:
             raise changed_since({"profiles": []}, before)
         if isinstance(most := data.get("maxProfiles"), int) and len(stored) + len(profiles) > most:
             raise EdgeError(Code.INVALID_ARGUMENT, f"The camera holds at most {most} stream profiles.")
-        await _PROFILES.write(ctx.camera, "create", {"streamProfile": profiles})
+        await send_profiles(ctx.camera, "create", profiles)
 
     with previewing(steps=_steps(ctx.camera, "Put a stream profile back.", {}, profiles)):
-        return await change(lambda: _named(ctx.camera, names), write, {"profiles": profiles})
+        return await change(lambda: read_named(ctx.camera, names), write, {"profiles": profiles})
 
 
 @tool(
@@ -129,23 +129,19 @@ async def streamprofile_remove(
     ctx: Context, names: Annotated[list[str], arg("Whole names (streamprofile_list).", min_length=1)]
 ) -> Result:
     """Delete stream profiles. Recorders, rules and viewers that ask for them by name can no longer use them."""
-    _, stored = await _read(ctx.camera)
+    _, stored = await read_profiles(ctx.camera)
     chosen = _distinct(_pick(name, stored, whole=True) for name in names)
     does = "Delete a stream profile. Recorders, rules and viewers that ask for it can no longer use it."
     steps = [Step(does, _subject(ctx.camera, name), _values(stored[name]), removes=True) for name in chosen]
     with previewing(steps=steps):
-        result = await change(
-            lambda: _named(ctx.camera, chosen),
-            lambda _: _PROFILES.write(ctx.camera, "remove", {"streamProfileName": [{"name": name} for name in chosen]}),
-            {"profiles": []},
-        )
+        result = await remove_profiles(ctx.camera, chosen)
     ctx.undo_with(profiles=result["before"]["profiles"])
     return result
 
 
 async def find_profile(camera: Camera, name: str) -> str:
     """The whole name of the stream profile that a name or a part of one means."""
-    return _pick(name, _by_name(await or_else(_list(camera), lambda: read_legacy_profiles(camera))))
+    return _pick(name, by_name(await list_on_any_firmware(camera)))
 
 
 def _steps(camera: Camera, does: str, stored: dict[str, Json], profiles: list[Json]) -> list[Step]:
@@ -164,33 +160,6 @@ def _subject(camera: Camera, name: str) -> str:
 
 def _values(profile: Json) -> Json:
     return {member: profile[member] or None for member in ("description", "parameters") if member in profile}
-
-
-async def _read(camera: Camera) -> tuple[Json, dict[str, Json]]:
-    """The reply's data, and its profiles by name."""
-    data = await _list(camera)
-    return data, _by_name(data)
-
-
-async def _list(camera: Camera) -> Json:
-    reply = await _PROFILES.call(camera, "list", {"params": {"streamProfileName": []}})
-    data = reply.json.get("data")
-    if not isinstance(data, dict) or not data.keys() & {"streamProfile", "maxProfiles"}:
-        raise reply.unrecognised("data.streamProfile")
-    return {"streamProfile": []} | data  # A camera without profiles may leave out the list.
-
-
-def _by_name(data: Json) -> dict[str, Json]:
-    return {profile["name"]: profile for profile in records(data["streamProfile"], "name")}
-
-
-async def _named(camera: Camera, names: list[str]) -> Json:
-    _, profiles = await _read(camera)
-    return {"profiles": [_settings(profiles[name]) for name in names if name in profiles]}
-
-
-def _settings(profile: Json) -> Json:
-    return {member: profile[member] for member in _MEMBERS if member in profile}
 
 
 def _pick(name: str, profiles: dict[str, Json], *, whole: bool = False) -> str:
