@@ -3,9 +3,10 @@ from copy import deepcopy
 
 import pytest
 
+from edgemcp.baseline.section import Edit
 from edgemcp.baseline.sections import all_sections
 from edgemcp.simulator.apis.action_rules import ActionRules
-from tests.support.restoring import plan, read, reasons, restore
+from tests.support.restoring import plan, read, reasons, restore, writable
 from tests.support.rules import on_scenario, store_rule
 
 AREA = [{"x": 0.1, "y": 0.1}, {"x": 0.6, "y": 0.1}, {"x": 0.4, "y": 0.7}]
@@ -143,3 +144,17 @@ async def test_a_copy_of_scenarios_has_no_zones(agent):
     odd = deepcopy(first)
     odd["scenarios"]["Bay"]["classes"] = ["dragon"]
     assert "no class 'dragon'" in (await reasons(agent, odd))["Bay"]
+
+
+async def test_a_copy_changes_what_a_scenario_looks_for_and_keeps_every_zone(agent):
+    await add_bay(agent)
+    await agent.call("aoa_update_scenario", scenario="Bay", exclusions=[{"points": AREA}])
+    section, expected = all_sections()["scenarios"], await read(agent, "scenarios")
+    present = section.portable(expected["scenarios"])
+    changes = {"filters": {"timeShortLivedLimit": {"time": 3}}}
+    wanted = {"Bay": present["Bay"] | changes, "Namesake": present["Gate line"]}
+    edits = [each for each in await section.plan(writable(agent), present, wanted) if isinstance(each, Edit)]
+    assert [each.item for each in edits] == ["Bay"]
+    await edits[0].apply()
+    expected["scenarios"]["Bay"] |= changes
+    assert await read(agent, "scenarios") == expected

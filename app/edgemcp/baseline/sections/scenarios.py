@@ -36,16 +36,22 @@ async def _read(camera: Camera) -> Items:
 
 async def _plan(camera: Camera, present: Items, wanted: Items) -> list[Edit | LeftAlone]:
     configuration, limits = await read_configuration(camera), await read_limits(camera)
-    scenarios, old_keys = named_scenarios(configuration), renamed(present, wanted)
-    unwanted = [key for key in present if key not in wanted and key not in old_keys.values() and key in scenarios]
+    # A copy compares only the portable settings. They do not tell scenarios apart, and could not bring one back.
+    whole = {key: item for key, item in present.items() if "triggers" in item}
+    scenarios, old_keys = named_scenarios(configuration), renamed(whole, wanted)
+    unwanted = [key for key in whole if key not in wanted and key not in old_keys.values() and key in scenarios]
     # Removals come first, since the camera has room for only a few scenarios.
     edits: list[Edit | LeftAlone] = [await _removal(camera, key, scenarios[key], present[key]) for key in unwanted]
+    edits += [LeftAlone(key, "Its zone belongs to this camera.") for key in present if key not in whole | wanted]
     remaining = [scenario for key, scenario in scenarios.items() if key not in unwanted]
     for key, item in wanted.items():
         old_key = old_keys.get(key, key)
         old = scenarios.get(old_key)
         now = {"name": old_key} | present.get(old_key, {}) if old else {}
         new = (now or _DEFAULTS) | ({"name": key} if key != old_key or not old else {}) | item
+        if old and "filters" in new and "filters" not in now:
+            edits.append(LeftAlone(key, "Its filters depend on this camera's calibration."))
+            del new["filters"]
         if new == now:
             continue
         try:
@@ -79,7 +85,7 @@ async def _removal(camera: Camera, key: str, scenario: Json, item: Json) -> Edit
 
 async def _saving(camera: Camera, key: str, old: Json | None, now: Json, new: Json, limits: Limits) -> Edit:
     before, after = differing(now, new)
-    names, view = preset_names(after), next(iter(new["views"]), 1)
+    names, view = preset_names(after), next(iter(new.get("views", ())), 1)
     known = await preset_numbers(camera, view) if names else {}
     with_settings(old or {}, new, after, limits, dict.fromkeys(names, 0))  # Raises for what the camera cannot take.
 
@@ -108,9 +114,10 @@ async def _save(camera: Camera, old: Json | None, new: Json | None) -> None:
 def _portable(items: Items) -> Items:
     """What a scenario looks for, for one of the same name. Sizes in centimetres depend on a camera's calibration."""
     return {
-        key: {name: item[name] for name in ("classes", "filters") if name in item}
+        key: {
+            name: item[name] for name in ("classes", "filters") if name in item and "sizePerspective" not in item[name]
+        }
         for key, item in items.items()
-        if "sizePerspective" not in item.get("filters", {})
     }
 
 

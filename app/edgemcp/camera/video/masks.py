@@ -52,16 +52,27 @@ async def read_masks(camera: Camera, sensor: int) -> list[Json]:
 async def names_of_all_masks(camera: Camera) -> list[str]:
     """Returns the masks of every sensor, enabled or not. Raises if it cannot be read whether there are any."""
     values = (await list_parameters(camera, _WINDOWS, _SENSORS, _PROPERTIES)).values
-    masks = _masks_in(values)
+    masks = _masks_in(values) or await _masks_of_sensors(camera, values)
+    return sorted({str(mask.get("name", mask.get("id"))) for mask in masks})
+
+
+async def read_all_masks(camera: Camera) -> list[Json]:
+    """Returns the masks of every sensor, with their pixels where the camera gives those."""
+    values = (await list_parameters(camera, _WINDOWS, _SENSORS, _PROPERTIES)).values
+    return await _masks_of_sensors(camera, values) or _masks_in(values)
+
+
+async def _masks_of_sensors(camera: Camera, values: dict[str, str]) -> list[Json]:
+    masks: list[Json] = []
     promises_list = "listpxjson" in values.get(f"{_PROPERTIES}.Query", "").split(",")
-    if not masks and values.get(f"{_PROPERTIES}.PrivacyMask") != "no":
+    if values.get(f"{_PROPERTIES}.PrivacyMask") != "no":
         for sensor in range(min(int(number(values.get(_SENSORS, "1"), _SENSORS)), _MOST_SENSORS)):
             listed = await attempt(read_masks(camera, sensor))
             if not isinstance(listed, EdgeError):
-                masks += listed
+                masks += [mask | {"imagesource": sensor} for mask in listed]
             elif listed.code is not Code.NOT_SUPPORTED or promises_list:
                 raise listed
-    return sorted({str(mask.get("name", mask.get("id"))) for mask in masks})
+    return masks
 
 
 async def _list_in_pixels(camera: Camera, sensor: int) -> list[Json]:

@@ -12,6 +12,9 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.parameters.param_cgi import list_parameters
 from edgemcp.vapix.shapes import number as to_number
 
+PRESET_NAME = r'^[^"<>~:\x00-\x1f]+$'
+LONGEST_PRESET_NAME = 31
+
 
 async def list_presets(head: Head, with_position: int | None = None) -> list[Json]:
     """Each preset's number and name. The one numbered `with_position` also has that, if the camera shows it."""

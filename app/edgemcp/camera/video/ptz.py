@@ -126,15 +126,17 @@ class Head:
 
     async def preset_position(self, number: int) -> dict[str, float] | None:
         """None where the camera does not say: the reply is known from one client only, and older firmware lacks it."""
-        try:
-            reply = await _CONTROL.call(
-                self.camera, {"query": "presetposcamdata", "format": "json", "camera": self.view}
-            )
-        except EdgeError:
-            return None
-        entry = re.search(rf'presetposno{number}=((?:[^"\\\n]|\\.)*)', reply.text)
-        axes = re.findall(r":(pan|tilt|zoom)=(-?\d+(?:\.\d+)?)", entry[1]) if entry else []
-        return {axis: float(value) for axis, value in axes} or None
+        positions = await attempt(self.preset_positions())
+        return None if isinstance(positions, EdgeError) else positions.get(number)
+
+    async def preset_positions(self) -> dict[int, dict[str, float]]:
+        """By number, for the presets whose position the reply shows."""
+        reply = await _CONTROL.call(self.camera, {"query": "presetposcamdata", "format": "json", "camera": self.view})
+        return {
+            int(preset): {axis: float(value) for axis, value in axes}
+            for preset, entry in re.findall(r'presetposno(\d{1,9})=((?:[^"\\\n]|\\.)*)', reply.text)
+            if (axes := re.findall(r":(pan|tilt|zoom)=(-?\d+(?:\.\d+)?)", entry))
+        }
 
     async def command(self, arguments: Arguments) -> None:
         await _CONTROL.write(self.camera, {**arguments, "camera": self.view}, expect=None)

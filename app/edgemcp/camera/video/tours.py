@@ -14,7 +14,7 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.vapix.client import Camera
 from edgemcp.vapix.dialects.xml_api import XmlApi, child_texts
 from edgemcp.vapix.exchange import Arguments
-from edgemcp.vapix.parameters.param_cgi import add_group, list_parameters, members
+from edgemcp.vapix.parameters.param_cgi import add_group, list_parameters, members, remove_group
 from edgemcp.vapix.shapes import flag, misshapen, number
 
 Tour = dict[str, Any]
@@ -77,6 +77,18 @@ async def add_tour(camera: Camera, settings: Json) -> str:
 
 async def add_stop(camera: Camera, group: str, settings: Json) -> str:
     return await add_group(camera, f"GuardTour.{group}.Tour", "tour", "T", _as_parameters(settings))
+
+
+async def update_tour(camera: Camera, group: str, settings: Json) -> None:
+    await update_checked(camera, {f"GuardTour.{group}.{name}": text for name, text in _as_parameters(settings).items()})
+
+
+async def remove_tour(camera: Camera, group: str) -> None:
+    await remove_group(camera, f"GuardTour.{group}")
+
+
+async def remove_stop(camera: Camera, group: str, entry: str) -> None:
+    await remove_group(camera, f"GuardTour.{group}.Tour.{entry}")
 
 
 async def set_running(camera: Camera, group: str, *, running: bool) -> Json:

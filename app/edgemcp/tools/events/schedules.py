@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, time, timedelta
 from typing import Annotated
 
-from edgemcp.camera.automation.schedules import read_schedules, schedule_collection, tidy
+from edgemcp.camera.automation.schedules import EVERY_NIGHT, checked_schedule, read_schedules, schedule_collection
 from edgemcp.camera.writing.change import changed_since, previewing
 from edgemcp.camera.writing.plan import Step
 from edgemcp.catalog.undo import removal
@@ -15,9 +15,6 @@ from edgemcp.watch.setup.windows import DAYS, parse_window
 
 TOOLSET = "events"
 
-_NIGHT = "DTSTART:19700101T220000\nDTEND:19700102T060000\nRRULE:FREQ=DAILY"
-_RULE_PARTS = {"WEEKLY": "BYDAY", "MONTHLY": "BYDAY", "YEARLY": "BYMONTH"}
-"""What a frequency takes beside INTERVAL."""
 _A_MONDAY = date(1970, 1, 5)
 
 _HOURS = arg(
@@ -26,7 +23,7 @@ _HOURS = arg(
     max_length=200,
 )
 _NAME = arg("The name that users see.", min_length=1)
-_SCHEDULE = arg(f"iCalendar lines in the camera's time, such as {_NIGHT!r}. Without DTEND it is a pulse.")
+_SCHEDULE = arg(f"iCalendar lines in the camera's time, such as {EVERY_NIGHT!r}. Without DTEND it is a pulse.")
 _Existing = Annotated[str, arg("The schedule's id or name, from eventschedule_list.")]
 
 
@@ -53,40 +50,6 @@ def _times(schedule: str | None, hours: str | None) -> str | None:
     return f"DTSTART:{start:%Y%m%dT%H%M%S}\nDTEND:{end:%Y%m%dT%H%M%S}{repeats}"
 
 
-def _checked(**members: str | None) -> Json:
-    item = tidy(without_none(**members))
-    lines = item.get("schedule", "DTSTART").split("\n")
-    if not any(line.startswith("DTSTART") for line in lines) or any(line.startswith("BEGIN:") for line in lines):
-        message = "schedule needs a DTSTART line, and takes no BEGIN:VCALENDAR or BEGIN:VEVENT around it."
-        raise EdgeError(Code.INVALID_ARGUMENT, message, f"Every night from 22:00 to 06:00 is {_NIGHT!r}.")
-    if lacking := [name for line in lines for name in _unsupported(line.upper())]:
-        hint = (
-            "It takes DTSTART and DTEND in its own local time, and an RRULE with FREQ, INTERVAL, BYDAY (weekly or "
-            "monthly) and BYMONTH (yearly). A repeating schedule cannot be given an end."
-        )
-        names = ", ".join(dict.fromkeys(lacking))[:200]
-        raise EdgeError(Code.INVALID_ARGUMENT, f"The camera's schedules do not support {names}.", hint)
-    return item
-
-
-def _unsupported(line: str) -> list[str]:
-    """What a line has beyond the part of iCalendar that Axis documents. The camera may store it and not follow it."""
-    head, _, value = line.partition(":")
-    name, *parameters = head.split(";")
-    if name == "RRULE":
-        parts = dict(part.partition("=")[::2] for part in value.split(";") if part)
-        frequency = parts.get("FREQ", "")
-        return [
-            f"{part} with FREQ={frequency}" if part in _RULE_PARTS.values() else part
-            for part in parts
-            if part not in ("FREQ", "INTERVAL", _RULE_PARTS.get(frequency))
-        ]
-    if name not in ("DTSTART", "DTEND"):
-        return [name]
-    zone = ["a time in UTC or with an offset"] if re.search(r"T[\d:]+(Z|[+-][\d:]+)$", value) else []
-    return [parameter.partition("=")[0] for parameter in parameters] + zone
-
-
 @tool(READONLY, evidence="doc", paged=Paged("schedules"))
 async def eventschedule_list(ctx: Context) -> Result:
     """The schedules for action rules, such as office hours or weekends, as iCalendar lines in the camera's time. An
@@ -99,7 +62,7 @@ async def eventschedule_list(ctx: Context) -> Result:
     OPERATE,
     evidence="doc",
     undo=removal("eventschedule_remove", "id"),
-    example={"name": "Night", "schedule": _NIGHT},
+    example={"name": "Night", "schedule": EVERY_NIGHT},
 )
 async def eventschedule_create(
     ctx: Context,
@@ -111,7 +74,7 @@ async def eventschedule_create(
     """Add a recurring schedule or pulse. Give hours or schedule. It does nothing until an action rule uses it."""
     if schedule is None and hours is None:
         raise EdgeError(Code.INVALID_ARGUMENT, "Give hours, such as mon-fri 18:00-06:00, or schedule.")
-    item = _checked(id=id, name=name, schedule=_times(schedule, hours))
+    item = checked_schedule(id=id, name=name, schedule=_times(schedule, hours))
     ctx.camera.name_subject(f'schedule "{name}"')
     return await (await schedule_collection(ctx.camera)).add(ctx.camera, item)
 
@@ -121,7 +84,7 @@ async def eventschedule_create(
     evidence="doc",
     idempotent=True,
     undo=lambda _call, _before: {"hours": None},
-    example={"id": "After Hours", "schedule": _NIGHT},
+    example={"id": "After Hours", "schedule": EVERY_NIGHT},
 )
 async def eventschedule_update(
     ctx: Context,
@@ -131,7 +94,7 @@ async def eventschedule_update(
     hours: Annotated[str | None, _HOURS] = None,
 ) -> Result:
     """Rename a schedule or change its times, for every action rule that uses it."""
-    changes = _checked(name=name, schedule=_times(schedule, hours))
+    changes = checked_schedule(name=name, schedule=_times(schedule, hours))
     schedules = await schedule_collection(ctx.camera)
 
     async def send(item: Json) -> None:

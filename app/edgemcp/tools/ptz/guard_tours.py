@@ -12,6 +12,8 @@ from edgemcp.camera.video.tours import (
     read_guard_tours,
     read_stop,
     read_tour,
+    remove_stop,
+    remove_tour,
     set_running,
     tour_subject,
     tour_view,
@@ -24,7 +26,6 @@ from edgemcp.common.json import without_none
 from edgemcp.common.names import pick
 from edgemcp.tools import OPERATE, READONLY, Context, EdgeError, Needs, Paged, Result, arg, tool
 from edgemcp.tools.ptz.tour_undo import namesakes, preset_names, restore_stop, restore_tour, route_of, tour_in_words
-from edgemcp.vapix.parameters.param_cgi import remove_group
 
 TOOLSET = "ptz"
 
@@ -96,7 +97,7 @@ async def guardtour_remove(ctx: Context, group: Group) -> Result:
     with previewing(removes=tour_in_words(tour, presets)):
         result = await change(
             lambda: read_tour(ctx.camera, group),
-            lambda _: remove_group(ctx.camera, f"GuardTour.{group}"),
+            lambda _: remove_tour(ctx.camera, group),
             lambda now: now is None,
         )
     others = [other for other in namesakes(listed, tour["name"]) if other != group]
@@ -174,7 +175,7 @@ async def guardtour_remove_preset(
     with previewing(steps=[step]):
         result = await change(
             lambda: read_stop(ctx.camera, tour["group"], entry),
-            lambda _: remove_group(ctx.camera, f"GuardTour.{tour['group']}.Tour.{entry}"),
+            lambda _: remove_stop(ctx.camera, tour["group"], entry),
             lambda now: now is None,
         )
     ctx.undo_with(group=tour["group"], stop=stop, presets=presets, left=route_of(tour) | {"stops": others})

@@ -3,7 +3,14 @@
 from typing import Annotated, Any
 
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.camera.video.presets import effects_on_tours, home_number, list_presets, numbered
+from edgemcp.camera.video.presets import (
+    LONGEST_PRESET_NAME,
+    PRESET_NAME,
+    effects_on_tours,
+    home_number,
+    list_presets,
+    numbered,
+)
 from edgemcp.camera.video.ptz import Head, axes_of, has_arrived, has_moved
 from edgemcp.camera.writing.change import change, not_applied, previewing, unverifiable
 from edgemcp.camera.writing.plan import Step
@@ -77,7 +84,7 @@ def _remove_if_new(call: Result, _before: Result) -> Result | None:
 )
 async def ptz_preset_save(
     ctx: Context,
-    name: Annotated[str, arg('The name, without " < > ~ or :.', pattern=r'^[^"<>~:\x00-\x1f]+$', max_length=31)],
+    name: Annotated[str, arg('The name, without " < > ~ or :.', pattern=PRESET_NAME, max_length=LONGEST_PRESET_NAME)],
     camera: View = "1",
 ) -> Result:
     """Save where the camera points now as a named preset. A preset of that name is overwritten."""
