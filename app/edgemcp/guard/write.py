@@ -39,6 +39,11 @@ class Write(Admission):
     def subject(self) -> str | None:
         return ", ".join(filter(None, (self._call.tool.subject, *self.subjects))) or None
 
+    @property
+    def started(self) -> float:
+        """When the call came in, by `time.monotonic`. Its time limit counts from then."""
+        return self._call.started
+
     async def check(self, request: Request) -> None:
         await self._masks.check(request, has_sent=self.was_sent)
 

@@ -1,0 +1,211 @@
+"""Plans the edits that lead from a camera's present set-up to a wanted one, and works out the way back."""
+
+import copy
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from edgemcp.baseline.diff import Difference, differences, not_compared
+from edgemcp.baseline.document import Document, section_names
+from edgemcp.baseline.section import Edit, Items, LeftAlone
+from edgemcp.baseline.sections import all_sections
+from edgemcp.camera.parts import attempt, unavailable
+from edgemcp.camera.writing.change import changed_since
+from edgemcp.camera.writing.plan import Step
+from edgemcp.common.json import Json, matches_subset, to_text
+from edgemcp.errors import Code, EdgeError
+from edgemcp.vapix.client import Camera
+
+Refusal = Callable[[Edit], EdgeError | None]
+"""Says why the caller may not make an edit, if so."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """The set-up that a restore aims at."""
+
+    document: Document
+    keep_others: bool = False
+    """The items that the document does not name stay."""
+
+    def compared(self, present: Document) -> tuple[Document, Document]:
+        """Returns the part of the present set-up that the restore may touch, and what that is to become."""
+        wanted = self.document
+        if wanted.is_portable:
+            present, wanted = present.portable(), wanted.portable()
+        if self.keep_others:
+            merged = {name: present.sections.get(name, {}) | items for name, items in wanted.sections.items()}
+            wanted = replace(wanted, sections=merged, unsupported=())
+        return present.only(wanted.names), wanted
+
+
+@dataclass(frozen=True)
+class SectionEdit:
+    section: str
+    edit: Edit
+
+    @property
+    def step(self) -> Step:
+        return replace(self.edit.step, subject=self.edit.step.subject or self.edit.item)
+
+    @property
+    def label(self) -> str:
+        return f"{self.step.does.rstrip('.')} ({self.step.subject})"
+
+
+@dataclass
+class RestorePlan:
+    edits: list[SectionEdit] = field(default_factory=list)
+    left_alone: list[Json] = field(default_factory=list)
+    """The differences that stay, each with `section`, `item` and `reason`."""
+    unavailable: list[Json] = field(default_factory=list)
+    refusals: list[EdgeError] = field(default_factory=list)
+    """Of the edits that are left alone because the caller may not make them."""
+    expected: list[Difference] = field(default_factory=list)
+    """What the edits are meant to change, from the present value to the wanted one."""
+
+    def leave(self, section: str, item: str, reason: str) -> None:
+        self.left_alone.append({"section": section, "item": item, "reason": reason})
+
+    def leaves(self, section: str, item: str) -> bool:
+        return any((each["section"], each["item"]) == (section, item) for each in self.left_alone)
+
+    def edits_item(self, section: str, item: str) -> bool:
+        return any((each.section, each.edit.item) == (section, item) for each in self.edits)
+
+
+def for_camera(document: Document, present: Document) -> Document:
+    """Returns the document as it may be applied to this camera. That of another must hold only portable settings."""
+    theirs, ours = document.camera.get("serial"), present.camera.get("serial")
+    if document.is_portable or theirs is None or theirs.upper() == (ours or "").upper():
+        return document
+    if document.portable().sections == document.sections:
+        return replace(document, is_portable=True)
+    message = f"This baseline is of the camera {theirs[:40]}, and this is {ours or 'one that gives no serial number'}."
+    hint = (
+        "Names, positions and zones belong to one camera. Use fleet_copy or a portable export to copy the rest. "
+        "If this camera replaces that one, remove the serial from the document."
+    )
+    raise EdgeError(Code.INVALID_ARGUMENT, message, hint)
+
+
+async def plan_restore(camera: Camera, present: Document, target: Target, refusal: Refusal) -> RestorePlan:
+    """Finds the edits by reading only. Every difference that gets no edit is listed with its reason."""
+    present, wanted = target.compared(present)
+    plan = RestorePlan(unavailable=list(not_compared(wanted, present)))
+    for own in differences(target.document, wanted, only_named=True) if wanted.is_portable else ():
+        if own.kind != "added":
+            plan.leave(own.section, own.item, f"{'.'.join(own.setting) or 'It'} belongs to one camera.")
+    for name in section_names(target.document.sections.keys() - wanted.sections.keys()):
+        plan.leave(name, "all", "Nothing in this section can be copied to another camera.")
+    found = differences(wanted, present, only_named=True)
+    for name in section_names({each.section for each in found}):
+        await _plan_section(camera, plan, name, present, wanted, refusal)
+        if all(gap["part"] != name for gap in plan.unavailable):
+            _account_for(plan, [each for each in found if each.section == name], wanted)
+    return plan
+
+
+async def _plan_section(
+    camera: Camera, plan: RestorePlan, name: str, present: Document, wanted: Document, refusal: Refusal
+) -> None:
+    if name in present.unsupported:
+        plan.unavailable.append(unavailable(name, EdgeError(Code.NOT_SUPPORTED, "This camera has no such thing.")))
+        return
+    planner = all_sections()[name].plan
+    if planner is None or name not in wanted.sections:
+        return
+    entries = await attempt(planner(camera, present.sections[name], wanted.sections[name]))
+    if isinstance(entries, EdgeError):
+        plan.unavailable.append(unavailable(name, entries))
+        return
+    for entry in entries:
+        if isinstance(entry, LeftAlone):
+            plan.leave(name, entry.item, entry.reason)
+        elif error := refusal(entry):
+            plan.leave(name, entry.item, error.message)
+            plan.refusals.append(error)
+        else:
+            plan.edits.append(SectionEdit(name, entry))
+
+
+def _account_for(plan: RestorePlan, found: list[Difference], wanted: Document) -> None:
+    """Sorts one section's differences, each from the wanted value to the present one, into expected and left alone."""
+    section = found[0].section
+    may_rename = any(each.kind == "removed" and plan.edits_item(section, each.item) for each in found)
+    named = {each.item for each in found if plan.leaves(section, each.item)}
+    real = list(_without_respellings(found))
+    for each in found:
+        # An edit has the wanted item's name, and the present item may have another, as a moved overlay has.
+        may_be_renamed = may_rename and each.kind == "added" and each.item not in named
+        if plan.edits_item(section, each.item) or may_be_renamed:
+            plan.expected.append(replace(each, old=each.new, new=each.old))
+        elif each.item not in named and each in real:
+            plan.leave(section, each.item, f"{_why_no_edit(section, wanted)} {each.text}")
+
+
+def _without_respellings(found: list[Difference]) -> Iterator[Difference]:
+    """Leaves out what a hand-written file only puts differently: a value's letter case, or an item's name."""
+    lacking, extra = ([each for each in found if each.kind == kind] for kind in ("removed", "added"))
+    pairs = [(one, other) for one in lacking for other in extra if matches_subset(other.new, one.old)]
+    for each in found:
+        is_same_text = isinstance(each.old, str) and each.old.lower() == str(each.new).lower()
+        if not is_same_text and not any(each in pair for pair in pairs):
+            yield each
+
+
+def _why_no_edit(section: str, wanted: Document) -> str:
+    if section in wanted.unsupported:
+        return "The camera did not support this section when the baseline was made."
+    return "This section is read-only." if all_sections()[section].plan is None else "A restore cannot change this."
+
+
+def unmended(first: RestorePlan, again: RestorePlan) -> list[str]:
+    """Says what is not as the first plan meant it to be, given a second plan that was made after its edits."""
+    pending = [each.label for each in again.edits]
+    return pending + [
+        f"{each['item']}: {each['reason']}"
+        for each in again.left_alone
+        if first.edits_item(each["section"], each["item"]) and not first.leaves(each["section"], each["item"])
+    ]
+
+
+def values_at(places: list[Difference], document: Document) -> Json:
+    """Returns a document's values at these places, by section, item and setting. A missing item is None."""
+    values: Json = {}
+    for place in filter(lambda each: document.has_read(each.section), places):
+        items = values.setdefault(place.section, {})
+        if place.setting:
+            items.setdefault(place.item, {})[".".join(place.setting)] = place.value_in(document)
+        else:
+            items[place.item] = place.value_in(document)
+    return values
+
+
+def set_back(changes: list[Difference], present: Document) -> Document:
+    """Returns the present set-up with these changes taken back. Raises if one of them has been changed again.
+
+    A value that is back already is passed over, since a restore or its undo may have stopped half way.
+    """
+    standing = [each for each in changes if each.value_in(present) != each.old]
+    overwritten = [each for each in standing if not matches_subset(each.value_in(present), each.new)]
+    if overwritten or not standing:
+        left, now = {}, {}
+        for each in overwritten or changes:
+            name = ", ".join((each.section, to_text(each.item), *each.setting))
+            left[name], now[name] = each.new, each.value_in(present)
+        raise changed_since(left, now)
+    sections = copy.deepcopy(present.sections)
+    for each in standing:
+        _put(sections.setdefault(each.section, {}), (each.item, *each.setting), each.old)
+    return replace(present, sections=sections, unsupported=())
+
+
+def _put(items: Items, path: tuple[str, ...], value: Any) -> None:
+    holder: Json = items
+    for name in path[:-1]:
+        holder = holder.setdefault(name, {})
+    if value is None:
+        del holder[path[-1]]
+    else:
+        holder[path[-1]] = value
