@@ -48,9 +48,3 @@ def renamed(present: Mapping[str, Json], wanted: Mapping[str, Json]) -> dict[str
             found[key] = same[0]
             spare.remove(same[0])
     return found
-
-
-def differing(old: Json, new: Json) -> tuple[Json, Json]:
-    """The settings that change, before and after."""
-    names = [name for name in new if old.get(name) != new[name]]
-    return {name: old[name] for name in names if name in old}, {name: new[name] for name in names}

@@ -1,11 +1,13 @@
 """The PTZ presets of every view area. A camera stores one only from where it points, so restoring one moves it."""
 
 import re
+from dataclasses import replace
 from itertools import count
 
 from edgemcp.baseline.section import Edit, Items, LeftAlone, Section
-from edgemcp.baseline.sections._names import by_name, differing, own_name, renamed
+from edgemcp.baseline.sections._names import by_name, own_name, renamed
 from edgemcp.baseline.sections._references import broken_rules, existing_rules, preset_key
+from edgemcp.baseline.sections.planning import change_step, differing
 from edgemcp.camera.parts import attempt
 from edgemcp.camera.video.presets import (
     LONGEST_PRESET_NAME,
@@ -95,7 +97,7 @@ async def _plan(camera: Camera, present: Items, wanted: Items) -> list[Edit | Le
             continue
         if reason := "This view area has no PTZ." if head not in heads else _obstacle(head, now, new):
             edits.append(LeftAlone(key, reason))
-        elif number and differing(now, new)[1].keys() == {"name"}:
+        elif number and differing(now, new).keys() == {"name"}:
             edits.append(_renaming(key, head, number, now["name"], new["name"]))
         elif not _is_only_home_leaving(now, new, wanted):
             edits.append(await _saving(key, head, number, now, new))
@@ -119,7 +121,7 @@ def _obstacle(head: Head, now: Json, new: Json) -> str | None:
 def _is_only_home_leaving(now: Json, new: Json, wanted: Items) -> bool:
     """A preset stops being the home position when another one becomes it."""
     has_home = any(item.get("home") and item.get("view", 1) == new.get("view", 1) for item in wanted.values())
-    return has_home and differing(now, new)[1] == {"home": False}
+    return has_home and differing(now, new) == {"home": False}
 
 
 def _renaming(key: str, head: Head, number: int, old: str, new: str) -> Edit:
@@ -131,7 +133,7 @@ def _renaming(key: str, head: Head, number: int, old: str, new: str) -> Edit:
 
 
 async def _saving(key: str, head: Head, number: int | None, now: Json, new: Json) -> Edit | LeftAlone:
-    if differing(now, new)[1] == {"home": False}:
+    if differing(now, new) == {"home": False}:
         return LeftAlone(key, "It stays the home position until another preset is made that.")
     running = [tour for tour in await tours_of(head) if tour["running"]]
 
@@ -155,7 +157,7 @@ async def _saving(key: str, head: Head, number: int | None, now: Json, new: Json
 
     does = ["Store a preset: the camera turns there, stores it and turns back. Focus and iris are not restored."]
     does += [f'The guard tour "{tour["name"]}" is stopped meanwhile and started again.' for tour in running]
-    step = Step(" ".join(does), f'preset "{key}"', *differing(now, new), high_risk=number is not None)
+    step = replace(change_step(" ".join(does), f'preset "{key}"', now, differing(now, new)), high_risk=bool(number))
     return Edit(key, step, apply, "preset.save_during_tour" if running else "preset.save")
 
 

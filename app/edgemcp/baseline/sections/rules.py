@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from edgemcp.baseline.section import Edit, Items, LeftAlone, Section
-from edgemcp.baseline.sections._names import by_name, differing, own_name
+from edgemcp.baseline.sections._names import by_name, own_name
 from edgemcp.baseline.sections._references import clip_locations, preset_key, preset_numbers
 from edgemcp.baseline.sections._rule_items import References, RuleItem, action_of, events_of, item_of, named_in
+from edgemcp.baseline.sections.planning import change_step, differing
 from edgemcp.camera.automation import rule_changes
 from edgemcp.camera.automation.ports import find_port
 from edgemcp.camera.automation.rule_actions import action_type, allowed_action
@@ -49,7 +50,7 @@ async def _plan(camera: Camera, present: Items, wanted: Items) -> list[Edit | Le
         try:
             if key not in wanted:
                 edits += [await _removal(camera, key, old, now, templates)] if old else []
-            elif old and differing(now, new)[1].keys() == {"enabled"}:
+            elif old and differing(now, new).keys() == {"enabled"}:
                 edits.append(_switching(camera, key, old))
             elif new != now:
                 edits.append(await _making(camera, key, old, now, new, templates))
@@ -113,7 +114,7 @@ async def _making(
             await rule_changes.remove_rules(store, [old])
 
     does = "Replace an action rule, under a new id." if old else "Add an action rule."
-    step = Step(does, f'rule "{key}"', *differing(now, new), replaces_lists=True)
+    step = change_step(does, f'rule "{key}"', now, differing(now, new))
     return Edit(key, step, apply, f"rule.{'replace' if old else 'add'}.{action_type(rule)}", needs=tuple(needs))
 
 

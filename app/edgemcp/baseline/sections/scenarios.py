@@ -3,7 +3,7 @@
 from functools import partial
 
 from edgemcp.baseline.section import Edit, Items, LeftAlone, Section
-from edgemcp.baseline.sections._names import differing, own_name, renamed
+from edgemcp.baseline.sections._names import own_name, renamed
 from edgemcp.baseline.sections._references import (
     broken_rules,
     existing_rules,
@@ -13,6 +13,7 @@ from edgemcp.baseline.sections._references import (
     read_configuration,
 )
 from edgemcp.baseline.sections._scenario_items import ScenarioItem, item_of, preset_names, with_settings
+from edgemcp.baseline.sections.planning import change_step, differing, refused
 from edgemcp.camera.analytics.zone_limits import Limits, read_limits
 from edgemcp.camera.analytics.zone_writes import ENDS_ALARMS, save_scenario
 from edgemcp.camera.analytics.zones import Zone
@@ -59,9 +60,7 @@ async def _plan(camera: Camera, present: Items, wanted: Items) -> list[Edit | Le
                 _check_new(new, limits, configuration | {"scenarios": remaining})
             edits.append(await _saving(camera, key, old, now, new, limits))
         except EdgeError as error:
-            if error.code not in (Code.INVALID_ARGUMENT, Code.NOT_SUPPORTED):
-                raise
-            edits.append(LeftAlone(key, error.message))
+            edits.append(refused(key, error))
         else:
             remaining += [] if old else [{"id": 0, "devices": [{"id": view} for view in new["views"]]}]
     return edits
@@ -84,7 +83,7 @@ async def _removal(camera: Camera, key: str, scenario: Json, item: Json) -> Edit
 
 
 async def _saving(camera: Camera, key: str, old: Json | None, now: Json, new: Json, limits: Limits) -> Edit:
-    before, after = differing(now, new)
+    after = differing(now, new)
     names, view = preset_names(after), next(iter(new.get("views", ())), 1)
     known = await preset_numbers(camera, view) if names else {}
     with_settings(old or {}, new, after, limits, dict.fromkeys(names, 0))  # Raises for what the camera cannot take.
@@ -95,7 +94,7 @@ async def _saving(camera: Camera, key: str, old: Json | None, now: Json, new: Js
         await _save(camera, old, scenario | {"name": new["name"]})
 
     does = f"{'Change' if old else 'Add'} a scenario of Object Analytics. {ENDS_ALARMS}"
-    step = Step(does, f'scenario "{key}"', before, after, replaces_lists=True)
+    step = change_step(does, f'scenario "{key}"', now, after)
     needs = tuple(("presets", preset_key(name, view)) for name in names if name not in known)
     return Edit(key, step, apply, "scenario.change" if old else "scenario.add", needs=needs)
 

@@ -5,8 +5,9 @@ from functools import partial
 from pydantic import Field
 
 from edgemcp.baseline.section import Edit, Items, LeftAlone, Section
-from edgemcp.baseline.sections._names import differing, own_name, renamed
+from edgemcp.baseline.sections._names import own_name, renamed
 from edgemcp.baseline.sections._references import broken_rules, existing_rules, named_schedules
+from edgemcp.baseline.sections.planning import change_step, differing
 from edgemcp.camera.automation.schedules import can_edit, checked_schedule, schedule_collection
 from edgemcp.camera.writing.plan import Step
 from edgemcp.camera.writing.rest_items import Collection
@@ -67,7 +68,7 @@ def _saving(
     except EdgeError as error:
         return LeftAlone(key, error.message)
     does = "Change a schedule, for every action rule that uses it." if old else "Add a schedule."
-    step = Step(does, f'schedule "{key}"', *differing(now, new), replaces_lists=True)
+    step = change_step(does, f'schedule "{key}"', now, differing(now, new))
     if old is None:
         return Edit(key, step, partial(collection.add, camera, data), "schedule.add")
     number = str(old["id"])

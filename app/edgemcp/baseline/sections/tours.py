@@ -5,8 +5,9 @@ from typing import Literal
 from pydantic import Field
 
 from edgemcp.baseline.section import Edit, Items, LeftAlone, Section
-from edgemcp.baseline.sections._names import by_name, differing, id_of, name_of, own_name, renamed
+from edgemcp.baseline.sections._names import by_name, id_of, name_of, own_name, renamed
 from edgemcp.baseline.sections._references import preset_key, preset_numbers
+from edgemcp.baseline.sections.planning import change_step, differing
 from edgemcp.camera.video import tours
 from edgemcp.camera.video.tours import Tour
 from edgemcp.camera.video.views import list_views
@@ -108,7 +109,7 @@ async def _saving(camera: Camera, key: str, old: Tour | None, now: Json, new: Js
             nonlocal group
             if tour is None:
                 group = await tours.add_tour(camera, settings)
-            elif changes := differing(tour, settings)[1]:
+            elif changes := differing(tour, settings):
                 await tours.update_tour(camera, tour["group"], changes)
             await _set_stops(camera, str(group), tour["stops"] if tour else [], stops)
 
@@ -117,7 +118,7 @@ async def _saving(camera: Camera, key: str, old: Tour | None, now: Json, new: Js
     known = await preset_numbers(camera, new["view"])
     lacking = dict.fromkeys(stop["preset"] for stop in new["stops"] if stop["preset"] not in known)
     does = "Change a guard tour." if old else "Add a guard tour. It is not started."
-    step = Step(does, f'guard tour "{key}"', *differing(now, new), replaces_lists=True)
+    step = change_step(does, f'guard tour "{key}"', now, differing(now, new))
     needs = tuple(("presets", preset_key(name, new["view"])) for name in lacking)
     return Edit(key, step, apply, "tour.change" if old else "tour.add", needs=needs)
 
