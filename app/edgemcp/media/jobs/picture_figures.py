@@ -25,14 +25,10 @@ _NOISE_PEAK = 3.5
 
 def measure(source: BinaryIO) -> Outputs:
     """Yields the members of `media.picture_quality.Figures`."""
-    grey = open_jpeg(source).convert("L")
-    grey.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-    if min(grey.size) < _SHORTEST_SIDE:
-        raise EdgeError(Code.NOT_SUPPORTED, f"A picture with a side under {_SHORTEST_SIDE} pixels cannot be measured.")
-    scene = cropped(grey, _WITHOUT_OVERLAY_BANDS)
+    scene = scene_of(open_jpeg(source))
     counts = scene.histogram()
     pixels = sum(counts)
-    sharpness = _sharpness_of_tiles(scene)
+    sharpness = sharpness_of_tiles(scene)
     shares = {
         "brightness_percent": ImageStat.Stat(counts).mean[0] / 255,
         "contrast_percent": _spread(scene) / 255,
@@ -44,13 +40,22 @@ def measure(source: BinaryIO) -> Outputs:
     yield figures | {"sharpness": round(100 * median(sharpness)) if sharpness else None}, b""
 
 
+def scene_of(picture: Image.Image) -> Image.Image:
+    """Returns the picture in grey at the size that is measured, without the bands where overlays usually are."""
+    grey = picture.convert("L")
+    grey.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    if min(grey.size) < _SHORTEST_SIDE:
+        raise EdgeError(Code.NOT_SUPPORTED, f"A picture with a side under {_SHORTEST_SIDE} pixels cannot be measured.")
+    return cropped(grey, _WITHOUT_OVERLAY_BANDS)
+
+
 def _spread(scene: Image.Image) -> int:
     """The range of grey levels without the outer 5 % at each end. Averaging blocks keeps noise out of it."""
     running = list(accumulate(scene.reduce(_BLOCK).histogram()))
     return bisect_left(running, 0.95 * running[-1]) - bisect_left(running, 0.05 * running[-1])
 
 
-def _sharpness_of_tiles(scene: Image.Image) -> list[float]:
+def sharpness_of_tiles(scene: Image.Image) -> list[float]:
     """For each tile with an edge that stands out from the noise, the share of its step that is made at once."""
     smooth = scene.filter(ImageFilter.GaussianBlur(1))
     short, long = _tiles(_steps(smooth, _SHORT)), _tiles(_steps(smooth, _LONG))
