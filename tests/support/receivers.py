@@ -13,6 +13,7 @@ from aiohttp import web
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+from edgemcp.baseline.store import Baselines, open_baselines
 from edgemcp.journal.files import Files
 from edgemcp.journal.store import Journal
 from edgemcp.settings import SettingsStore
@@ -101,7 +102,9 @@ class Outbox:
 
     def __init__(self, folder):
         self.store = SettingsStore(folder)
-        self.watch = Watch(folder, Journal(Files(folder, None), lambda: self.store.current))
+        self.watch = Watch(
+            folder, Journal(Files(folder, None), lambda: self.store.current), Baselines(open_baselines(folder))
+        )
 
     def configure(self, **settings):
         self.store.save(self.store.current.changed(settings))

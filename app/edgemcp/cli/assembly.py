@@ -85,7 +85,7 @@ async def open_core(config: Config) -> AsyncIterator[CameraCore]:
         camera = Camera(lambda: config.target(store.current), ServiceAccount() if config.on_camera else None)
         stack.push_async_callback(camera.close)
         writing = (WriteLock(config.data / "write-lock"), Changes(safeguards.database, safeguards.clock))
-        access = CameraAccess(camera, safeguards.limits, *writing, Children())
+        access = CameraAccess(camera, safeguards.limits, *writing, Children(), safeguards.clock)
         router = CameraRouter(collect(edgemcp.tools), EVERYDAY, stores.executor(access, safeguards))
         dispatcher = Dispatcher(router, safeguards)
         stack.push_async_callback(dispatcher.close)

@@ -150,7 +150,8 @@ def _access(member: Member, safeguards: Safeguards, children: Children) -> Camer
     # By origin, since two inventories may spell one camera's address differently.
     lock_name = hashlib.sha256(str(member.entry.url.origin()).encode()).hexdigest()[:16]
     lock = WriteLock(database.path.parent / "write-locks" / lock_name)
-    return CameraAccess(member.camera, member.limits, lock, Changes(database, safeguards.clock, address), children)
+    changes = Changes(database, safeguards.clock, address)
+    return CameraAccess(member.camera, member.limits, lock, changes, children, safeguards.clock)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
+from edgemcp.baseline.keeper import DailyKeeper
 from edgemcp.baseline.store import Baselines, open_baselines
+from edgemcp.common.jobs import supervising
 from edgemcp.guard.changes import Changes
 from edgemcp.guard.executor import LocalExecutor
 from edgemcp.guard.limits import Limits
@@ -13,6 +15,7 @@ from edgemcp.guard.write_lock import WriteLock
 from edgemcp.journal.running import running
 from edgemcp.journal.store import Journal
 from edgemcp.media.child import Children
+from edgemcp.storage.clock import Clock
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.engine.running import watching
 from edgemcp.watch.store import Watch
@@ -27,6 +30,8 @@ class CameraAccess:
     lock: WriteLock
     changes: Changes
     children: Children
+    clock: Clock
+    """This machine's."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,8 @@ class CameraStores:
         cls, journal: Journal, stack: AsyncExitStack, *, fleet: Watch | None = None, device_name: str | None = None
     ) -> "CameraStores":
         """Opens the other stores in the journal's folder. The stack closes them all."""
-        watch = Watch(journal.files.data, journal, fleet=fleet, device_name=device_name)
         baselines = Baselines(open_baselines(journal.files.data))
+        watch = Watch(journal.files.data, journal, baselines, fleet=fleet, device_name=device_name)
         journal.clock.trust.start()
         for part in (journal.clock.trust, journal, watch, baselines.database):
             stack.push_async_callback(part.close)
@@ -64,7 +69,8 @@ class CameraStores:
 
     @asynccontextmanager
     async def journaling(self, access: CameraAccess) -> AsyncIterator[None]:
-        """Keeps the journal and runs the watches during the block."""
+        """Keeps the journal and the daily baselines, and runs the watches, during the block."""
         camera = access.camera.for_call(access.limits.camera)
-        async with running(self.journal, camera), watching(self.watch, camera):
+        daily = DailyKeeper(self.baselines, camera, access.clock, self.journal.files.lock)
+        async with running(self.journal, camera), watching(self.watch, camera), supervising([daily.job()]):
             yield

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
+from edgemcp.baseline.store import Baselines
 from edgemcp.common.json import Json
 from edgemcp.journal.store import Journal
 from edgemcp.vapix.client import Camera
@@ -23,10 +24,17 @@ T = TypeVar("T")
 
 class Watch:
     def __init__(
-        self, folder: Path, journal: Journal, *, fleet: "Watch | None" = None, device_name: str | None = None
+        self,
+        folder: Path,
+        journal: Journal,
+        baselines: Baselines,
+        *,
+        fleet: "Watch | None" = None,
+        device_name: str | None = None,
     ) -> None:
         """The cameras of a fleet use the vision model of `fleet`, with its hourly limit, and its thread for SQL."""
         self.journal = journal
+        self.baselines = baselines
         self._is_in_fleet = fleet is not None
         self.vision: Vision = fleet.vision if fleet else Vision(journal.settings)
         self.publisher = Publisher(journal, device_name)

@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from edgemcp.baseline.store import Baselines, open_baselines
 from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.files import Files
 from edgemcp.journal.store import Journal
@@ -16,7 +17,7 @@ from edgemcp.watch.store import Watch
 @asynccontextmanager
 async def process(folder):
     """Opens the watches with their own connection and their own lock on editing, as a process does."""
-    watch = Watch(folder, Journal(Files(folder, None), Settings))
+    watch = Watch(folder, Journal(Files(folder, None), Settings), Baselines(open_baselines(folder)))
     try:
         yield watch
     finally:

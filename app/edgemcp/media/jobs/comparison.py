@@ -71,7 +71,7 @@ def _opened(content: bytes) -> tuple[Image.Image, Json]:
 def _placement(before: Image.Image, after: Image.Image) -> Json:
     far = _likeliest_shift(_outlines(before.reduce(_COARSER), 0.6), _outlines(after.reduce(_COARSER), 0.6))
     before, after = _outlines(before, 1.2), _outlines(after, 1.2)
-    near = list(product(range(-_REACH, _REACH + 1), repeat=2))
+    near = list(product(reach := range(-_REACH, _REACH + 1), reach))
     shifts = {*near, *((x + far[0] * _COARSER, y + far[1] * _COARSER) for x, y in near)}
     grid = (_COLUMNS, _ROWS)
     energy, after_squared = _means(_times(before, before), grid), _times(after, after)

@@ -44,8 +44,8 @@ def _shown(roster: Roster, name: str) -> Result | None:
 @tool(READONLY, evidence=None, paged=Paged("use_cases"))
 async def use_case_list(ctx: Context) -> Result:
     """List what the camera can be told to watch for, with trigger, rule and the monitors that apply it. Built in are
-    after-hours presence, occupancy over a limit, recording stopped and tampering. Nothing is watched until monitor_ctl
-    registers a monitor.
+    after-hours presence, occupancy over a limit, recording stopped, tampering and drift from a baseline. Nothing is
+    watched until monitor_ctl registers a monitor.
     """
     roster = await read_roster(ctx)
     return {"use_cases": [_shown(roster, name) for name in roster.use_cases]}
@@ -70,7 +70,7 @@ async def use_case_validate(
         fix = f"Register it with use_case_register, or use one of {', '.join(roster.use_cases)}."
         return {"valid": False, "checks": [{"check": "known", "ok": False, "problem": error.message, "fix": fix}]}
     trial = Monitor(name="trial", use_case=use_case.name, camera=camera, scenario=scenario, measure=measure)
-    reviewer = Reviewer(ctx.journal, ctx.watch.vision, ctx.camera)
+    reviewer = Reviewer(ctx.journal, ctx.watch.vision, ctx.baselines, ctx.camera)
     review = (await reviewer.review(Watched(trial, use_case, is_started=False))).as_json()
     return {"use_case": use_case.name} | review | {"checks": [{"check": "known", "ok": True}, *review["checks"]]}
 

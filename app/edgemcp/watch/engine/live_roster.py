@@ -48,5 +48,7 @@ class LiveRoster:
         for name in memories.keys() & self.memories.keys():  # Ours may be newer than what was just read.
             memories[name].previous = self.memories[name].previous or memories[name].previous
             memories[name].last_alert = self.memories[name].last_alert or memories[name].last_alert
+            if self._monitors.is_running:
+                memories[name].reported = self.memories[name].reported
         self.roster, self.memories = roster, memories
         self._publisher.has_mail.set()  # Another process may have written to the outbox.

@@ -6,7 +6,11 @@ from dataclasses import dataclass, field
 
 from edgemcp.common.json import Json
 from edgemcp.storage.database import DamagedError
+from edgemcp.watch.engine.drift import Reported, is_drift
 from edgemcp.watch.setup.roster import Roster
+
+REPORTED = "reported"
+"""The member of an observation's state that holds `Memory.reported`, where that observation changed it."""
 
 
 @dataclass
@@ -14,20 +18,30 @@ class Memory:
     last_alert: int | None = None
     unacknowledged: int = 0
     previous: Json = field(default_factory=dict)
+    reported: Reported = field(default_factory=dict)
 
 
 def read_roster_and_memories(db: sqlite3.Connection) -> tuple[Roster, dict[str, Memory]]:
     try:
         roster = Roster.read(db)
-        return roster, {name: _read_memory(db, name) for name in roster.monitors}
+        drift = {name for name, each in roster.use_cases.items() if is_drift(each.trigger.measure)}
+        monitors = roster.monitors.items()
+        return roster, {name: _read_memory(db, name, has_reported=each.use_case in drift) for name, each in monitors}
     except ValueError as error:
         raise DamagedError("a row is damaged") from error
 
 
-def _read_memory(db: sqlite3.Connection, monitor: str) -> Memory:
+def _read_reported(db: sqlite3.Connection, monitor: str) -> Reported:
+    query = "SELECT state FROM observations WHERE monitor = ? AND json_type(state, ?) IS NOT NULL ORDER BY id DESC"
+    row = db.execute(f"{query} LIMIT 1", (monitor, f"$.{REPORTED}")).fetchone()
+    return json.loads(row[0])[REPORTED] if row else {}
+
+
+def _read_memory(db: sqlite3.Connection, monitor: str, *, has_reported: bool) -> Memory:
     alerts = "FROM alerts WHERE monitor = ? AND NOT test"
     last = db.execute(f"SELECT time {alerts} ORDER BY id DESC LIMIT 1", (monitor,)).fetchone()
     waiting = db.execute(f"SELECT count(*) {alerts} AND acknowledged IS NULL", (monitor,)).fetchone()[0]
     query = "SELECT trigger, fields FROM observations WHERE monitor = ? AND status = 'completed' ORDER BY id DESC"
     row = db.execute(f"{query} LIMIT 1", (monitor,)).fetchone()
-    return Memory(last and last[0], waiting, json.loads(row[0]) | json.loads(row[1]) if row else {})
+    previous = json.loads(row[0]) | json.loads(row[1]) if row else {}
+    return Memory(last and last[0], waiting, previous, _read_reported(db, monitor) if has_reported else {})

@@ -14,7 +14,8 @@ from edgemcp.journal.clock import moment
 from edgemcp.journal.kinds import Occurrence, Sighting
 from edgemcp.storage.clock import STEP_SECONDS, elapsed
 from edgemcp.vapix.client import Camera
-from edgemcp.watch.engine.memories import Memory
+from edgemcp.watch.engine.drift import Drift, is_drift, read_drift
+from edgemcp.watch.engine.memories import REPORTED, Memory
 from edgemcp.watch.engine.observations import Observation, Status
 from edgemcp.watch.engine.triggers import Measure, event_fields, fires, in_words, track_fields, with_every_kind
 from edgemcp.watch.setup.roster import Watched, rule_of
@@ -65,6 +66,8 @@ class Observer:
         if isinstance(reading, EdgeError):
             self._watch.monitors.troubles[watched.name] = f"Its last reading failed: {reading.message}"
             self._end(self._new(watched, now, {}), "failed", reading.message)
+        elif isinstance(reading, Drift):
+            self._observe_drift(watched, now, reading)
         else:
             self._watch.monitors.troubles.pop(watched.name, None)
             self._observe(watched, now, reading)
@@ -74,10 +77,27 @@ class Observer:
             task.cancel()
         await asyncio.gather(*self._asking, return_exceptions=True)
 
-    async def _measure(self, watched: Watched) -> dict[str, Any]:
+    async def _measure(self, watched: Watched) -> dict[str, Any] | Drift:
         if self._watch.journal.clock.zone is None:
             await self._watch.now(self._camera)
+        if is_drift(watched.trigger.measure):
+            return await read_drift(self._camera, self._watch.baselines, str(watched.trigger.measure))
         return await Measure(self._camera, watched.view).read(watched.trigger.measure)
+
+    def _observe_drift(self, watched: Watched, when: int, drift: Drift) -> None:
+        """A difference stays new until an alert has told of it, so a cooldown only puts that alert off."""
+        memory, troubles = self._memory(watched), self._watch.monitors.troubles
+        new = drift.new_since(memory.reported)
+        troubles.pop(watched.name, None)
+        if drift.unread:
+            troubles[watched.name] = f"Its last reading was incomplete. {drift.why_incomplete()}"
+        if drift.unread and not new:
+            self._end(seen := self._new(watched, when, {}), "failed", drift.why_incomplete())
+        else:
+            self._conclude(seen := self._new(watched, when, drift.fields(new)), drift.in_words(new))
+        reported = drift.reported_after(memory.reported, has_alerted=seen.outcome == "alert")
+        if reported != memory.reported:
+            memory.reported = seen.state[REPORTED] = reported
 
     def _new(self, watched: Watched, when: int, trigger: dict[str, Any]) -> Observation:
         return Observation(watched, when, trigger, self._state(watched, when))

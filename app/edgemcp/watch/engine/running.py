@@ -9,8 +9,10 @@ from functools import partial
 from edgemcp.camera.parts import attempt
 from edgemcp.common.jobs import Job, supervising
 from edgemcp.errors import Code, EdgeError
+from edgemcp.storage.clock import elapsed
 from edgemcp.vapix.client import Camera
 from edgemcp.watch.delivery.sender import deliver_forever
+from edgemcp.watch.engine.drift import is_drift
 from edgemcp.watch.engine.observer import INTERRUPTED, Observer
 from edgemcp.watch.engine.schedules import make_due_reports
 from edgemcp.watch.schema import KEPT_DAYS, prune
@@ -22,6 +24,8 @@ SCHEDULE_SECONDS = 20.0
 RECHECK_SECONDS = 300.0
 """How often the camera is asked for its zone, and whether it can still fire each trigger."""
 DEFAULT_INTERVAL = 60
+BOOT_SECONDS = 300.0
+"""For so long after the camera has booted, an app that has yet to start would look like drift."""
 _PRUNE_SECONDS = 600.0
 
 
@@ -113,7 +117,7 @@ class _Engine:
     async def recheck(self) -> None:
         if self._watch.monitors.started:
             await self._watch.now(self._camera)
-            reviewer = Reviewer(self._watch.journal, self._watch.vision, self._camera)
+            reviewer = Reviewer(self._watch.journal, self._watch.vision, self._watch.baselines, self._camera)
             await recheck(self._watch.monitors, self._watch.journal, reviewer)
         # A camera that is starting declares its apps' events late.
         await asyncio.sleep(RECHECK_SECONDS / 10 if self._watch.monitors.troubles else RECHECK_SECONDS)
@@ -131,6 +135,8 @@ class _Engine:
         self._readings = {name: each for name, each in self._readings.items() if name in started or not each[1].done()}
         for name, watched in started.items():
             if watched.use_case.trigger.type != "interval":
+                continue
+            if self._camera.is_local and is_drift(watched.trigger.measure) and elapsed() < BOOT_SECONDS:
                 continue
             last, reading = self._readings.get(name, (None, None))
             every = watched.use_case.trigger.every_seconds or DEFAULT_INTERVAL

@@ -4,6 +4,7 @@ from collections.abc import Awaitable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from edgemcp.baseline.store import Baselines
 from edgemcp.camera.analytics.tracks import require_tracks
 from edgemcp.camera.parts import attempt
 from edgemcp.camera.video.frames import read_frame
@@ -13,6 +14,7 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.journal.kinds import Occurrence
 from edgemcp.journal.store import Journal
 from edgemcp.vapix.client import Camera
+from edgemcp.watch.engine.drift import is_drift, whole_measure
 from edgemcp.watch.engine.monitors import Monitors
 from edgemcp.watch.engine.triggers import RECORDING, Measure, fires, possible_occurrences
 from edgemcp.watch.setup.roster import Watched, rule_of
@@ -58,9 +60,10 @@ def _shown(name: str, error: EdgeError | None) -> dict[str, Any]:
 class Reviewer:
     """For one call. It asks the camera each thing once, however many monitors there are."""
 
-    def __init__(self, journal: Journal, vision: Vision, camera: Camera) -> None:
+    def __init__(self, journal: Journal, vision: Vision, baselines: Baselines, camera: Camera) -> None:
         self._journal = journal
         self._vision = vision
+        self._baselines = baselines
         self._camera = camera
         self._views: dict[int, str] | None = None
         self._possible: list[Occurrence] | None = None
@@ -96,6 +99,8 @@ class Reviewer:
             await require_tracks(self._camera)
         elif trigger.measure is None:
             await read_frame(self._camera, watched.view)
+        elif is_drift(trigger.measure):
+            return _with(watched, measure=await whole_measure(self._baselines, trigger.measure))
         elif trigger.measure.lower() == RECORDING:
             await measure.require_continuous_recording()
         else:

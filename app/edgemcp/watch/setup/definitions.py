@@ -31,7 +31,8 @@ class Trigger(Fields):
     measure: Annotated[
         str | None,
         arg(
-            "For interval: `recording`, or a name from metrics_history or a unique part of one, such as occupancy.",
+            "For interval: `recording`, `baseline:NAME`, or a name from metrics_history or a unique part of one, such "
+            "as occupancy.",
             max_length=200,
         ),
     ] = None

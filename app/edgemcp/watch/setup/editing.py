@@ -13,7 +13,7 @@ from edgemcp.watch.queries.reports import filter_in
 from edgemcp.watch.setup.checks import Review, Reviewer
 from edgemcp.watch.setup.definitions import Monitor, Schedule, UseCase
 from edgemcp.watch.setup.roster import Plan, Roster
-from edgemcp.watch.setup.shipped import shipped
+from edgemcp.watch.setup.shipped import RESERVED
 from edgemcp.watch.setup.soundness import faults_of, monitor_faults
 from edgemcp.watch.store import Watch
 
@@ -33,7 +33,8 @@ class Edit:
     warnings: list[str] = field(default_factory=list)
 
     def put_use_case(self, use_case: UseCase) -> None:
-        if use_case.name not in self.old.own_use_cases and any(each.name == use_case.name for each in shipped()):
+        is_built_in = use_case.name in self.old.use_cases and use_case.name not in self.old.own_use_cases
+        if is_built_in and (use_case.name in RESERVED or self.old.monitors_of(use_case.name)):
             raise EdgeError(
                 Code.INVALID_ARGUMENT, f"{use_case.name} is built in.", "Register yours under another name."
             )
@@ -101,7 +102,8 @@ def _refuse(subject: str, faults: Iterable[str]) -> None:
 async def draft(watch: Watch, camera: Camera, *, may_use_model: bool = True) -> Edit:
     await watch.now(camera)
     old = await watch.refresh(force=True)
-    return Edit(old, copy.deepcopy(old), Reviewer(watch.journal, watch.vision, camera), may_use_model)
+    reviewer = Reviewer(watch.journal, watch.vision, watch.baselines, camera)
+    return Edit(old, copy.deepcopy(old), reviewer, may_use_model)
 
 
 @asynccontextmanager

@@ -34,6 +34,16 @@ _DEFINITIONS = (
         "cooldown_seconds": 3600,
     },
     {
+        "name": "setup_drift",
+        "description": (
+            "The camera's set-up differs from the newest named baseline, or from the one that the monitor's measure "
+            "names, as in baseline:handover. One alert for each new difference. Read every 15 minutes."
+        ),
+        "trigger": {"type": "interval", "measure": "baseline:*", "every_seconds": 900},
+        "rule": {"all": [{"field": "new_differences", "op": "gt", "value": "0"}]},
+        "cooldown_seconds": 0,
+    },
+    {
         "name": "tampering",
         "description": "The camera is covered, turned, opened or struck, or the whole scene changes.",
         "trigger": {"type": "events", "kinds": ["tampering", "scene_change"]},
@@ -41,6 +51,9 @@ _DEFINITIONS = (
         "report": {"period": "weekly"},
     },
 )
+
+RESERVED = ("after_hours_presence", "occupancy_over_limit", "recording_stopped", "tampering")
+"""No author can take these names. Any other may be in a file or backup that is older than the built-in use case."""
 
 
 @cache

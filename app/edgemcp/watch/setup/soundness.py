@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from edgemcp.journal.kinds import Kind
 from edgemcp.journal.track_queries import CLASSES, COLOURS
+from edgemcp.watch.engine.drift import SAMPLE_FIELDS, is_drift
 from edgemcp.watch.engine.triggers import RECORDING
 from edgemcp.watch.setup.definitions import Condition, Rule, UseCase
 from edgemcp.watch.setup.roster import Watched, rule_of
@@ -37,6 +38,8 @@ def faults_of(use_case: UseCase) -> Iterator[str]:
             yield f"trigger.{name} is only for the type {kind}"
     if trigger.type == "interval" and not (trigger.measure or use_case.prompt):
         yield "an interval needs a measure or a prompt, or there is nothing to observe"
+    if use_case.prompt and is_drift(trigger.measure):
+        yield "a comparison with a baseline takes no prompt"
     if use_case.fields and not use_case.prompt:
         yield "fields are filled in by the vision model, so they need a prompt"
     taken = {*_RESERVED, *(name for fields in _TRIGGER_FIELDS.values() for name in fields)}
@@ -61,7 +64,9 @@ def monitor_faults(watched: Watched) -> Iterator[str]:
     monitor, trigger = watched.monitor, watched.use_case.trigger
     if monitor.scenario and trigger.type != "events":
         yield "scenario is only for a use case whose trigger is events"
-    if monitor.measure and (not trigger.measure or RECORDING in (trigger.measure.lower(), monitor.measure.lower())):
+    if monitor.measure and is_drift(monitor.measure) != is_drift(trigger.measure):
+        yield "measure must be baseline:NAME if the use case compares with a baseline, and only then"
+    elif monitor.measure and (not trigger.measure or RECORDING in (trigger.measure.lower(), monitor.measure.lower())):
         yield "measure can only take the place of another metric"
     plans = {"plan": {name: plan.data for name, plan in watched.plans.items()}}
     for _, condition in conditions_of(rule_of(watched.use_case)):
@@ -93,6 +98,8 @@ def _sample_facts(use_case: UseCase) -> dict[str, Any]:
     """A value of the right type for everything that a rule of this use case can name."""
     measure = (use_case.trigger.measure or "").lower()
     fields = _TRIGGER_FIELDS[RECORDING if measure == RECORDING else "measure" if measure else use_case.trigger.type]
+    if is_drift(measure):
+        fields = SAMPLE_FIELDS
     if use_case.prompt:
         fields = fields | {each.name: _SAMPLES[each.type] for each in (*STANDARD_FIELDS, *use_case.fields)}
         fields["severity"] = "info"
