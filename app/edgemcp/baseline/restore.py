@@ -125,6 +125,8 @@ async def _plan_section(
         elif error := refusal(entry):
             plan.leave(name, entry.item, error.message)
             plan.refusals.append(error)
+        elif lacking := [f'"{item}" ({part})' for part, item in entry.needs if not plan.edits_item(part, item)]:
+            plan.leave(name, entry.item, f"It needs {', '.join(lacking)}, which the camera lacks and would not get.")
         else:
             plan.edits.append(SectionEdit(name, entry))
 

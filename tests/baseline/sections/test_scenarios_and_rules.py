@@ -3,8 +3,10 @@ from copy import deepcopy
 
 import pytest
 
+from edgemcp.baseline.document import Document
 from edgemcp.baseline.section import Edit
 from edgemcp.baseline.sections import all_sections
+from edgemcp.baseline.yaml_file import to_yaml
 from edgemcp.simulator.apis.action_rules import ActionRules
 from tests.support.restoring import plan, read, reasons, restore, writable
 from tests.support.rules import on_scenario, store_rule
@@ -158,3 +160,18 @@ async def test_a_copy_changes_what_a_scenario_looks_for_and_keeps_every_zone(age
     await edits[0].apply()
     expected["scenarios"]["Bay"] |= changes
     assert await read(agent, "scenarios") == expected
+
+
+async def test_a_restore_makes_a_rule_only_together_with_its_scenario(agent):
+    await add_bay_rule(agent)
+    first = await read(agent, "scenarios", "rules")
+    text = to_yaml(Document(sections=first))
+    await agent.call("action_rule_remove", rule="Bay rule")
+    await agent.call("aoa_remove_scenario", scenario="Bay")
+    alone = await agent.call("baseline_restore", yaml=text, sections=["rules"])
+    assert '"Bay" (scenarios)' in alone["left_alone"][0]["reason"]
+    without = await read(agent, "scenarios", "rules")
+    restored = await agent.call("baseline_restore", yaml=text)
+    assert await read(agent, "scenarios", "rules") == first
+    await agent.call("undo_change", change_id=restored["change_id"])
+    assert await read(agent, "scenarios", "rules") == without
