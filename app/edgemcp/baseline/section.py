@@ -30,6 +30,8 @@ class Edit:
     """The raw parameters that it writes, for the allow-list."""
     needs: tuple[tuple[str, str], ...] = ()
     """Each section and item that it refers to and the camera lacks. It can run only after the edits that make them."""
+    other_presets: int | None = None
+    """Where it adds a preset, how many its view has by then, for the administrator's limit."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 import pytest
 
+from edgemcp.baseline.document import Document
+from edgemcp.baseline.yaml_file import to_yaml
 from tests.support.restoring import plan, read, reasons, restore
 
 
@@ -66,3 +68,13 @@ async def test_tours_are_added_changed_and_removed(agent):
     tour |= {"pause_minutes": 7, "stops": tour["stops"][::-1]}
     assert [each.right for each in await restore(agent, first)] == ["tour.change"]
     assert await read(agent, "tours") == first
+
+
+async def test_a_restore_keeps_to_the_limit_of_presets(agent):
+    wanted = await read(agent, "presets")
+    in_view = sum(item["view"] == 1 for item in wanted["presets"].values())
+    agent.core.store.save(agent.core.store.current.changed({"maxPresets": in_view + 1}))
+    wanted["presets"] |= dict.fromkeys(("One", "Two"), wanted["presets"]["Gate"])
+    result = await agent.call("baseline_restore", yaml=to_yaml(Document(sections=wanted)))
+    assert "limit through EdgeMCP" in result["left_alone"][0]["reason"]
+    assert wanted["presets"].keys() - (await read(agent, "presets"))["presets"].keys() == {"Two"}

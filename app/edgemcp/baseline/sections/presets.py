@@ -1,6 +1,7 @@
 """The PTZ presets of every view area. A camera stores one only from where it points, so restoring one moves it."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import count
 
@@ -87,7 +88,9 @@ async def _plan(camera: Camera, present: Items, wanted: Items) -> list[Edit | Le
     # Without positions, nothing tells a renamed preset from another one.
     old_keys = renamed({key: item for key, item in present.items() if axes_of(item)}, wanted)
     unwanted = [key for key in present if key not in wanted and key not in old_keys.values() and key in places]
-    edits: list[Edit | LeftAlone] = []
+    edits = [await _removal(key, *places[key], present[key]) for key in unwanted]
+    counts = Counter({head: len(presets) for head, presets in heads.items()})
+    counts.subtract(places[edit.item][0] for edit in edits if isinstance(edit, Edit))
     for key, item in wanted.items():
         old_key = old_keys.get(key, key)
         head, number = places.get(old_key) or (Head(camera, item.get("view", 1)), None)
@@ -100,8 +103,9 @@ async def _plan(camera: Camera, present: Items, wanted: Items) -> list[Edit | Le
         elif number and differing(now, new).keys() == {"name"}:
             edits.append(_renaming(key, head, number, now["name"], new["name"]))
         elif not _is_only_home_leaving(now, new, wanted):
-            edits.append(await _saving(key, head, number, now, new))
-    return [await _removal(key, *places[key], present[key]) for key in unwanted] + edits
+            edits.append(await _saving(key, head, number, now, new, None if number else counts[head]))
+            counts[head] += number is None
+    return edits
 
 
 def _obstacle(head: Head, now: Json, new: Json) -> str | None:
@@ -132,7 +136,9 @@ def _renaming(key: str, head: Head, number: int, old: str, new: str) -> Edit:
     return Edit(key, Step("Rename a preset.", f'preset "{key}"', {"name": old}, {"name": new}), apply, "preset.rename")
 
 
-async def _saving(key: str, head: Head, number: int | None, now: Json, new: Json) -> Edit | LeftAlone:
+async def _saving(
+    key: str, head: Head, number: int | None, now: Json, new: Json, others: int | None
+) -> Edit | LeftAlone:
     if differing(now, new) == {"home": False}:
         return LeftAlone(key, "It stays the home position until another preset is made that.")
     running = [tour for tour in await tours_of(head) if tour["running"]]
@@ -158,7 +164,7 @@ async def _saving(key: str, head: Head, number: int | None, now: Json, new: Json
     does = ["Store a preset: the camera turns there, stores it and turns back. Focus and iris are not restored."]
     does += [f'The guard tour "{tour["name"]}" is stopped meanwhile and started again.' for tour in running]
     step = replace(change_step(" ".join(does), f'preset "{key}"', now, differing(now, new)), high_risk=bool(number))
-    return Edit(key, step, apply, "preset.save_during_tour" if running else "preset.save")
+    return Edit(key, step, apply, "preset.save_during_tour" if running else "preset.save", other_presets=others)
 
 
 async def _unused_number(head: Head) -> int:

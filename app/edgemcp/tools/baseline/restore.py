@@ -18,6 +18,7 @@ from edgemcp.guard.running import CALL_SECONDS
 from edgemcp.tools import OPERATE, Code, Context, EdgeError, Result, arg, tool
 from edgemcp.tools.baseline.finding import find_baseline
 from edgemcp.tools.baseline.rights import RIGHTS
+from edgemcp.tools.ptz.preset_undo import require_room
 
 TOOLSET = "baseline"
 
@@ -108,6 +109,8 @@ def _refusal(ctx: Context, edit: Edit) -> EdgeError | None:
     try:
         if edit.parameters:
             ctx.require_allowed(edit.parameters)
+        if edit.other_presets is not None:
+            require_room(ctx, edit.other_presets)
     except EdgeError as error:
         return error
     return None

@@ -19,9 +19,9 @@ from edgemcp.tools import Code, Context, EdgeError, Result
 _LENS = "A focus or iris setting that the preset held is not restored."
 
 
-def require_room(ctx: Context, presets: list[Json]) -> None:
-    if len(presets) >= ctx.settings.max_presets:
-        message = f"This view has {len(presets)} presets, and the limit through EdgeMCP is {ctx.settings.max_presets}."
+def require_room(ctx: Context, count: int) -> None:
+    if count >= ctx.settings.max_presets:
+        message = f"This view has {count} presets, and the limit through EdgeMCP is {ctx.settings.max_presets}."
         raise EdgeError(Code.PERMISSION_DENIED, message, "Remove one, or ask the administrator to raise the limit.")
 
 
@@ -45,7 +45,7 @@ async def restore_preset(ctx: Context, view: int, old: Json, left: Json | None, 
         if was_home and (home := await home_number(head)) != new_home:
             raise changed_since({"home": new_home}, {"home": home})
         if left is None:
-            require_room(ctx, presets)
+            require_room(ctx, len(presets))
         start = axes_of(await head.position())
         async with paused(head, running):
             await store_again(head, old, is_home=was_home)

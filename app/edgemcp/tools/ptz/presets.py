@@ -98,7 +98,7 @@ async def ptz_preset_save(
     async def save(presets: list[dict[str, Any]]) -> None:
         old = numbered(presets, number) if number else None
         if old is None:
-            require_room(ctx, presets)
+            require_room(ctx, len(presets))
         with previewing(steps=[await _saving(head, old, position)]):
             await head.configure({"setserverpresetname": name})
 
