@@ -200,7 +200,7 @@ class Baselines:
         raise EdgeError(Code.NOT_APPLIED, "The baseline was written, but is not there when read back.")
 
     async def _select(self, condition: str, *values: object) -> list[Baseline]:
-        if not self.database.path.exists():  # Looking makes no file.
+        if not (self.database.path.exists() or self.database.is_replaced):  # Looking makes no file.
             return []
         rows = await self.database.run(lambda db: db.execute(_SELECT + condition, (self._device, *values)).fetchall())
         return [Baseline(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6]), row[7]) for row in rows]

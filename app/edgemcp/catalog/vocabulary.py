@@ -139,6 +139,8 @@ SYNONYMS = {
     "server report": "support ticket, support case, diagnostic, dump, axis support",
     "mdns discover": "other cameras, other devices, scan, nearby, on the network",
     "export": "backup, back up",
+    "baseline": "handover, known good, golden, checkpoint, restore point, as built, drift",
+    "baseline diff": "changed since, anything changed, different from, differences",
     "import": "restore, load",
     # The picture
     "snapshot": (

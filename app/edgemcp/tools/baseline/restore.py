@@ -93,7 +93,7 @@ async def _document(ctx: Context, name: str | None, yaml: str | None) -> Documen
     if yaml is not None and name is None:
         return from_yaml(yaml)
     if name is not None and yaml is None:
-        return (await find_baseline(ctx, name)).document
+        return (await find_baseline(ctx, name, whole=True)).document
     raise EdgeError(Code.INVALID_ARGUMENT, "Give either name or yaml.", "baseline_list shows the stored baselines.")
 
 
