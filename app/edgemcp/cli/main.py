@@ -25,7 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return (
             130
-            if options.command in ("call", "export", "tools", "selftest", "capture", "fleet install", "fleet discover")
+            if options.command
+            in ("call", "export", "report", "tools", "selftest", "capture", "fleet install", "fleet discover")
             else 0
         )
     except BrokenPipeError:  # As in `edgemcp tools | head`.

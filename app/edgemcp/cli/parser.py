@@ -121,6 +121,24 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
     add_camera_flags(parser)
 
 
+def _days(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 31:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of days from 1 to 31")
+    return int(text)
+
+
+def _add_report(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--inventory", type=Path, metavar="FILE", help="report on these cameras, and not on --camera")
+    _add(parser, "--secrets", "the inventory's secrets file", type=Path, metavar="FILE")
+    parser.add_argument("--title", help="the site's name; the camera's host or the inventory's name by default")
+    parser.add_argument("--days", type=_days, default=7, help="of recording coverage, up to 31; 7 by default")
+    about = "a new file; handover-DATE-TIME.html by default"
+    parser.add_argument("--output", "-o", type=Path, metavar="FILE", help=about)
+    parser.set_defaults(level=Level.READONLY)
+    _add_data(parser, "~/.edgemcp, or ~/.edgemcp/fleet for a site,")
+    add_camera_flags(parser)
+
+
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser, words = _build_parser(), list(sys.argv[1:] if argv is None else argv)
     if words[:2] in (["fleet", "install"], ["fleet", "discover"]):
@@ -177,6 +195,7 @@ def _build_parser() -> argparse.ArgumentParser:
     add_camera_flags(call)
 
     _add_export(command("export", "save the recorded video of a period, with a manifest"))
+    _add_report(command("report", "write the handover report of a camera or a site, as one HTML file"))
 
     tools = command("tools", "list the tools, or describe one")
     tools.add_argument("name", nargs="?", help="a tool to describe, or a toolset to list")

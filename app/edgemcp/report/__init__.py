@@ -1,0 +1,1 @@
+"""The handover report: reading its facts, and its HTML page. Only on a PC."""
