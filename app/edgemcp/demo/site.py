@@ -16,8 +16,8 @@ _NAMES = (WITH_GAP, OFFLINE, "Front gate", "Lobby", "Warehouse", "Back gate", "R
 _OUTDOOR = (WITH_GAP, OFFLINE, "Front gate", "Back gate", "Roof")
 _TRIGGERED = {
     "Front gate": ((time(21, 42), 40, "Vehicle at the gate"), (time(23, 12), 55, "Person at the gate")),
-    "Warehouse": ((time(23, 17), 90, "Motion after hours"),),
-    "Back gate": ((time(23, 24), 35, "Person at the gate"),),
+    "Lobby": ((time(23, 17), 90, "Motion after hours"),),
+    "Reception": ((time(23, 24), 35, "Door opened"),),
 }
 """Yesterday's start, the seconds and the rule. One visitor passes all three while the yard's camera is out."""
 
