@@ -43,7 +43,7 @@ def allow_many_connections() -> None:
 
 
 @asynccontextmanager
-async def open_fleet(config: Config, entries: Sequence[Entry]) -> AsyncIterator[Core]:
+async def open_fleet(config: Config, entries: Sequence[Entry], *, resumes_jobs: bool = True) -> AsyncIterator[Core]:
     allow_many_connections()
     async with AsyncExitStack() as stack:
         store, safeguards, stores = open_stores(config, stack)
@@ -54,7 +54,8 @@ async def open_fleet(config: Config, entries: Sequence[Entry]) -> AsyncIterator[
         dispatcher = Dispatcher(router, safeguards)
         stack.push_async_callback(dispatcher.close)
         keys = keys_for(router, safeguards, router.tags)
-        await stack.enter_async_context(router.jobs.running(dispatcher, keys))
+        if resumes_jobs:
+            await stack.enter_async_context(router.jobs.running(dispatcher, keys))
         backend = FleetBackend(router.tags, list(router.keepers.values()))
         yield Core(config, store, safeguards, router, dispatcher, keys, FOR_A_SITE, backend)
 

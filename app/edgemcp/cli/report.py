@@ -3,6 +3,7 @@
 import asyncio
 import os
 from argparse import Namespace
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -44,10 +45,12 @@ async def _read_site(options: Namespace) -> list[CameraFacts]:
     if is_typed or options.fingerprint or options.ca_file or options.insecure:
         message = "--inventory names the cameras and their certificates. Leave out the flags for one camera."
         raise EdgeError(Code.INVALID_ARGUMENT, message)
-    entries = read_inventory(options.inventory, options.secrets)
+    # A report only reads, so it starts no journal or monitor and goes on with no unfinished job.
+    entries = [replace(each, journal=False) for each in read_inventory(options.inventory, options.secrets)]
     data = (options.data or Path("~/.edgemcp/fleet")).expanduser()
     slots = asyncio.Semaphore(_CAMERAS_AT_ONCE)
-    async with open_fleet(Config(data, options.level, timeout=options.timeout or DEFAULT_TIMEOUT), entries) as core:
+    config = Config(data, options.level, timeout=options.timeout or DEFAULT_TIMEOUT)
+    async with open_fleet(config, entries, resumes_jobs=False) as core:
 
         async def read(name: str) -> CameraFacts:
             async with slots:

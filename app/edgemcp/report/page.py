@@ -25,7 +25,7 @@ dl { display: grid; grid-template-columns: fit-content(40%) minmax(0, 1fr); gap:
 dt, .quiet { color: #555 }
 dd { margin: 0 }
 h2, h4, a, dt, dd, li, p, pre { overflow-wrap: anywhere }
-pre { white-space: pre-wrap; font-size: 8.5pt }
+pre { white-space: pre-wrap; font-size: 8pt; columns: 2; column-rule: 1px solid #ccc }
 ul { margin: 0; padding-left: 1.1em }
 .good { color: #14632e }
 .bad { color: #b01818 }

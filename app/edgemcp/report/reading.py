@@ -67,12 +67,12 @@ async def read_camera(name: str, call: CallTool, days: int) -> CameraFacts:
 
 
 async def _whole(call: CallTool, tool: str, arguments: Json) -> Outcome:
-    """Joins the pages of a result. If a later page fails, `truncated` stays in it."""
+    """Joins the pages of a result. If a later page fails or is of other content, `truncated` stays in it."""
     outcome = await call(tool, arguments)
     data = dict(outcome.data)
     while not outcome.is_error and "next_offset" in (cut := data.get("truncated", {})):
         following = await call(tool, arguments | {"offset": cut["next_offset"]})
-        if following.is_error:
+        if following.is_error or following.data.get("checksum") != data.get("checksum"):
             break
         del data["truncated"]
         read, more = data[cut["member"]], following.data[cut["member"]]

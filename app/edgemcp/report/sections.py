@@ -44,7 +44,7 @@ def _part(outcome: Outcome, present: Callable[[Json], list[Content]]) -> list[Co
         content = [_missing(f"Could not be read: {error.message} ({error.code})")]
     for each in data.get("unavailable", ()):
         content.append(_missing(f"Could not be read: {each['part']}. {each['reason']} ({each['code']})"))
-    return [*content, _missing("This part is too long, and is not shown whole.") if data.get("truncated") else None]
+    return [*content, _missing("This part could not be read to its end.") if data.get("truncated") else None]
 
 
 def _missing(text: str) -> Element:
@@ -112,4 +112,5 @@ def _recording(data: Json) -> list[Content]:
 
 
 def _settings(data: Json) -> list[Content]:
-    return [shown({name: value for name, value in data.items() if name not in ("device", "unavailable", "truncated")})]
+    warning = _missing(data["warning"]) if "warning" in data else None
+    return [element("pre", "\n".join(data["lines"])), warning]
