@@ -32,7 +32,7 @@ def after(page, heading):
 
 
 async def test_a_camera_is_shown_whole_and_its_text_stays_text(agent, camera_url, write_report):
-    await agent.call("aoa_update_scenario", scenario_id="Gate line", name=MARKUP)
+    await agent.call("aoa_update_scenario", scenario="Gate line", name=MARKUP)
     page = await write_report("--camera", camera_url, "--title", MARKUP)
     assert MARKUP in after(page, "Zones") and MARKUP in page.figcaption.text and MARKUP in page.h1.text
     assert "Neighbour's window" in page.figcaption.text
@@ -46,7 +46,10 @@ async def test_a_camera_is_shown_whole_and_its_text_stays_text(agent, camera_url
 async def test_a_site_says_what_could_not_be_read(simulator, camera_url, write_report, tmp_path, capsys):
     simulator.fault = Fault("500", "record/list.cgi")
     urls = {"Lobby": camera_url, "Roof": f"http://127.0.0.1:{free_port()}"}
-    rows = [f"  - {{name: {name}, url: '{url}', password_env: EDGEMCP_PASSWORD, journal: true}}\n" for name, url in urls.items()]
+    rows = [
+        f"  - {{name: {name}, url: '{url}', password_env: EDGEMCP_PASSWORD, journal: true}}\n"
+        for name, url in urls.items()
+    ]
     (tmp_path / "shop.yaml").write_text("cameras:\n" + "".join(rows))
     page = await write_report("--inventory", tmp_path / "shop.yaml")
     lobby, roof = page.select("section")

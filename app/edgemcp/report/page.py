@@ -65,6 +65,6 @@ def _summary(camera: CameraFacts, anchor: str) -> list[Content]:
         element("a", camera.name, href=f"#{anchor}"),
         str(camera.identity.data.get("ProdNbr", "unknown")),
         status(camera.acceptance.data.get("verdict", "not run")),
-        "unknown" if percent is None else f"{percent} %",
+        "unknown" if percent is None else f"{percent} % ({camera.recording.data['mode']})",
         ", ".join(camera.unread) or "All was read.",
     ]
