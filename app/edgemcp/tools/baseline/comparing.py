@@ -1,5 +1,6 @@
 """What has changed since a baseline."""
 
+import asyncio
 import time
 from datetime import tzinfo
 from typing import Annotated
@@ -7,9 +8,10 @@ from typing import Annotated
 from edgemcp.baseline.diff import Difference, differences, not_compared
 from edgemcp.baseline.document import Document
 from edgemcp.baseline.history import sightings
+from edgemcp.baseline.reference import compare_with_reference
 from edgemcp.baseline.store import Baseline
 from edgemcp.baseline.yaml_file import from_yaml
-from edgemcp.camera.parts import attempt
+from edgemcp.camera.parts import attempt, unavailable
 from edgemcp.common.fields import MAX_TEXT
 from edgemcp.common.json import Json, without_none
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
@@ -26,6 +28,7 @@ from edgemcp.tools.baseline.origin import origin_of
 
 TOOLSET = "baseline"
 
+_PICTURE_SECONDS = 15
 _UNDATED = {"first_seen": "unknown", "through_edgemcp": "unknown"}
 
 
@@ -43,7 +46,8 @@ async def baseline_diff(
 ) -> Result:
     """What has changed in the camera's set-up since a baseline or a time, whoever changed it: each difference with
     its old and new value, when it was first seen, and whether it went through this EdgeMCP (yes, no or unknown) and by
-    whom. A section under `unavailable` was not compared; never report it as unchanged.
+    whom. A section under `unavailable` was not compared; never report it as unchanged. If the baseline has a
+    picture, `picture` tells whether the camera seems to have been turned or lost focus.
     """
     if name and yaml:
         raise EdgeError(Code.INVALID_ARGUMENT, "Give either name or yaml.")
@@ -62,13 +66,17 @@ async def baseline_diff(
     found, zone = differences(old, now, only_named=baseline is None), await camera_zone(ctx)
     is_other_camera = old.camera.get("serial") not in (None, now.camera.get("serial"))
     dated = await _dated(ctx, found, baseline, now, zone) if baseline and not is_other_camera else None
+    picture = await attempt(_picture(ctx, baseline)) if baseline and not (sections or is_other_camera) else None
+    unseen = [unavailable("picture", picture)] if isinstance(picture, EdgeError) else []
+    picture = None if isinstance(picture, EdgeError) else picture
     return without_none(
         baseline=summary_of(baseline, zone) if baseline else None,
-        summary=_summary(len(found), len(compared), len(gaps + hidden)),
+        summary=_summary(len(found), len(compared), len(gaps + hidden)) + (f" {picture['summary']}" if picture else ""),
+        picture=picture,
         warning=f"The baseline is of another camera, {old.camera['serial']}." if is_other_camera else None,
         differences=dated or [each.as_json() | _UNDATED for each in found],
         compared=compared,
-        unavailable=gaps + hidden or None,
+        unavailable=gaps + hidden + unseen or None,
     )
 
 
@@ -77,6 +85,17 @@ async def _newest_named(ctx: Context) -> Baseline:
         return newest
     hint = "Give a time as name to use an automatic one (baseline_list). baseline_save makes one for the future."
     raise EdgeError(Code.NOT_FOUND, "No baseline has been saved, so what has changed is unknown.", hint)
+
+
+async def _picture(ctx: Context, baseline: Baseline) -> Json | None:
+    """Compares the live view with the baseline's picture, if it has one."""
+    if not (reference := await ctx.baselines.picture(baseline)):
+        return None
+    try:
+        async with asyncio.timeout(_PICTURE_SECONDS):
+            return (await compare_with_reference(ctx.camera, ctx.children, reference)).as_json()
+    except TimeoutError:
+        raise EdgeError(Code.BUSY, f"The pictures could not be compared within {_PICTURE_SECONDS} s.") from None
 
 
 def _summary(found: int, compared: int, missed: int) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from edgemcp.baseline.reference import take_reference
 from edgemcp.baseline.store import MOST_AUTOMATIC, MOST_NAMED, Baseline
 from edgemcp.camera.writing.change import changed_since, not_applied, previewing
 from edgemcp.camera.writing.plan import Step
@@ -33,18 +34,24 @@ async def _set_back(ctx: Context, name: str, left: int | None, earlier: int | No
 async def baseline_save(
     ctx: Context,
     name: Annotated[str, arg("Such as handover. A baseline of this name is replaced.", min_length=1, max_length=64)],
+    picture: Annotated[
+        bool, arg("Also store a picture, so that baseline_diff can tell if the camera was turned or lost focus.")
+    ] = False,
 ) -> Result:
     """Save the camera's whole set-up as a named baseline, to compare with or go back to later. It changes nothing on
     the camera and holds no secret. A section under `unavailable` could not be read, and is not in it.
     """
     if not (name := name.strip()) or not name.isprintable():
         raise EdgeError(Code.INVALID_ARGUMENT, "name must be one line of visible text.")
+    if picture and ctx.caller.withholds_images:
+        raise EdgeError(Code.PERMISSION_DENIED, "This key withholds images.", "Save without a picture.")
     earlier, document = await ctx.baselines.get(name), await read_now(ctx, None)
-    await ctx.baselines.check_room(name, document)
+    reference = await take_reference(ctx.camera, ctx.children) if picture else None
+    await ctx.baselines.check_room(name, document, reference)
     does = "Replace a baseline with the present set-up." if earlier else "Save the present set-up as a baseline."
     after = without_none(saved_by=ctx.caller.name, could_not_be_read=list(document.unavailable) or None)
-    await _admit(ctx, does, name, earlier, {"time": "now"} | after)
-    saved = await ctx.baselines.save(name, document, ctx.caller.name)
+    await _admit(ctx, does, name, earlier, {"time": "now"} | after | without_none(has_picture=picture or None))
+    saved = await ctx.baselines.save(name, document, ctx.caller.name, reference)
     return await _read_back(ctx, name, earlier, saved) | without_none(
         sections=list(document.sections),
         unsupported=list(document.unsupported) or None,

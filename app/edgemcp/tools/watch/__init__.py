@@ -7,7 +7,9 @@ from typing import Annotated, Any
 from edgemcp.camera.writing.change import previewing
 from edgemcp.camera.writing.plan import Step
 from edgemcp.common.json import Json, without_none
-from edgemcp.tools import Context, Result, arg
+from edgemcp.tools import Code, Context, EdgeError, Result, arg
+from edgemcp.tools.baseline.finding import visible_sections
+from edgemcp.watch.engine.drift import is_drift
 from edgemcp.watch.setup.difference import inverse, set_back
 from edgemcp.watch.setup.editing import Edit, editing
 from edgemcp.watch.setup.roster import Roster
@@ -42,6 +44,7 @@ async def edit_watches(ctx: Context) -> AsyncIterator[Edit]:
     """Plans, stores and reads back what the block changes, and keeps its inverse for `restore_watches`."""
 
     async def admit(edit: Edit) -> None:
+        _require_sight_of_setup(ctx, edit)
         await admit_steps(ctx, _steps(ctx, edit), **without_none(warnings=edit.warnings or None))
 
     async with editing(ctx.watch, ctx.camera, ctx.caller.name, may_use_model=shows_images(ctx), admit=admit) as edit:
@@ -56,6 +59,15 @@ async def restore_watches(ctx: Context, entries: list[Json]) -> Result:
         await set_back(edit, entries)
     states = _states(_steps(ctx, edit))
     return edited(edit, states["before"], states["would_be"])
+
+
+def _require_sight_of_setup(ctx: Context, edit: Edit) -> None:
+    """An alert on drift quotes the set-up, so only a caller who may read all of it can start or change its monitor."""
+    before = [edit.old.watched(name) for name in edit.old.started]
+    after = (edit.new.watched(name) for name in edit.new.started)
+    is_drift_edit = any(is_drift(each.trigger.measure) and each not in before for each in after)
+    if is_drift_edit and (hidden := visible_sections(ctx, None)[1]):
+        raise EdgeError(Code.PERMISSION_DENIED, f"Alerts on drift quote the whole set-up. {hidden[0]['reason']}")
 
 
 def _steps(ctx: Context, edit: Edit) -> list[Step]:
