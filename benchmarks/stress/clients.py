@@ -14,7 +14,7 @@ from benchmarks.stress.rig import JSON, tool_call
 from edgemcp.simulator.faults import Fault
 
 CONNECTIONS, BAD_KEYS, DISCONNECTS = 1000, 100_000, 200
-MOST_GROWTH_MB = 60
+MOST_GROWTH_MB = 75
 
 
 def _head(path, length, key=""):

@@ -89,7 +89,7 @@ async def open_core(config: Config) -> AsyncIterator[CameraCore]:
         router = CameraRouter(collect(edgemcp.tools), EVERYDAY, stores.executor(access, safeguards))
         dispatcher = Dispatcher(router, safeguards)
         stack.push_async_callback(dispatcher.close)
-        backend = CameraBackend(dispatcher, safeguards, camera, stores.watch)
+        backend = CameraBackend(dispatcher, safeguards, camera, stores.watch, stores.baselines)
         served = (router, dispatcher, keys_for(router, safeguards, {}), FOR_ONE_CAMERA, backend)
         kept = (stores.journal, stores.watch, stores.baselines)
         yield CameraCore(config, store, safeguards, *served, camera, *kept, stores, access)

@@ -10,6 +10,7 @@ from aiohttp import web
 from pydantic import BaseModel, ConfigDict, StrictBool
 from yarl import URL
 
+from edgemcp.baseline.store import Baselines
 from edgemcp.camera.device.system import read_identity
 from edgemcp.camera.parts import attempt
 from edgemcp.common.json import Json
@@ -46,6 +47,7 @@ class CameraBackend:
     safeguards: Safeguards
     camera: Camera
     watch: Watch
+    baselines: Baselines
     console_tools = _CONSOLE_TOOLS
 
     @property
@@ -67,7 +69,7 @@ class CameraBackend:
             "journal": await journal.status(),
             "watches": await watch.status(),
             "clock": {"camera": journal.clock.trust.doubt()},
-            "problems": journal.problems + watch.problems,
+            "problems": journal.problems + watch.problems + self.baselines.database.problems,
         }
 
     async def about(self) -> Json:
