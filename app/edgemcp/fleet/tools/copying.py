@@ -123,15 +123,18 @@ def _preview(origin: Member, changing: Mapping[Member, Plan], rows: list[Row]) -
 
 
 def _not_copied(plan: Plan) -> Iterator[Line]:
-    for kind in ("left_alone", "unavailable"):
-        yield from ((kind, _in_words(remark)) for remark in plan.preview.get(kind, ()))
+    items: dict[tuple[str, str], list[str]] = {}
+    for remark in plan.preview.get("left_alone", ()):
+        items.setdefault((remark["section"], remark["reason"]), []).append(remark["item"])
+    for (section, reason), names in items.items():
+        yield "left_alone", f"{section} ({', '.join(names)}): {reason}"
+    yield from (("unavailable", _in_words(gap)) for gap in plan.preview.get("unavailable", ()))
     if "truncated" in plan.preview:
         yield "left_alone", f"This list may be cut. A dry run of {_RESTORE} on fewer sections shows all."
 
 
-def _in_words(remark: Result) -> str:
-    subject = ", ".join(str(remark[name]) for name in ("part", "section", "item") if remark.get(name))
-    return f"{subject}: {remark.get('reason')}"
+def _in_words(gap: Result) -> str:
+    return f"{gap['part']}: {gap['reason']}"
 
 
 def _grouped(section: str, lines: Mapping[str, Sequence[Line]]) -> list[Row]:
