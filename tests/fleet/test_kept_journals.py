@@ -27,7 +27,7 @@ def _quick(monkeypatch):
     monkeypatch.setattr(keeper, "FIRST_PAUSE", 0.02)
     monkeypatch.setattr(running, "FIRST_PAUSE", 0.02)
     monkeypatch.setattr(router, "STAGGER_SECONDS", 0)
-    monkeypatch.setattr(event_recorder, "ROUND_SECONDS", 0.5)
+    monkeypatch.setattr(event_recorder, "ROUND_SECONDS", 0.3)
 
 
 def camera(serial):

@@ -43,6 +43,8 @@ def _serial_of(identity: dict[str, str]) -> str:
 class _PinnedJournal(Journal):
     """The journal of one serial number. It neither records nor answers for another camera at the same address."""
 
+    slowdown = 3
+
     def __init__(self, folder: Path, settings: Callable[[], Settings], on_other_camera: Callable[[], None]) -> None:
         super().__init__(Files(folder, None), settings)
         self.identity = {"SerialNumber": folder.name}

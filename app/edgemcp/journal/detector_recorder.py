@@ -15,6 +15,7 @@ from edgemcp.vapix.client import Camera
 CHECK_SECONDS = 15
 LONGEST_UNCHECKED_SECONDS = 45
 """Two checks that are further apart say nothing of the time between them."""
+_LONGEST_PAUSE = 30
 _WAIT_SECONDS = 5
 _STEP_MS = 3000
 
@@ -22,7 +23,8 @@ _STEP_MS = 3000
 class DetectorRecorder:
     """A detector counts as running only between two checks that both found it so."""
 
-    def __init__(self, clock: CameraClock) -> None:
+    def __init__(self, clock: CameraClock, slowdown: int = 1) -> None:
+        self._slowdown = slowdown
         self._clock = clock
         self._reader = LineupReader(Labels())
         self._feed: Feed | None = None
@@ -81,7 +83,7 @@ class DetectorRecorder:
 
     async def _poll(self, camera: Camera) -> None:
         while True:
-            await asyncio.sleep(CHECK_SECONDS)
+            await asyncio.sleep(min(CHECK_SECONDS * self._slowdown, _LONGEST_PAUSE))
             async with self._checking:
                 await self._check(camera)
 

@@ -40,7 +40,7 @@ async def record_events(journal: Journal, camera: Camera) -> None:
     await journal.detectors.begin(camera, labels)
     async with (
         subscribe(camera) as subscription,
-        journal.listening(camera, EVENTS, trusted_for=2 * ROUND_SECONDS) as feed,
+        journal.listening(camera, EVENTS, trusted_for=2 * ROUND_SECONDS * journal.slowdown) as feed,
         journal.detectors.recording(camera, feed),
     ):
         await database.run(feed.stream_limit.load)
@@ -48,7 +48,7 @@ async def record_events(journal: Journal, camera: Camera) -> None:
         pictures, labelled_at, undeclared = _Thumbnails(camera, feed, journal.clock), time.monotonic(), set()
         try:
             while True:
-                async for event in subscription.during(feed.next_round(ROUND_SECONDS)):
+                async for event in subscription.during(feed.next_round(ROUND_SECONDS * journal.slowdown)):
                     if event.time:
                         feed.note_arrival(millis(event.time))
                     await journal.clock.check_against(camera, event.time)

@@ -49,6 +49,8 @@ class Labels:
     """By regular expression for the topic: what an Object Analytics alarm is besides `object`."""
     failure: EdgeError | None = None
     """Why the last refresh could not read the declarations."""
+    revision: int = 0
+    """Goes up whenever `detectors` may have changed."""
     _declared: list[Json] | None = None
     _running: dict[str, bool] | None = None
     """By installed package. None if the list could not be read."""
@@ -103,6 +105,7 @@ class Labels:
         if self._lone_twins and meaning_of(event):
             topic = topic_of(event)
             self._lone_twins = {twin for twin in self._lone_twins if not re.fullmatch(twin.first, topic)}
+            self.revision += 1
 
     def aliases(self, path: str) -> tuple[str, ...]:
         return tuple(self._aliases.get(path, ()))
@@ -164,12 +167,14 @@ class Labels:
             self._running, self._lists_apps = None, apps.code is not Code.NOT_SUPPORTED
         else:
             self._running, self._lists_apps = {app["Name"]: app.get("Status") == "Running" for app in apps}, True
+        self.revision += 1
 
     async def _read_names(self, camera: Camera) -> None:
         answer = await attempt(self._read_topics(camera))
         self.failure = answer if isinstance(answer, EdgeError) else None
         for read in (self._read_scenarios, self._read_ports):
             await attempt(read(camera))
+        self.revision += 1
 
     async def _read_topics(self, camera: Camera) -> None:
         declarations = await read_declarations(camera)

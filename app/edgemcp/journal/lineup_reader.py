@@ -20,6 +20,8 @@ class LineupReader:
         self._labels = labels
         self._set_up: list[object] | None = None
         self._changed_at = time.monotonic()
+        self._revision: int | None = None
+        self._last: Lineup | None = None
 
     async def read(self, camera: Camera) -> Lineup | None:
         """None if the camera did not tell. The large declarations are read only around a change."""
@@ -35,6 +37,12 @@ class LineupReader:
         return self._lineup()
 
     def _lineup(self) -> Lineup | None:
+        """Worked out again only when the labels have changed, since it costs more than the requests of a check."""
+        if self._revision != self._labels.revision:
+            self._revision, self._last = self._labels.revision, self._work_out()
+        return self._last
+
+    def _work_out(self) -> Lineup | None:
         detectors = self._labels.detectors()
         if detectors is None or any(each.is_running is None for each in detectors):
             return None

@@ -31,12 +31,15 @@ EVENTS, TRACKS, METRICS = "events", "tracks", "metrics"
 
 
 class Journal:
+    slowdown = 1
+    """The factor on the pauses between routine checks, for a process that keeps many journals."""
+
     def __init__(self, files: Files, settings: Callable[[], Settings]) -> None:
         self.files = files
         self.settings = settings
         self.clock = CameraClock(files.data / "camera-clock.json")
         self.labels = Labels()
-        self.detectors = DetectorRecorder(self.clock)
+        self.detectors = DetectorRecorder(self.clock, self.slowdown)
         self.feeds: dict[str, Feed] = {}
         self.troubles: dict[str, EdgeError] = {}
         """Why a feed is not listening."""

@@ -20,10 +20,10 @@ async def record_tracks(journal: Journal, camera: Camera) -> None:
     await journal.clock.read(camera)
     async with (
         subscribe_tracks(camera) as tracks,
-        journal.listening(camera, TRACKS, trusted_for=2 * ROUND_SECONDS) as feed,
+        journal.listening(camera, TRACKS, trusted_for=2 * ROUND_SECONDS * journal.slowdown) as feed,
     ):
         while True:
-            async for track in tracks.during(feed.next_round(ROUND_SECONDS)):
+            async for track in tracks.during(feed.next_round(ROUND_SECONDS * journal.slowdown)):
                 best = max(track.classes or (), key=lambda each: each.score or 0, default=Class(type=""))
                 row, sighting = _row(track, best, journal.clock.now())
                 if best.type not in _PARTS and feed.admits_one(None, row[0]):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Self
 from xml.etree.ElementTree import Element
 
@@ -52,7 +53,7 @@ class Event:
     operation: str | None = None
     """Initialized, Changed or Deleted, for a stateful topic. The WebSocket does not say."""
 
-    @property
+    @cached_property
     def path(self) -> str:
         return bare(self.topic)
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from itertools import count
 
 from edgemcp.camera.parts import attempt
 from edgemcp.common.jobs import Job, supervising
@@ -57,6 +58,7 @@ class _Engine:
         self._observer = Observer(watch, camera)
         self._readings: dict[str, tuple[float, asyncio.Task[None]]] = {}
         self._settings = watch.journal.settings()
+        self._ticks = count()
         self._has_lock = asyncio.Event()
 
     async def take_over(self) -> None:
@@ -94,7 +96,8 @@ class _Engine:
         watch = self._watch
         await self.take_over()
         if watch.monitors.is_running:
-            await attempt(watch.refresh())  # With a failing store the monitors go on, and their findings wait.
+            if next(self._ticks) % watch.journal.slowdown == 0:
+                await attempt(watch.refresh())  # With a failing store the monitors go on, and their findings wait.
             watch.monitors.mark()
             self._start_readings()
             if self._settings is not watch.journal.settings() and self._settings != watch.journal.settings():
