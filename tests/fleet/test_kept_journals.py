@@ -92,6 +92,19 @@ async def test_a_camera_put_in_anothers_place_has_its_own_past_and_watches(tmp_p
             assert len((await site.agent.call("monitor_list", device="Gate"))["monitors"]) == 1
 
 
+async def test_another_camera_is_noticed_with_the_journal_off(tmp_path, monkeypatch):
+    monkeypatch.setattr(keeper, "RECHECK_SECONDS", 0.02)
+    port = free_port()
+    entry = replace(by_login("Gate", f"http://127.0.0.1:{port}", camera(FIRST)), journal=True)
+    async with fleet_of([entry], tmp_path) as site:
+        await site.server.change(journalEnabled=False)
+        gate = site.server.core.router.keepers["Gate"]
+        for serial in (FIRST, SECOND):
+            async with kept("Gate", camera(serial), port):
+                await until(lambda serial=serial: gate.stores and gate.stores.journal.serial == serial)
+                assert gate.executor.baselines.database.path.parent == tmp_path / "cameras" / serial
+
+
 async def watch_for_events(site, device):
     use_case = {"trigger": {"type": "events", "kinds": ["object"]}}
     await site.agent.call("use_case_register", device=device, name="bay", **use_case)

@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 
 CAMERAS_FOLDER = "cameras"
 FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 30.0
+RECHECK_SECONDS = 30.0
 _CONFIRM_SECONDS = 2
 _SERIAL = re.compile(r"[A-Z0-9]{1,40}")
 
@@ -98,7 +99,7 @@ class Keeper:
             self._is_in_doubt.clear()
             await self._identify()
             await self._start_journaling()
-            await self._is_in_doubt.wait()
+            await self._until_in_doubt()
 
         return Job(f"The journal of {self._name}", run, self._pause_after)
 
@@ -140,6 +141,14 @@ class Keeper:
     async def close(self) -> None:
         async with self._switching:
             await self._close()
+
+    async def _until_in_doubt(self) -> None:
+        """Returns when the camera may be another. Without a subscription, as with the journal off, it always may."""
+        while not self._is_in_doubt.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._is_in_doubt.wait(), RECHECK_SECONDS)
+            if not self.is_listening:
+                return
 
     async def _identify(self) -> None:
         # Shielded, so that a call that is given up leaves no store half closed.
