@@ -12,6 +12,7 @@ from edgemcp.errors import Code, EdgeError
 from edgemcp.tools.baseline.rights import RIGHTS
 from tests.support.agent import agent_for
 from tests.support.catalog import CATALOG
+from tests.support.fleet import small_site
 
 BRIGHTNESS = "ImageSource.I0.Sensor.Brightness"
 SECTIONS = ["image", "overlays"]
@@ -123,6 +124,15 @@ async def test_an_unknown_right_or_a_protected_parameter_is_refused(agent, hando
     with_edits(monkeypatch, "image", **changed)
     done = await agent.call("baseline_restore", name="handover", sections=["image"])
     assert reason in done["left_alone"][0]["reason"] and not writes(agent)
+
+
+async def test_a_key_neither_sees_nor_changes_what_its_tools_do_not(tmp_path):
+    async with small_site(tmp_path) as site:
+        key = await site.clients.key(tools=["baseline", "overlay_list"])
+        document = "sections: {image: {sensor 1: {Sensor.Brightness: 70}}, overlays: {new: {text: Hello}}}"
+        done = await site.clients.call(key, "baseline_restore", device="Lobby", yaml=document, keep_others=True)
+    assert done["done"] == [] and "overlay_add_text" in done["left_alone"][0]["reason"]
+    assert [(gap["part"], gap["code"]) for gap in done["unavailable"]] == [("image", "PERMISSION_DENIED")]
 
 
 async def test_a_restore_that_stops_half_way_says_so_and_is_undone(agent, handover, monkeypatch):

@@ -50,7 +50,8 @@ class SectionEdit:
 
     @property
     def label(self) -> str:
-        return f"{self.step.does.rstrip('.')} ({self.step.subject})"
+        """Its first sentence and its subject. The warnings after that sentence are for the plan."""
+        return f"{self.step.does.partition('. ')[0].rstrip('.')} ({self.step.subject})"
 
 
 @dataclass

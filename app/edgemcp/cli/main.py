@@ -9,6 +9,9 @@ from edgemcp.cli.loading import load
 from edgemcp.cli.parser import parse
 from edgemcp.errors import Code, EdgeError
 
+_SERVERS = ("demo", "serve", "stdio", "fleet", "simulate")
+"""An interrupt is their ordinary end."""
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = parse(argv)
@@ -23,12 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"edgemcp {options.command}: {error.message}{hint}", file=sys.stderr)
         return 2 if is_usage else 1
     except KeyboardInterrupt:
-        return (
-            130
-            if options.command
-            in ("call", "export", "report", "tools", "selftest", "capture", "fleet install", "fleet discover")
-            else 0
-        )
+        return 0 if options.command in _SERVERS else 130
     except BrokenPipeError:  # As in `edgemcp tools | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

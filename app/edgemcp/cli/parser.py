@@ -139,6 +139,25 @@ def _add_report(parser: argparse.ArgumentParser) -> None:
     add_camera_flags(parser)
 
 
+def _add_baseline(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "exit status: 0 done or no difference, 1 failed, 2 wrong usage or file, 3 the camera differs"
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION", title="actions")
+    export = actions.add_parser("export", help="write the camera's set-up as YAML")
+    export.add_argument("--output", "-o", type=Path, metavar="FILE", help="replace this file; by default print it")
+    export.add_argument("--portable", action="store_true", help="only what can be applied to other cameras")
+    diff = actions.add_parser("diff", help="list how the camera differs from a file")
+    apply = actions.add_parser("apply", help="change the camera to match a file")
+    apply.add_argument("--yes", action="store_true", help="do not ask after showing the plan")
+    apply.add_argument("--dry-run", action="store_true", help="only show the plan")
+    apply.add_argument("--keep-others", action="store_true", help="keep the items that the file does not name")
+    for action in (diff, apply):
+        action.add_argument("file", type=Path, help="an export, which may be edited")
+    for action in (export, diff, apply):
+        action.add_argument("--sections", metavar="NAMES", help="only these, such as image,overlays")
+        _add_access(action)
+        add_camera_flags(action)
+
+
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser, words = _build_parser(), list(sys.argv[1:] if argv is None else argv)
     if words[:2] in (["fleet", "install"], ["fleet", "discover"]):
@@ -196,6 +215,7 @@ def _build_parser() -> argparse.ArgumentParser:
 
     _add_export(command("export", "save the recorded video of a period, with a manifest"))
     _add_report(command("report", "write the handover report of a camera or a site, as one HTML file"))
+    _add_baseline(command("baseline", "export a camera's set-up as a file, compare it with one, or apply one"))
 
     tools = command("tools", "list the tools, or describe one")
     tools.add_argument("name", nargs="?", help="a tool to describe, or a toolset to list")

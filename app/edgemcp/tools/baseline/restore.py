@@ -16,7 +16,7 @@ from edgemcp.camera.writing.change import previewing
 from edgemcp.common.json import Json, without_none
 from edgemcp.guard.running import CALL_SECONDS
 from edgemcp.tools import OPERATE, Code, Context, EdgeError, Result, arg, tool
-from edgemcp.tools.baseline.finding import find_baseline
+from edgemcp.tools.baseline.finding import find_baseline, visible_sections
 from edgemcp.tools.baseline.rights import RIGHTS
 from edgemcp.tools.ptz.preset_undo import require_room
 
@@ -74,12 +74,16 @@ async def baseline_restore(
     if lacking := [each for each in names if each not in document.names]:
         message = f"The baseline does not hold {', '.join(lacking)}."
         raise EdgeError(Code.NOT_FOUND, message, f"It holds {', '.join(document.names) or 'nothing'}.")
+    if not names:
+        raise EdgeError(Code.INVALID_ARGUMENT, "The document has no section to restore.")
+    names, hidden = visible_sections(ctx, names)  # A plan shows the camera's values.
     present = await read_document(ctx.camera, names)
     target = Target(for_camera(document.only(names), present), keep_others)
     plan = await plan_restore(ctx.camera, present, target, partial(_refusal, ctx))
+    plan.unavailable += hidden
     if plan.edits:
         return await _run(ctx, plan, present, target)
-    if plan.unavailable and len(plan.unavailable) == len(names):
+    if set(names) <= {gap["part"] for gap in plan.unavailable}:
         first = plan.unavailable[0]
         message = f"Nothing could be compared. {first['part']}: {first['reason']}"
         raise EdgeError(Code(first["code"]), message, unavailable=plan.unavailable)
@@ -189,6 +193,7 @@ async def _check(ctx: Context, plan: RestorePlan, before: Document, target: Targ
             again = await plan_restore(ctx.camera, after, target, partial(_refusal, ctx))
     except TimeoutError:
         raise EdgeError(Code.CAMERA_UNREACHABLE, f"It did not finish within the call's {CALL_SECONDS} s.") from None
+    again.unavailable += [gap for gap in plan.unavailable if gap["part"] not in before.names]
     for gap in again.unavailable:
         if gap["part"] in touched:
             raise EdgeError(Code(gap["code"]), f"{gap['part']}: {gap['reason']}")
