@@ -193,3 +193,21 @@ async def test_of_another_camera_only_portable_settings_are_applied(agent, hando
     done = await agent.call("baseline_restore", yaml=to_yaml(copied))
     assert done["done"] == ["Change image settings (sensor 1)"]
     assert done["left_alone"] == [{"section": "image", "item": "view 1", "reason": "Name belongs to one camera."}]
+
+
+async def test_a_moved_overlay_goes_back_and_the_undo_moves_it_again(agent):
+    saved = await read(agent)
+    await agent.call("overlay_set_text", params={"identity": 1, "position": "bottomRight"})
+    moved = await read(agent)
+    done = await agent.call("baseline_restore", yaml=to_yaml(saved))
+    assert done["matches"] is True and (await read(agent)).sections == saved.sections
+    await agent.call("undo_change", change_id=done["change_id"])
+    assert (await read(agent)).sections == moved.sections != saved.sections
+
+
+@pytest.mark.parametrize("keep_others", [False, True])
+async def test_an_overlay_named_by_hand_is_added_once(agent, keep_others):
+    document = "sections: {overlays: {greeting: {text: Hello, position: bottomRight}}}"
+    assert (await agent.call("baseline_restore", yaml=document, keep_others=keep_others))["matches"] is True
+    again = await agent.call("baseline_restore", yaml=document, keep_others=keep_others)
+    assert (again["done"], again["matches"]) == ([], True)

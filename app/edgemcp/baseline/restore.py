@@ -34,9 +34,20 @@ class Target:
         if wanted.is_portable:
             present, wanted = present.portable(), wanted.portable()
         if self.keep_others:
-            merged = {name: present.sections.get(name, {}) | items for name, items in wanted.sections.items()}
+            merged = {name: _with_others(name, present, items) for name, items in wanted.sections.items()}
             wanted = replace(wanted, sections=merged, unsupported=())
         return present.only(wanted.names), wanted
+
+
+def _with_others(section: str, present: Document, wanted: Items) -> Items:
+    """Adds the present items to the wanted ones, except those that are wanted under another name."""
+    own = present.sections.get(section, {})
+    others = {name: item for name, item in own.items() if name not in wanted}
+    for name in wanted if all_sections()[section].invents_names else ():
+        same = [other for other, item in others.items() if matches_subset(item, wanted[name])]
+        if same and name not in own:
+            wanted = wanted | {name: others.pop(same[0])}
+    return others | wanted
 
 
 @dataclass(frozen=True)

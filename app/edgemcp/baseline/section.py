@@ -56,3 +56,5 @@ class Section:
     """
     portable: Callable[[Items], Items] | None = None
     """Keeps what can be copied to another camera: no names, positions, zones or lens settings. None if nothing can."""
+    invents_names: bool = False
+    """The camera has no names for these items, so a hand-written file may call one of them anything."""

@@ -177,4 +177,4 @@ def _portable(items: Items) -> Items:
     }
 
 
-SECTION = Section("overlays", Overlay, _read, _plan, _portable)
+SECTION = Section("overlays", Overlay, _read, _plan, _portable, invents_names=True)
