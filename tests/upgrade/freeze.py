@@ -8,12 +8,16 @@ import tempfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from edgemcp.access import Caller, Level
+from edgemcp.cli.config import Config
+from edgemcp.cli.fleet import open_fleet
 from edgemcp.fleet.inventory.secrets_file import save_secrets
 from edgemcp.simulator.apis.data_hub import DataHub
 from edgemcp.simulator.device import Device
 from edgemcp.simulator.profiles import PROFILES
 from edgemcp.simulator.server import Simulator
 from tests.support.agent import Agent, config_for
+from tests.support.fleet import by_login
 from tests.support.journal import until
 from tests.support.receivers import webhook
 from tests.support.server import server_for
@@ -64,6 +68,7 @@ async def use(server, agent, simulator):
     """Leaves something in every store. Returns the key."""
     await agent.call("set_image_settings", params={"Brightness": 61})
     await agent.call("streamprofile_remove", names=["Low"])
+    await agent.call("baseline_save", name="Överlämning")
     async with webhook() as hook, watches(agent, simulator) as yard:
         await server.change(**SETTINGS, webhookUrl=hook.url)
         await agent.call("monitors_compose", action="up", yaml=WATCHES)
@@ -92,10 +97,21 @@ def questions(start, end):
         {"tool": "objects_search", "arguments": period, "members": ["objects", "coverage"]},
         {"tool": "metrics_history", "arguments": period, "members": ["metrics"]},
         {"tool": "alert_query", "arguments": period | {"show": "date"}, "members": ["alerts", "coverage"]},
+        {"tool": "baseline_list", "arguments": {}, "members": ["baselines"]},
+        {"tool": "baseline_export", "arguments": {"name": "Överlämning"}, "members": ["lines"]},
         {"tool": "plan_list", "arguments": {}, "members": ["plans"]},
         {"tool": "report_list", "arguments": {}, "members": ["reports"]},
         {"tool": "scene_search", "arguments": period | {"query": "truck"}, "members": ["hits"]},
     ]
+
+
+async def run_a_job(simulator, url, data):
+    async with open_fleet(Config(data, Level.FULL), [by_login("Entré", url, simulator)]) as core:
+        change = {"tool": "set_image_settings", "arguments": {"params": {"Contrast": 55}}, "devices": ["Entré"]}
+        assert (await core.dispatcher.call(Caller("admin"), "fleet_apply", change | {"dry_run": False})).data[
+            "complete"
+        ]
+    return data / "jobs.db"
 
 
 async def freeze(sample, data):
@@ -110,6 +126,7 @@ async def freeze(sample, data):
         async with server_for(config) as server:
             asked = questions(start, datetime.now(UTC) - timedelta(seconds=1))
             answers = [each | {"answer": await answer(server, simulator, each)} for each in asked]
+        shutil.copy(await run_a_job(simulator, url, data / "fleet"), sample)
     (sample / "answers.json").write_text(json.dumps({"key": key, "answers": answers}, indent=1) + "\n")
     for name, text in INVENTORIES.items():
         (sample / name).write_text(text, encoding="utf-8")

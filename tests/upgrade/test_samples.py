@@ -10,6 +10,7 @@ from yarl import URL
 
 from edgemcp.common.json import matches_subset
 from edgemcp.fleet.inventory.reading import read_inventory
+from edgemcp.fleet.jobs.store import JobStore
 from edgemcp.settings import FORMAT_VERSION
 from tests.support.agent import Agent, config_for, in_own_task
 from tests.support.keyed import KeyedClients
@@ -107,14 +108,36 @@ def test_an_inventory_with_its_secrets(sample, name, tmp_path):
     assert (lobby.credentials.password, lobby.trust.fingerprint) == ("correct horse", ":".join(["ab"] * 32))
 
 
+@pytest.mark.parametrize("sample", ALL[1:], ids=lambda folder: folder.name)
+async def test_a_fleets_job_opens(sample, tmp_path):
+    shutil.copy(sample / "jobs.db", tmp_path)
+    store = JobStore(tmp_path / "jobs.db")
+    (job,) = await store.newest_first()
+    await store.close()
+    assert (job.order.tool, [(each.name, each.progress) for each in job.cameras]) == (
+        "set_image_settings",
+        [("Entré", "applied")],
+    )
+
+
+@pytest.mark.parametrize("sample", ALL[1:], ids=lambda folder: folder.name)
+async def test_a_stored_baseline_and_a_stored_restore_still_work(upgraded, simulator):
+    agent = Agent(upgraded.core, simulator)
+    await upgraded.change(requireApproval=False)
+    await agent.call("baseline_restore", name="Överlämning", sections=["image", "streams"])
+    assert simulator.device.parameters["ImageSource.I0.Sensor.Brightness"] == "61"
+    await agent.call("undo_change", change_id=2)
+    await agent.call("streamprofile_list", names=["Low"])
+
+
 async def test_the_newest_sample_is_in_todays_formats(simulator, camera_url, tmp_path):
     """If this fails, add a migration and freeze the next sample."""
     async with server_for(config_for(simulator, camera_url, tmp_path / "new")) as server:
         await server.get("keys.cgi")
-        for tool in ("events_search", "monitor_list"):
+        for tool in ("events_search", "monitor_list", "baseline_list"):
             await Agent(server.core, simulator).call(tool)
     old = shutil.copytree(ALL[-1] / "data", tmp_path / "old")
-    assert len(formats := formats_in(tmp_path / "new")) == 3 and formats == formats_in(old)
+    assert len(formats := formats_in(tmp_path / "new")) == 4 and formats == formats_in(old)
     assert json.loads((old / "settings.json").read_text())["formatVersion"] == FORMAT_VERSION
 
 
