@@ -122,7 +122,7 @@ async def freeze(sample, data):
             key = await use(server, Agent(server.core, simulator), simulator)
             (sample / "backup.json").write_text(json.dumps(await server.get("backup.cgi"), indent=1) + "\n")
             (sample / "watches.yaml").write_bytes(await (await server.http.get(server.url / "watches.cgi")).read())
-        shutil.copytree(data, sample / "data", ignore=shutil.ignore_patterns("*lock*"))
+        shutil.copytree(data, sample / "data", ignore=shutil.ignore_patterns("lock", "*.lock", "write-lock*"))
         async with server_for(config) as server:
             asked = questions(start, datetime.now(UTC) - timedelta(seconds=1))
             answers = [each | {"answer": await answer(server, simulator, each)} for each in asked]

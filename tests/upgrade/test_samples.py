@@ -66,7 +66,8 @@ async def test_a_data_folder_gives_the_same_answers(upgraded, frozen, simulator)
     for question in frozen["answers"]:
         assert all(question["answer"].values())
         assert matches_subset(now := await answer(upgraded, simulator, question), question["answer"]), (now, question)
-    assert not (await upgraded.get("status.cgi"))["problems"]
+    # A start long after the last run is rightly doubted.
+    assert all("than when EdgeMCP last ran" in each for each in (await upgraded.get("status.cgi"))["problems"])
     assert upgraded.core.store.current.webhook_secret == "sample-signing-secret"
 
 
@@ -134,8 +135,9 @@ async def test_the_newest_sample_is_in_todays_formats(simulator, camera_url, tmp
     """If this fails, add a migration and freeze the next sample."""
     async with server_for(config_for(simulator, camera_url, tmp_path / "new")) as server:
         await server.get("keys.cgi")
-        for tool in ("events_search", "monitor_list", "baseline_list"):
+        for tool in ("events_search", "monitor_list"):
             await Agent(server.core, simulator).call(tool)
+        await Agent(server.core, simulator).call("baseline_save", name="first")
     old = shutil.copytree(ALL[-1] / "data", tmp_path / "old")
     assert len(formats := formats_in(tmp_path / "new")) == 4 and formats == formats_in(old)
     assert json.loads((old / "settings.json").read_text())["formatVersion"] == FORMAT_VERSION
