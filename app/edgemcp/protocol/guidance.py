@@ -34,7 +34,8 @@ After OUTCOME_UNKNOWN, read the state before trying again.
 To be told of something later, find or register a use case and register a monitor for it (monitor_ctl). The camera \
 watches by itself; alert_query has what it found.
 
-To set up a new camera, follow the prompt commission_camera. commissioning_check says what is still missing.
+To set up a new camera, follow the prompt commission_camera. commissioning_check says what is still missing. \
+baseline_save keeps a set-up, baseline_diff tells what has changed since, and baseline_restore puts it back.
 
 Before changing raw parameters, ask describe_params. `dry_run: true` gives the plan of any write, and undo_change \
 takes the `change_id` of one that is `undoable`. APPROVAL_PENDING means that a person must approve the plan first.

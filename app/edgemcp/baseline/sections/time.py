@@ -1,6 +1,7 @@
 """The time zone and the NTP client. The clock's reading is no setting."""
 
 from functools import partial
+from typing import Literal
 
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
@@ -29,7 +30,7 @@ class TimeSettings(TypedDict, total=False):
     time_zone_from_dhcp: bool
     enabled: bool
     NTSEnabled: bool
-    serversSource: str
+    serversSource: Literal["DHCP", "static"]
     staticServers: list[str]
     staticNTSKEServers: list[str]
     minpoll: int

@@ -10,9 +10,8 @@ from edgemcp.baseline.document import Document
 from edgemcp.baseline.history import sightings
 from edgemcp.baseline.reference import compare_with_reference
 from edgemcp.baseline.store import Baseline
-from edgemcp.baseline.yaml_file import from_yaml
+from edgemcp.baseline.yaml_file import MOST_CHARACTERS, from_yaml
 from edgemcp.camera.parts import attempt, unavailable
-from edgemcp.common.fields import MAX_TEXT
 from edgemcp.common.json import Json, without_none
 from edgemcp.tools import READONLY, Code, Context, EdgeError, Paged, Result, arg, tool
 from edgemcp.tools.baseline.finding import (
@@ -42,7 +41,9 @@ async def baseline_diff(
         ),
     ] = None,
     sections: Sections = None,
-    yaml: Annotated[str | None, arg("Instead of name: a document from baseline_export.", max_length=MAX_TEXT)] = None,
+    yaml: Annotated[
+        str | None, arg("Instead of name: a document from baseline_export.", max_length=MOST_CHARACTERS)
+    ] = None,
 ) -> Result:
     """What has changed in the camera's set-up since a baseline or a time, whoever changed it: each difference with
     its old and new value, when it was first seen, and whether it went through this EdgeMCP (yes, no or unknown) and by

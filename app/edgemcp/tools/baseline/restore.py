@@ -140,6 +140,7 @@ async def _run(ctx: Context, plan: RestorePlan, present: Document, target: Targe
         is_whole = set(present.names) == set(section_names())
         await ctx.baselines.keep_automatic(present if is_whole else await read_document(ctx.camera), "before a restore")
         done, failure = await _apply(ctx, plan)
+    await _tell_journal(ctx, {each.section for each in plan.edits})
     report: Result = {"done": done, "before": before, **_remarks(plan)}
     if failure and not (ctx.write and ctx.write.was_sent):
         raise failure
@@ -180,6 +181,14 @@ async def _apply(ctx: Context, plan: RestorePlan) -> tuple[list[str], EdgeError 
             return done, error
         done.append(each.label)
     return done, None
+
+
+async def _tell_journal(ctx: Context, sections: set[str]) -> None:
+    """Has the journal look again, as the tools that change these things do."""
+    if ctx.keeps_journal and sections & {"apps", "scenarios"}:
+        await ctx.journal.detectors.catch_up(ctx.camera)
+    if ctx.keeps_journal and "time" in sections:
+        await attempt(ctx.journal.clock.read(ctx.camera))
 
 
 async def _check(ctx: Context, plan: RestorePlan, before: Document, target: Target) -> tuple[Document, RestorePlan]:
