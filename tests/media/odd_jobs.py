@@ -3,7 +3,7 @@ import time
 
 
 def first_bytes(source, count):
-    yield {"nice": os.nice(0)}, source.read(count)
+    yield {"nice": os.nice(0), "pid": os.getpid()}, source.read(count)
 
 
 def hang(_source):

@@ -64,3 +64,18 @@ async def test_a_region_is_cropped_at_full_resolution():
     part = await resized(Children(), whole_jpeg(content.getvalue()), 1280, 50_000, region)
     assert (part.width, part.height) == (200, 100)
     assert Image.open(io.BytesIO(part.content)).convert("L").getextrema()[0] > 200
+
+
+async def test_those_in_line_share_a_child_and_the_last_one_ends_it():
+    children = Children(hands_on=True)
+
+    async def ask(content):
+        async with children.one(60) as child:
+            (output,) = await child.run("odd_jobs:first_bytes", {"count": 9}, content)
+        return output
+
+    outputs = await asyncio.gather(*map(ask, (b"a", b"b", b"c")))
+    assert [each.content for each in outputs] == [b"a", b"b", b"c"]
+    (pid,) = {each.facts["pid"] for each in outputs}
+    with pytest.raises(ProcessLookupError):
+        os.kill(pid, 0)

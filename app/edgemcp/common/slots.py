@@ -20,6 +20,10 @@ class Slots:
     def is_idle(self) -> bool:
         return not (self._taken or self._queue)
 
+    @property
+    def has_waiters(self) -> bool:
+        return bool(self._queue)
+
     @asynccontextmanager
     async def one(self) -> AsyncIterator[None]:
         """First come, first served. BUSY after a short wait."""

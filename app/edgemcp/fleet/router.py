@@ -61,7 +61,7 @@ class FleetRouter:
         self._downloads = safeguards.downloads
         self._pages = Pages()
         self._all_secrets = list({secret for member in members for secret in member.secrets})
-        children = Children(at_once=os.cpu_count() or 1)  # A PC has no recording to protect.
+        children = Children(at_once=os.cpu_count() or 1, hands_on=True)  # A PC has no recording to protect.
         logins = {each.name: _access(each, safeguards, children) for each in members if not each.remote}
         self._by_login = {
             name: _without_journal(self.members[name], access, safeguards, stores) for name, access in logins.items()

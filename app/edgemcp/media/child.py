@@ -4,8 +4,9 @@ import asyncio
 import json
 import os
 import sys
+import time
 from collections.abc import AsyncIterable, AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import cast
 
@@ -27,9 +28,21 @@ class Output:
 class Child:
     """One process, which runs one job after another. A job is named as `module:function`; see `jobs/runner.py`."""
 
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
+    def __init__(self, process: asyncio.subprocess.Process, lifetime: float) -> None:
+        self.is_between_jobs = True
+        self._process, self._end = process, time.monotonic() + lifetime
         self._to_child = cast("asyncio.StreamWriter", process.stdin)
         self._from_child = cast("asyncio.StreamReader", process.stdout)
+
+    @property
+    def seconds_left(self) -> float:
+        """Before it can reach its limit of CPU time."""
+        return self._end - time.monotonic()
+
+    async def kill(self) -> None:
+        with suppress(ProcessLookupError):
+            self._process.kill()
+        await self._process.communicate()
 
     async def run(self, job: str, arguments: Json, content: bytes | AsyncIterable[bytes] = b"") -> list[Output]:
         return [output async for output in self.stream(job, arguments, content)]
@@ -37,7 +50,7 @@ class Child:
     async def stream(self, job: str, arguments: Json, content: bytes | AsyncIterable[bytes]) -> AsyncIterator[Output]:
         """Yields the job's outputs as they come. `content` is read only as fast and as far as the job reads it."""
         self._to_child.write(f"{to_text({'job': job, 'arguments': arguments})}\n".encode())
-        feeding = asyncio.create_task(self._feed(content))
+        feeding, self.is_between_jobs = asyncio.create_task(self._feed(content)), False
         try:
             while "end" not in (message := await self._receive()).facts:
                 yield Output(message.facts["facts"], message.content)
@@ -49,6 +62,7 @@ class Child:
             raise broken_input
         if error := message.facts["end"]:
             raise EdgeError(Code(error.pop("code")), **error)
+        self.is_between_jobs = True
 
     async def _feed(self, content: bytes | AsyncIterable[bytes]) -> None:
         try:
@@ -80,25 +94,42 @@ class Child:
 class Children:
     """Starts children, by default one at a time."""
 
-    def __init__(self, what: str = "jobs on pictures and video", at_once: int = 1) -> None:
+    def __init__(self, what: str = "jobs on pictures and video", at_once: int = 1, *, hands_on: bool = False) -> None:
+        """With `hands_on`, a child goes to the next in line: in a sweep, starting costs more than each job."""
         self._slots = Slots(what, lambda: at_once, PATIENCE_SECONDS)
+        self._hands_on = hands_on
+        self._spares: list[Child] = []
 
     @asynccontextmanager
     async def one(self, seconds: float) -> AsyncIterator[Child]:
-        """A child that is killed when the block is left, which is after so many seconds at the latest."""
-        async with self._slots.one():
-            process = await _start(seconds)
-            try:
-                async with asyncio.timeout(seconds) as deadline:
-                    yield Child(process)
-            except TimeoutError:
-                if not deadline.expired():
-                    raise
-                raise EdgeError(Code.BUSY, f"The work was not done within {seconds:.0f} s.", "Ask for less.") from None
-            finally:
-                with suppress(ProcessLookupError):
-                    process.kill()
-                await process.communicate()
+        """A child for this block, which ends after so many seconds at the latest."""
+        try:
+            async with self._slots.one(), AsyncExitStack() as stack:
+                child = await self._spare_or_new(seconds)
+                stack.push_async_callback(child.kill)
+                try:
+                    async with asyncio.timeout(seconds) as deadline:
+                        yield child
+                except TimeoutError:
+                    if not deadline.expired():
+                        raise
+                    raise EdgeError(
+                        Code.BUSY, f"The work was not done within {seconds:.0f} s.", "Ask for less."
+                    ) from None
+                if self._hands_on and self._slots.has_waiters and child.is_between_jobs:
+                    stack.pop_all()
+                    self._spares.append(child)
+        finally:
+            while self._spares and self._slots.is_idle:
+                await self._spares.pop().kill()
+
+    async def _spare_or_new(self, seconds: float) -> Child:
+        while self._spares:
+            if (spare := self._spares.pop()).seconds_left >= seconds:
+                return spare
+            await spare.kill()
+        lifetime = seconds * (2 if self._hands_on else 1)
+        return Child(await _start(lifetime), lifetime)
 
 
 async def _start(cpu_seconds: float) -> asyncio.subprocess.Process:
