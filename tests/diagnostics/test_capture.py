@@ -172,9 +172,9 @@ def test_real_captures(captures):
     assert {"accc8e", "b8a44f", "shareuser"} <= found
 
 
-# WebSockets are not recorded, certificates are scrubbed, and a question about "now" differs each time.
+# WebSockets and video are not recorded, certificates are scrubbed, and a question about "now" differs each time.
 NOT_REPLAYABLE = re.compile(
-    r"certificate_list|recording_(coverage|link)|_triggered|^ptzws_|^lpv_get_(recent_plates|plate_image)"
+    r"certificate_list|recording_(coverage|link|frames)|stream_measure|_triggered|^ptzws_|^lpv_get_(recent_plates|plate_image)"
 )
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from mcp import Client, MCPError
@@ -64,8 +65,8 @@ async def test_resources_and_prompts(server, simulator):
         for resource in (await client.list_resources()).resources:
             assert json.loads((await client.read_resource(resource.uri)).contents[0].text)
         for prompt in (await client.list_prompts()).prompts:
-            words = (await client.get_prompt(prompt.name)).messages[0].content.text.replace(",", "").replace(".", "")
-            assert {word for word in words.split() if "_" in word} <= CATALOG.keys()
+            text = (await client.get_prompt(prompt.name)).messages[0].content.text
+            assert set(re.findall(r"\w+_\w+", text)) - {"change_id"} <= CATALOG.keys()
         simulator.fault = Fault("500")
         with pytest.raises(MCPError, match="HTTP 500"):
             await client.read_resource("edgemcp://device")

@@ -66,6 +66,7 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
     "netpairing_sirenlight_list_profiles": {"pairingId": _PAIRED_DEVICE},
     "queue_get_history": {"metric": "people"},
     "recording_coverage": {"start": "-1h", "end": "now"},
+    "recording_frames": {"start": "-1h", "end": "now", "count": 1},
     "recording_link": {"start": "-1h", "end": "now"},
 }
 
@@ -138,6 +139,8 @@ class _Run:
         code, message = outcome.data["code"], outcome.data["message"]
         if code in _ODD_REPLY and tool.needs and tool.needs.are_unmet(self._equipment):
             return Verdict(tool.name, Status.UNSUPPORTED, code, f"The camera does not announce this. {message}")
+        if code == Code.NOT_FOUND and "start" in ARGUMENTS.get(tool.name, ()):  # The last hour has no video to try.
+            return Verdict(tool.name, Status.NOT_TRIED, reason=message)
         return Verdict(tool.name, Status.UNSUPPORTED if code in _LACKING else Status.FAILED, code, message)
 
 

@@ -1,4 +1,4 @@
-"""Writes to the watches are planned, approved, logged and undone like any other."""
+"""Writes to the watches and the stored baselines are planned, approved, logged and undone like any other."""
 
 import asyncio
 import json
@@ -44,6 +44,8 @@ CALLS = {
     "alert_ack": [{"ids": [1], "note": "Seen."}, {"ids": [2]}],
     "generate_report": [{"send": True}, {}],
     "alert_send_test": [{}, {}],
+    "baseline_save": [{"name": "new"}, {"name": "other"}],
+    "baseline_remove": [{"name": "first"}, {"name": "second"}],
 }
 NOT_UNDOABLE = ("generate_report", "alert_send_test")
 each_write = each_tool(lambda tool: tool.changes_store)
@@ -55,11 +57,14 @@ def configure(agent, **settings):
 
 
 @pytest.fixture(autouse=True)
-async def first(agent, monkeypatch):
+async def first(agent, monkeypatch, request):
     """Sets up the watches and two alerts, and returns the result of the first change."""
     monkeypatch.setattr("edgemcp.tools.watch.alerts._DELIVERY_SECONDS", 1)  # No sender runs here.
     done = await agent.call("monitors_compose", action="up", yaml=FILE)
     await agent.call("use_case_register", name="spare", trigger=EVENTS)
+    if "baseline." in request.node.name:
+        for name in ("first", "second"):
+            await agent.call("baseline_save", name=name)
     alert = Alert(None, "bay", "gate", 1, agent.core.journal.clock.now(), "warning", "gate", "")
     await agent.core.watch.run(lambda db: [insert_alert(db, alert) for _ in range(2)])
     async with webhook() as hook:
@@ -68,7 +73,8 @@ async def first(agent, monkeypatch):
 
 
 async def rows(agent, tables=SET_UP_TABLES + HISTORY_TABLES):
-    return await agent.core.watch.run(lambda db: [list(map(tuple, db.execute(f"SELECT * FROM {t}"))) for t in tables])
+    stored = await agent.core.watch.run(lambda db: [list(map(tuple, db.execute(f"SELECT * FROM {t}"))) for t in tables])
+    return stored, (await agent.call("baseline_list"))["baselines"]
 
 
 async def state(agent):
@@ -99,7 +105,7 @@ async def planned(agent, tool, **arguments):
 
 
 def test_every_write_to_the_watches_is_declared():
-    assert {name for name, tool in CATALOG.items() if tool.toolset == "watch" and not tool.is_read_only} == {
+    assert {name for name, tool in CATALOG.items() if tool.toolset == "watch" and not tool.is_read_only} <= {
         name for name in CALLS if CATALOG[name].changes_store
     }
 

@@ -3,6 +3,7 @@ import base64
 import io
 import json
 from contextlib import suppress
+from functools import partial
 from types import SimpleNamespace
 
 import jsonschema
@@ -238,7 +239,7 @@ async def test_a_frame_is_bounded_when_the_resolutions_are_unknown(agent, simula
     simulator.fault = Fault("500", "param.cgi")
     frame = await frames.read_frame(agent.core.camera, 1)
     assert frame.width == 3840 and len(frame.content) <= frames.MAX_BYTES
-    monkeypatch.setattr(frames, "MAX_BYTES", 100)
+    monkeypatch.setattr(frames, "read_compressed_to_fit", partial(frames.read_compressed_to_fit, most_bytes=100))
     with raises(Code.CAMERA_ERROR, "compressed hard"):
         await frames.read_frame(agent.core.camera, 1)
 
