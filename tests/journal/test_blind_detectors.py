@@ -5,7 +5,7 @@ from edgemcp.simulator.apis.object_analytics import ObjectAnalytics
 
 
 @pytest.mark.parametrize(
-    ("is_active", "presets", "expected"), [(True, [], True), (False, [], False), (True, [3], None)]
+    ("is_active", "presets", "expected"), [(True, [], True), (False, [], False), (True, [3], False)]
 )
 async def test_a_running_app_does_not_vouch_for_a_scenario_that_is_blind(
     agent, simulator, is_active, presets, expected

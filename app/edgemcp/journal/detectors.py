@@ -21,7 +21,7 @@ class Detector:
     app: str | None = None
     """The package name. None for the camera's own firmware."""
     is_running: bool | None = True
-    """None if its app's status could not be read, the camera does not list the app, or it runs only at presets."""
+    """None if its app's status could not be read, or the camera does not list the app."""
 
     @property
     def kind(self) -> Kind:

@@ -54,8 +54,8 @@ class Labels:
     _declared: list[Json] | None = None
     _running: dict[str, bool] | None = None
     """By installed package. None if the list could not be read."""
-    _is_watching: dict[str, bool | None] = field(default_factory=dict)
-    """By regular expression for the topic of a running app. None where it watches only at some PTZ presets."""
+    _is_watching: dict[str, bool] = field(default_factory=dict)
+    """By regular expression for the topic of a running app."""
     _lists_apps: bool = True
     _lone_twins: set[Twin] = field(default_factory=set)
     """Those whose first topic the camera has neither declared nor sent."""

@@ -12,6 +12,8 @@ from edgemcp.vapix.client import Camera
 
 _SETTLING_SECONDS = 40
 """An app that has just started or been set up declares its events a little later."""
+_SETTLING_PAUSE_SECONDS = 2
+"""Meanwhile, questions in quick succession do not each have the declarations read."""
 
 
 class LineupReader:
@@ -19,7 +21,7 @@ class LineupReader:
         """The labels have just been refreshed."""
         self._labels = labels
         self._set_up: list[object] | None = None
-        self._changed_at = time.monotonic()
+        self._changed_at = self._refreshed_at = time.monotonic()
         self._revision: int | None = None
         self._last: Lineup | None = None
 
@@ -29,10 +31,12 @@ class LineupReader:
         if isinstance(set_up, EdgeError):
             return None
         if self._set_up is not None:
-            if set_up != self._set_up:
-                self._changed_at = time.monotonic()
-            if time.monotonic() - self._changed_at < _SETTLING_SECONDS or self._lineup() is None:
+            now, has_changed = time.monotonic(), set_up != self._set_up
+            self._changed_at = now if has_changed else self._changed_at
+            is_due = now - self._changed_at < _SETTLING_SECONDS and now - self._refreshed_at >= _SETTLING_PAUSE_SECONDS
+            if has_changed or is_due or self._lineup() is None:
                 await self._labels.refresh(camera)
+                self._refreshed_at = now
         self._set_up = set_up
         return self._lineup()
 

@@ -16,9 +16,9 @@ class BlindSpots:
     switched_off: frozenset[int]
     only_at_presets: dict[int, list[int]]
 
-    def is_watching(self, key: int) -> bool | None:
-        """None where that depends on where the camera points."""
-        return False if key in self.switched_off else None if key in self.only_at_presets else True
+    def is_watching(self, key: int) -> bool:
+        """Whether it watches all the time. One that is bound to presets cannot be relied on."""
+        return key not in self.switched_off and key not in self.only_at_presets
 
 
 class _Input(Shape):
