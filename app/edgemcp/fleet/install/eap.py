@@ -11,7 +11,7 @@ from pathlib import Path
 
 from edgemcp.camera.device.apps import OWN_PACKAGE
 from edgemcp.errors import Code, EdgeError
-from edgemcp.fleet.inventory.files import MOST_BYTES, wrong
+from edgemcp.fleet.inventory.files import MOST_BYTES, read_bytes, wrong
 
 _MOST_PACKAGE_BYTES = 200 * 2**20
 
@@ -45,13 +45,7 @@ class Eap:
 
 
 def read_eap(path: Path) -> Eap:
-    try:
-        with path.open("rb") as file:
-            content = file.read(_MOST_PACKAGE_BYTES + 1)
-    except OSError as error:
-        raise wrong(path, None, f"{error.strerror}.") from None
-    if len(content) > _MOST_PACKAGE_BYTES:
-        raise wrong(path, None, f"It is larger than {_MOST_PACKAGE_BYTES >> 20} MB.")
+    content = read_bytes(path, _MOST_PACKAGE_BYTES)
     try:
         # Looking a member up reads to the end, so a download that was cut off fails here.
         with tarfile.open(fileobj=io.BytesIO(content), mode="r:gz") as archive:

@@ -16,15 +16,19 @@ def wrong(path: Path, line: int | None, cause: str) -> EdgeError:
     return EdgeError(Code.INVALID_ARGUMENT, f"{place}: {cause}", "Correct it and try again.", file=str(path), line=line)
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
-            raw = file.read(MOST_BYTES + 1)
+            raw = file.read(most_bytes + 1)
     except OSError as error:
         raise wrong(path, None, f"{error.strerror}.") from None
-    if len(raw) > MOST_BYTES:
-        raise wrong(path, None, f"It is larger than {MOST_BYTES >> 20} MB.")
-    text = decode(raw, "windows-1252")
+    if len(raw) > most_bytes:
+        raise wrong(path, None, f"It is larger than {most_bytes >> 20} MB.")
+    return raw
+
+
+def read_text(path: Path) -> str:
+    text = decode(read_bytes(path, MOST_BYTES), "windows-1252")
     if _NOT_TEXT.search(text):
         raise wrong(path, None, "It is not text in UTF-8, UTF-16 or Windows-1252. Save a spreadsheet as CSV UTF-8.")
     return text
