@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from edgemcp.journal.clock import CameraClock
-from edgemcp.journal.feed import Feed, Statement
+from edgemcp.journal.feed import STEP_MS, Feed, Statement
 from edgemcp.journal.labels import Labels
 from edgemcp.journal.lineup_reader import LineupReader
 from edgemcp.journal.lineups import Checked, Lineup
@@ -17,7 +17,6 @@ LONGEST_UNCHECKED_SECONDS = 45
 """Two checks that are further apart say nothing of the time between them."""
 _LONGEST_PAUSE = 30
 _WAIT_SECONDS = 5
-_STEP_MS = 3000
 
 
 class DetectorRecorder:
@@ -92,7 +91,7 @@ class DetectorRecorder:
         lineup = await self._reader.read(camera)
         if self._open:
             waited = asked_at - self._checked_at
-            has_stepped = abs(asked - self._open.end - waited * 1000) > _STEP_MS
+            has_stepped = abs(asked - self._open.end - waited * 1000) > STEP_MS
             if lineup is None or has_stepped or waited > LONGEST_UNCHECKED_SECONDS:
                 self._end_span()
         if lineup:

@@ -21,7 +21,8 @@ HEARTBEAT_SECONDS = 120
 MOST_PER_SECOND = 1000
 PROOF_WAIT_SECONDS = 3
 """How long a reader waits for the camera to show that it is still there."""
-_STEP_MS = 3000
+STEP_MS = 3000
+"""A clock that moves by more than this against the running time has stepped."""
 _SPAN = """
     INSERT OR REPLACE INTO listening (feed, start, end) SELECT ?1, ?2, ?3
     WHERE NOT EXISTS (SELECT 1 FROM listening WHERE feed = ?1 AND end = ?4)"""
@@ -93,7 +94,7 @@ class Feed:
         wanted = now if until is None else min(until, now)
         with suppress(TimeoutError):
             async with asyncio.timeout(PROOF_WAIT_SECONDS):
-                while self._round and self.alive < wanted <= self._clock.now() + _STEP_MS:
+                while self._round and self.alive < wanted <= self._clock.now() + STEP_MS:
                     self._round.end_now()
                     await self._round_ended.wait()
 
@@ -167,7 +168,7 @@ class Feed:
                 self._stored_until, self._committed_at = alive, time.monotonic()
 
     def _has_clock_stepped(self) -> bool:
-        return abs(self._clock.now() - self._answered - (time.monotonic() - self._alive_at) * 1000) > _STEP_MS
+        return abs(self._clock.now() - self._answered - (time.monotonic() - self._alive_at) * 1000) > STEP_MS
 
 
 async def commit_together(feeds: Sequence[Feed]) -> None:
